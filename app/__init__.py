@@ -1,0 +1,1 @@
+"""The master server, its rules and its store."""

@@ -1,0 +1,170 @@
+"""Settings. Flags beat variables, which beat the file, which beats the defaults."""
+
+import base64
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import platformdirs
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    SecretStr,
+    ValidationError,
+    field_validator,
+)
+from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict, SettingsError
+
+from app.toml_files import InputError, explain, merged, read_toml
+
+ENV_PREFIX = "CHATKEEP_"
+
+
+def _lower(value: object) -> object:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+def _channel_login(typed: str) -> str:
+    address = r"^(https?://)?((www|m)\.)?twitch\.tv/([^/?#]+).*"
+    login = re.sub(address, r"\4", typed.strip().lower()).lstrip("#@")
+    if typed.strip() and not re.fullmatch(r"[a-z0-9_]{1,25}", login):
+        raise ValueError("write the name as it is after twitch.tv/ (letters, digits and _)")
+    return login
+
+
+def _background(value: str) -> str:
+    if not re.fullmatch(r"transparent|#[0-9a-f]{6}", value):
+        raise ValueError('write "transparent" or a colour such as "#ff00ff"')
+    return value
+
+
+def _url(*schemes: str, ending: str = "") -> AfterValidator:
+    def check(value: str) -> str:
+        if not value.startswith(tuple(f"{scheme}://" for scheme in schemes)):
+            raise ValueError(f"the address must start with {' or '.join(f'{s}://' for s in schemes)}")
+        if not value.endswith(ending):
+            raise ValueError(f"the address must end in {ending}")
+        return value
+
+    return AfterValidator(check)
+
+
+def _base64(secret: SecretStr) -> SecretStr:
+    try:
+        if base64.b64decode(secret.get_secret_value(), validate=True):
+            return secret
+    except ValueError:
+        pass
+    raise ValueError("paste the secret exactly as Twitch shows it (base64)")
+
+
+AnyCase = BeforeValidator(_lower)
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, str_strip_whitespace=True, allow_inf_nan=False)
+
+
+class TwitchSettings(Section):
+    channel: Annotated[str, AfterValidator(_channel_login)] = ""
+    client_id: str = ""
+    irc_url: Annotated[str, _url("wss", "ws")] = "wss://irc-ws.chat.twitch.tv:443"
+    eventsub_url: Annotated[str, _url("wss", "ws")] = "wss://eventsub.wss.twitch.tv/ws"
+    api_url: Annotated[str, _url("https", "http", ending="/helix/")] = "https://api.twitch.tv/helix/"
+    auth_url: Annotated[str, _url("https", "http", ending="/")] = "https://id.twitch.tv/"
+
+
+class ChatSettings(Section):
+    prefix: str = Field("!", min_length=1, max_length=8)
+    replies: Annotated[Literal["off", "asked", "all"], AnyCase] = "asked"
+
+
+class ExtensionSettings(Section):
+    secrets: tuple[Annotated[SecretStr, AfterValidator(_base64)], ...] = ()
+
+
+class ServerSettings(Section):
+    host: str = Field("127.0.0.1", min_length=1)
+    port: int = Field(8737, ge=0, le=65535)
+    # Secret because a URL can hold a password.
+    redis_url: SecretStr = SecretStr("")
+    database_url: SecretStr = SecretStr("")
+
+    @field_validator("redis_url")
+    @classmethod
+    def _is_redis(cls, url: SecretStr) -> SecretStr:
+        if url and not url.get_secret_value().startswith(("redis://", "rediss://", "unix://")):
+            raise ValueError("the address must start with redis:// or rediss://")
+        return url
+
+
+class CombatSettings(Section):
+    gcd_ms: int = Field(1500, ge=50, le=10_000)
+
+
+class WaveSettings(Section):
+    break_seconds: float = Field(20, ge=0, le=3600)
+
+
+class FieldSettings(Section):
+    cap: int = Field(1000, ge=1, le=20_000)
+
+
+class ContentSettings(Section):
+    folder: str = ""
+
+
+class OverlaySettings(Section):
+    layout: Annotated[Literal["strip", "arena"], AnyCase] = "strip"
+    background: Annotated[str, AnyCase, AfterValidator(_background)] = "transparent"
+    width: int = Field(1280, ge=320, le=7680)
+    height: int = Field(720, ge=180, le=4320)
+    fps: int = Field(30, ge=1, le=240)
+
+
+class Settings(Section):
+    twitch: TwitchSettings = TwitchSettings()
+    chat: ChatSettings = ChatSettings()
+    extension: ExtensionSettings = ExtensionSettings()
+    server: ServerSettings = ServerSettings()
+    combat: CombatSettings = CombatSettings()
+    waves: WaveSettings = WaveSettings()
+    field: FieldSettings = FieldSettings()
+    content: ContentSettings = ContentSettings()
+    overlay: OverlaySettings = OverlaySettings()
+
+
+class _Variables(Settings, BaseSettings):
+    model_config = SettingsConfigDict(env_prefix=ENV_PREFIX, env_nested_delimiter="__")
+
+
+def default_data_dir() -> Path:
+    return platformdirs.user_data_path("Chatkeep", appauthor=False)
+
+
+def load_settings(file: Path | None = None, flags: Mapping[str, Mapping[str, Any]] | None = None) -> Settings:
+    """Read `file` (else ./config.toml, if it is there). Raises InputError, naming where a mistake is."""
+    if file is None and Path("config.toml").is_file():
+        file = Path("config.toml")
+    try:
+        variables = EnvSettingsSource(_Variables)()
+    except SettingsError as error:
+        raise InputError(
+            f'{ENV_PREFIX} variables: {error}. Write a list as JSON, such as ["one", "two"].'
+        ) from None
+    layers: list[tuple[str, Mapping[str, Any]]] = [
+        (str(file), read_toml(file) if file else {}),
+        (f"{ENV_PREFIX} variables", variables),
+        ("command line", flags or {}),
+    ]
+    values: dict[str, Any] = {}
+    for _, layer in layers:
+        values = merged(values, layer)
+    try:
+        return Settings.model_validate(values)
+    except ValidationError as error:
+        raise InputError(explain(error, Settings, layers)) from None

@@ -1,0 +1,1 @@
+"""One battle per channel: referee, waves and roster."""

@@ -1,0 +1,1 @@
+"""The relay, the audit and the worker that pays."""

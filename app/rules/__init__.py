@@ -1,0 +1,1 @@
+"""Pure game rules. Time and chance arrive as arguments."""

@@ -1,0 +1,1 @@
+"""Twitch chat in, commands out, and replies back."""

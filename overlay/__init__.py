@@ -1,0 +1,1 @@
+"""The streamer's side: the simulation and its window."""

@@ -1,0 +1,175 @@
+"""What the simulation hands to a view: a still of the field, and the cues since the last one.
+
+Positions are world units (`app.rules.field`) and times are battle milliseconds.
+Nothing here is shared with the simulation, so drawing cannot change a fight.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from enum import IntEnum, IntFlag
+from typing import Literal, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from app.rules.field import Point
+
+
+class Pose(IntEnum):
+    IDLE = 0
+    WALK = 1
+    WINDUP = 2
+    STRIKE = 3
+    CAST = 4
+    DEAD = 5
+
+
+class Mark(IntFlag):
+    SHIELDED = 1
+    SLOWED = 2
+    BURNING = 4  # any damage over time
+    BUFFED = 8
+    TAUNTED = 16
+    SIEGE = 32
+    RETREATING = 64
+
+
+@dataclass(frozen=True, slots=True)
+class Look:
+    """How one kind of unit is drawn."""
+
+    name: str
+    sprite: str
+    role: Literal["hero", "militia", "monster", "boss", "building"]
+    flying: bool = False
+    tint: str = ""  # "#rrggbb", for content that reuses a sprite
+
+
+@dataclass(frozen=True, slots=True)
+class Nameplate:
+    user_id: str
+    name: str
+    login: str
+    colour: str
+    level: int
+
+
+@dataclass(frozen=True, slots=True)
+class Danger:
+    """A telegraphed attack that lands on a circle at `lands_ms`."""
+
+    name: str
+    at: Point
+    radius: float
+    began_ms: int
+    lands_ms: int
+
+
+@dataclass(frozen=True, slots=True)
+class Status:
+    phase: Literal["rest", "break", "wave"]
+    wave: int  # the one being fought, else the next
+    starts_ms: int  # when the next wave starts, in a break
+    monsters_left: int  # those yet to deploy included
+    keep_health: float  # 0 to 1
+    heroes: int
+
+
+@dataclass(frozen=True, slots=True)
+class Frame:
+    """Each array has a row for every unit on the field, the fallen and the buildings included."""
+
+    time_ms: int
+    status: Status
+    looks: Sequence[Look]
+    ids: NDArray[np.int64]
+    look: NDArray[np.int64]  # index into `looks`
+    position: NDArray[np.float64]  # (n, 2), at time_ms; a building's is its middle
+    previous: NDArray[np.float64]  # (n, 2), one tick earlier
+    extent: NDArray[np.float64]  # (n, 2), half a building's footprint; zero for the rest
+    facing: NDArray[np.int64]  # 1 right, -1 left
+    health: NDArray[np.float64]  # 0 to 1
+    pose: NDArray[np.int64]
+    pose_since_ms: NDArray[np.int64]
+    marks: NDArray[np.int64]
+    number: NDArray[np.int64]  # what `!attack N` calls a monster; zero for the rest
+    commanded_ms: NDArray[np.int64]  # when a hero's viewer last gave a command
+    plates: Mapping[int, Nameplate]  # by unit id
+    dangers: Sequence[Danger]
+
+
+@dataclass(frozen=True, slots=True)
+class Amount:
+    """Health lost or gained by `unit`. `source` is where the blow came from."""
+
+    time_ms: int
+    unit: int
+    at: Point
+    source: Point
+    amount: int
+    kind: Literal["hit", "crit", "blocked", "absorbed", "heal"]
+
+
+@dataclass(frozen=True, slots=True)
+class Shot:
+    """A projectile that leaves at `time_ms` and lands `flight_ms` later."""
+
+    time_ms: int
+    effect: str
+    source: Point
+    at: Point
+    flight_ms: int
+
+
+@dataclass(frozen=True, slots=True)
+class Burst:
+    """A skill, item or area weapon going off. A radius of zero means one target."""
+
+    time_ms: int
+    effect: str
+    source: Point
+    at: Point
+    radius: float
+
+
+@dataclass(frozen=True, slots=True)
+class Bubble:
+    """A few of the game's words over a hero, such as a command acknowledged or a level gained."""
+
+    time_ms: int
+    unit: int
+    text: str
+    tone: Literal["plain", "good", "bad"]
+
+
+@dataclass(frozen=True, slots=True)
+class Headline:
+    """A line for the feed, or a `banner` for a wave's start and result."""
+
+    time_ms: int
+    text: str
+    tone: Literal["plain", "good", "bad"]
+    banner: bool = False
+
+
+Cue = Amount | Shot | Burst | Bubble | Headline
+
+
+@dataclass(frozen=True, slots=True)
+class Scene:
+    """`frame` is None until the master answers. `blend` runs from 0 (`previous`) to 1 (`position`)."""
+
+    frame: Frame | None
+    blend: float
+    cues: Sequence[Cue]
+    notice: str  # why the battle stands still, else empty
+
+
+class Feed(Protocol):
+    """The window's only line to the simulation, which runs on another thread."""
+
+    def scene(self) -> Scene:
+        """The newest frame, and the cues that no earlier call returned."""
+
+    def finished(self) -> bool:
+        """True once the window should close."""

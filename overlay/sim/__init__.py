@@ -1,0 +1,1 @@
+"""Positions, paths, targets and when to ask, over numpy arrays."""
