@@ -1,0 +1,118 @@
+"""A stand-in for Twitch on 127.0.0.1: IRC, EventSub, Helix and the device login.
+
+    async with LoopbackTwitch() as twitch:
+        ...  # start Chatkeep with twitch.variables(), on twitch.channel
+        await twitch.wait_for_reader()
+        await twitch.say("42", "Ada", "!join")
+
+It serves from the test's event loop, so run a child process with asyncio, never a blocking call.
+"""
+
+import time
+from collections import defaultdict
+
+from aiohttp import web
+
+from tests.support.twitch_eventsub import EventSubService
+from tests.support.twitch_helix import HelixService
+from tests.support.twitch_irc import IrcService
+from tests.support.twitch_oauth import Account, OAuthService, refusal
+from tests.support.twitch_sockets import Line, wait_until
+
+__all__ = ["LoopbackTwitch", "wait_until"]
+
+
+class LoopbackTwitch:
+    channel = "keepstreamer"
+    channel_id = "1000"
+    client_id = "loopbackclientid0123456789abcd"
+
+    def __init__(self):
+        self.streamer = Account(self.channel_id, self.channel)
+        self.bot_account = Account("2000", "keepbot")
+        self.oauth = OAuthService(self.client_id, self.streamer)
+        self.irc = IrcService(self.streamer)
+        self.eventsub = EventSubService(self.streamer)
+        self.helix = HelixService([self.streamer, self.bot_account], self.oauth, self.eventsub, self.deliver)
+        self.sent = self.helix.sent
+        self.requests = []  # The path of each, in order.
+        self.down = False  # While true, every request gets a 500.
+        self._failures = defaultdict(list)
+
+    async def __aenter__(self):
+        app = web.Application(middlewares=[self._faults])
+        for service in (self.oauth, self.irc, self.eventsub, self.helix):
+            app.add_routes(service.routes())
+        # No access log: it would hold the tokens that tests look for in Chatkeep's logs.
+        self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.2)
+        await self._runner.setup()
+        await web.TCPSite(self._runner, "127.0.0.1", 0).start()
+        self._host = f"127.0.0.1:{self._runner.addresses[0][1]}"
+        return self
+
+    async def __aexit__(self, *_):
+        self.drop_connections()
+        await self._runner.cleanup()
+
+    def urls(self):
+        """The same addresses as `variables`, by their keys in the `twitch` settings."""
+        return {
+            "irc_url": f"ws://{self._host}/irc",
+            "eventsub_url": f"ws://{self._host}/ws",
+            "api_url": f"http://{self._host}/helix/",
+            "auth_url": f"http://{self._host}/",
+        }
+
+    def variables(self):
+        return {f"CHATKEEP_TWITCH__{key.upper()}": url for key, url in self.urls().items()}
+
+    def readers(self):
+        return self.irc.readers() + self.eventsub.readers()
+
+    def open_connections(self):
+        return [peer for peer in self.irc.peers + self.eventsub.peers if peer.open]
+
+    async def wait_for_reader(self, timeout_s=60):
+        await wait_until(self.readers, timeout_s)
+
+    async def say(self, user_id, name, text, *, login=None, colour="", source_channel_id=None):
+        """A viewer chats. As on Twitch, a line that nobody is there to read is lost."""
+        line = Line(user_id, name, login or name.lower(), text, colour, source_channel_id)
+        await self.deliver(line)
+        return line
+
+    async def deliver(self, line):
+        """Give it a line that `say` returned to send a duplicate."""
+        await self.irc.deliver(line)
+        await self.eventsub.deliver(line)
+
+    def fail_next(self, path, *statuses):
+        self._failures[path] += statuses
+
+    def drop_connections(self):
+        for peer in self.open_connections():
+            peer.drop()
+
+    def hang_connections(self):
+        """They stay open, but nothing more comes from them."""
+        for peer in self.open_connections():
+            peer.hung = True
+
+    async def revoke_login(self):
+        self.oauth.revoke_all()
+        await self.eventsub.revoke()
+
+    @web.middleware
+    async def _faults(self, request, handler):
+        self.requests.append(request.path)
+        if self.down:
+            return refusal(500, "Twitch is down")
+        if not self._failures[request.path]:
+            return await handler(request)
+        response = refusal(self._failures[request.path].pop(0), "Failed on purpose")
+        if response.status == 429:
+            reset = str(int(time.time()) + 1)
+            response.headers.update(
+                {"Ratelimit-Limit": "800", "Ratelimit-Remaining": "0", "Ratelimit-Reset": reset}
+            )
+        return response
