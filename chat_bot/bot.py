@@ -1,0 +1,97 @@
+"""The chat bot: logged in when it can be, a guest when it cannot."""
+
+import asyncio
+import contextlib
+import importlib
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from app.config import Settings
+from app.rules.viewer import Reply, Viewer
+from chat_bot.faults import LoginUnusable, Reconnector
+from chat_bot.guest import read_as_guest
+from chat_bot.inbox import Inbox
+from chat_bot.replies import ReplyQueue
+from chat_bot.tokens import Credentials, TokenStore
+
+__all__ = ["ChatBot"]
+
+_LOGIN_POLL_S = 1.0
+# A timeout in the channel looks like a revoked login, but passes by itself.
+_RETRY_LOGIN_S = 300.0
+
+
+class ChatBot:
+    """Reads `twitch.channel`. `on_message` runs on the event loop, once for each line, with its raw text."""
+
+    def __init__(self, settings: Settings, data_dir: Path, on_message: Callable[[Viewer, str], None]) -> None:
+        self._twitch = settings.twitch
+        self._store = TokenStore(data_dir)
+        self._inbox = Inbox(on_message)
+        self._replies = ReplyQueue(settings.chat.replies)
+        self._reconnector = Reconnector()
+        self._guest: asyncio.Task[None] | None = None
+
+    @property
+    def channel_id(self) -> str | None:
+        """The channel's Twitch id, once Twitch has told us."""
+        return self._inbox.channel_id
+
+    def reply(self, reply: Reply) -> None:
+        """Queue a reply, from the event loop's thread. A guest cannot write, and drops it."""
+        if not self._reading_as_guest():
+            self._replies.add(reply, time.monotonic())
+
+    async def run(self) -> None:
+        """Runs until cancelled."""
+        if self._store.damaged():
+            self._reconnector.warn(
+                "The stored Twitch login cannot be read. Run `chatkeep login` to replace it."
+            )
+        try:
+            while True:
+                if credentials := self._store.newest():
+                    await self._try_login(credentials)
+                else:
+                    await self._be_guest_until_new_login(self._store.logins_seen, at_most_s=None)
+        finally:
+            if self._guest:
+                self._guest.cancel()
+                await asyncio.gather(self._guest, return_exceptions=True)
+
+    async def _try_login(self, credentials: Credentials) -> None:
+        logins_seen = self._store.logins_seen
+        # twitchio is slow to load: guests never do, and the game's loop must not wait for it.
+        await asyncio.to_thread(importlib.import_module, "chat_bot.account")
+        from chat_bot.account import AccountSession
+
+        def on_ready() -> None:
+            # Only now, so that somebody is reading all through the change.
+            if self._guest:
+                self._guest.cancel()
+            self._reconnector.connected(f"Reading #{self._twitch.channel} as {credentials.login}.")
+
+        self._inbox.bot_user_id = credentials.user_id
+        try:
+            await AccountSession(self._twitch, self._store, self._inbox, self._replies).run(
+                credentials, on_ready
+            )
+        except LoginUnusable as error:
+            self._reconnector.warn(
+                f"{error} The game goes on, reading chat as a guest. For replies, run `chatkeep login`."
+            )
+            await self._be_guest_until_new_login(logins_seen, at_most_s=_RETRY_LOGIN_S)
+        except Exception as error:
+            await self._reconnector.pause_after(error)
+
+    async def _be_guest_until_new_login(self, logins_seen: int, *, at_most_s: float | None) -> None:
+        if not self._reading_as_guest():
+            self._guest = asyncio.create_task(read_as_guest(self._twitch, self._inbox))
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(at_most_s):
+                while not self._store.changed_since(logins_seen):  # noqa: ASYNC110 (no event to wait on)
+                    await asyncio.sleep(_LOGIN_POLL_S)
+
+    def _reading_as_guest(self) -> bool:
+        return self._guest is not None and not self._guest.cancelling()

@@ -1,0 +1,152 @@
+"""What holds for a guest and for a logged-in account alike."""
+
+import asyncio
+import logging
+
+import pytest
+
+from app.rules.viewer import Viewer
+from chat_bot import eventsub, guest
+from tests.support.twitch import wait_until
+
+
+@pytest.fixture(autouse=True, params=["guest", "logged in"])
+def service(request, stream, twitch):
+    if request.param == "guest":
+        return twitch.irc
+    stream.log_in()
+    return twitch.eventsub
+
+
+async def test_a_line_arrives_raw_with_its_viewer(stream, twitch, service):
+    await stream.start()
+    await twitch.say("42", "Ada", "@bo  !join :mage \u2028\U000e0000", colour="#00FF7F")
+    await twitch.say("43", "", "hi", login="bo", colour="#000000")
+    await twitch.say("44", "\u732b", "hi", login="neko")
+    await wait_until(lambda: len(stream.messages) == 3)
+
+    assert stream.messages == [
+        (Viewer("42", "Ada", "ada", "#00ff7f"), "@bo  !join :mage \u2028\U000e0000"),
+        (Viewer("43", "bo", "bo", "#000000"), "hi"),
+        (Viewer("44", "\u732b", "neko", ""), "hi"),
+    ]
+    assert stream.bot.channel_id == twitch.channel_id
+    assert twitch.readers() == service.readers()
+
+
+async def test_the_streamers_own_commands_count(stream, twitch):
+    await stream.start()
+    await twitch.say(twitch.channel_id, twitch.channel, "!join")
+    assert await stream.heard() == ["!join"]
+
+
+async def test_a_duplicate_acts_once_but_a_repeat_acts_again(stream, twitch):
+    await stream.start()
+    await twitch.deliver(await twitch.say("42", "Ada", "!skill 1"))
+    await twitch.say("42", "Ada", "!skill 1")
+    assert await stream.heard() == ["!skill 1", "!skill 1"]
+
+
+async def test_shared_chat_counts_only_this_channel(stream, twitch):
+    await stream.start()
+    await twitch.say("42", "Ada", "theirs", source_channel_id="777")
+    await twitch.say("42", "Ada", "ours", source_channel_id=twitch.channel_id)
+    assert await stream.heard() == ["ours"]
+
+
+async def test_bad_frames_cost_nothing(stream, service):
+    await stream.start()
+    notification = '{"metadata": {"message_type": "notification"}, "payload": {}}'
+    move = '{"metadata": {"message_type": "session_reconnect"}}'
+    for frame in ["", "{", "[]", "{}", "null", notification, move, "@", ":", "@a=\\ :x PRIVMSG", "ROOMSTATE"]:
+        await service.send(frame)
+
+    assert await stream.heard() == []
+    assert len(service.peers) == 1
+
+
+async def test_a_failing_game_does_not_stop_reading_or_flood_the_console(stream, twitch):
+    def fragile(viewer, text):
+        if text == "boom":
+            raise RuntimeError("a bug")
+        stream.record(viewer, text)
+
+    await stream.start(fragile)
+    for text in ("boom", "boom", "!join"):
+        await twitch.say("42", "Ada", text)
+
+    assert await stream.heard() == ["!join"]
+    assert len(stream.console(logging.WARNING)) == 1
+
+
+async def test_a_dropped_connection_is_reopened_without_a_fuss(stream, twitch):
+    await stream.start()
+    line = await twitch.say("42", "Ada", "before")
+    assert await stream.heard() == ["before"]
+
+    twitch.drop_connections()
+    await twitch.wait_for_reader()
+    await twitch.deliver(line)
+    await twitch.say("42", "Ada", "after")
+
+    assert await stream.heard() == ["after"]
+    assert stream.console(logging.WARNING) == []
+
+
+@pytest.mark.parametrize("code", [1000, 4001, 4003])
+async def test_a_closed_connection_is_reopened(stream, service, code):
+    await stream.start()
+    await service.peers[0].socket.close(code=code)
+    assert await stream.heard() == []
+    assert len(service.peers) == 2
+
+
+async def test_a_quiet_connection_is_kept_and_a_dead_one_replaced(stream, twitch, service, monkeypatch):
+    monkeypatch.setattr(guest, "PING_AFTER_S", 0.4)
+    monkeypatch.setattr(eventsub, "SILENCE_S", 0.6)
+    twitch.eventsub.keepalive_s = 0.05
+    await stream.start()
+    await asyncio.sleep(1)
+    assert len(service.peers) == 1
+
+    twitch.hang_connections()
+    assert await stream.heard() == []
+    await wait_until(lambda: not service.peers[0].open)
+
+
+async def test_an_outage_is_reported_once_and_so_is_its_end(stream, twitch):
+    await stream.start()
+    twitch.down = True
+    twitch.requests.clear()
+    twitch.drop_connections()
+    await wait_until(lambda: len(twitch.requests) >= 4)
+    twitch.down = False
+    await wait_until(lambda: len(stream.console()) == 3)
+
+    reading, trouble, reading_again = stream.console()
+    assert "internet connection" in trouble
+    assert reading_again == reading
+    assert await stream.heard() == []
+
+
+async def test_a_misspelt_channel_is_reported(stream, monkeypatch):
+    monkeypatch.setattr(guest, "JOIN_TIMEOUT_S", 0.1)
+    stream.launch(channel="nobody_here")
+    await stream.told("Check the spelling", logging.WARNING)
+    assert stream.bot.channel_id is None
+
+
+@pytest.mark.parametrize("hung", [False, True])
+async def test_cancelling_leaves_no_connection_or_task(stream, twitch, hung):
+    before = asyncio.all_tasks()
+    await stream.start()
+    if hung:
+        twitch.hang_connections()
+    await stream.stop()
+
+    def left_over():
+        # The loopback's own handlers end as their sockets close.
+        return twitch.open_connections() or asyncio.all_tasks() - before
+
+    await wait_until(lambda: not left_over(), timeout_s=5)
+    assert stream.task.cancelled()
