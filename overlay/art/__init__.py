@@ -1,0 +1,10 @@
+"""The pixel art. Content may name any of `SPRITES` and `EFFECTS`."""
+
+from overlay.art.sheets import EFFECT_SHEET, UNIT_SHEETS, read_sheet
+
+__all__ = ["EFFECTS", "SPRITES"]
+
+SPRITES: frozenset[str] = frozenset(
+    name for sheet in UNIT_SHEETS for name in read_sheet(sheet) if "." not in name
+)
+EFFECTS: frozenset[str] = frozenset(read_sheet(EFFECT_SHEET))

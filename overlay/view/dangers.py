@@ -1,0 +1,65 @@
+"""Warnings of a boss's attack: a circle that fills as the blow nears, and a countdown."""
+
+import math
+
+import numpy as np
+
+from app.rules.field import cell_at
+from overlay.art.lettering import shortened
+from overlay.frame import Danger
+from overlay.view.colours import GOLD, INK, RED, WHITE, faded
+from overlay.view.labels import Labels
+from overlay.view.projection import FOOTER_HEIGHT
+from overlay.view.quads import Quads, boxes, cell, joined, stamps
+from overlay.view.stage import Stage
+from overlay.view.tags import Room
+
+_MOST_SIGNS = 6
+_URGENT_MS = 3000
+
+
+def _circle(stage: Stage, danger: Danger, share: float, alpha: float) -> Quads:
+    scale = 2 * danger.radius * share / cell("disc")[2]
+    return stage.projection.laid_flat(stamps(cell("disc"), *danger.at, scale, colour=faded(RED, alpha)))
+
+
+def on_the_ground(stage: Stage) -> Quads:
+    parts = []
+    for danger in stage.frame.dangers:
+        share = (stage.now_ms - danger.began_ms) / max(danger.lands_ms - danger.began_ms, 1)
+        parts += [_circle(stage, danger, 1, 0.4), _circle(stage, danger, min(max(share, 0), 1), 0.6)]
+    return joined(parts)
+
+
+def over_the_crowd(stage: Stage) -> Quads:
+    """The rim again, since a crowd hides the ground that it stands on."""
+    parts = []
+    for danger in stage.frame.dangers:
+        count = 2 * int(min(max(danger.radius * 4, 8), 60))
+        angle = np.arange(count) * 2 * np.pi / count + stage.now_ms / 4000
+        rim = np.column_stack([np.cos(angle), np.sin(angle)]) * danger.radius + danger.at
+        x, y = stage.projection.to_screen(rim).T
+        beat = int(stage.now_ms // 250) if danger.lands_ms - stage.now_ms < _URGENT_MS else 0
+        colour = np.where((np.arange(count)[:, None] + beat) % 2, RED, GOLD)
+        parts += [_circle(stage, danger, 1, 0.16), stamps(cell("dot"), x, y + 2, 2, colour=colour)]
+    return joined(parts)
+
+
+def signs(stage: Stage, labels: Labels, room: Room) -> Quads:
+    parts, projection = [], stage.projection
+    for danger in sorted(stage.frame.dangers, key=lambda danger: danger.lands_ms)[:_MOST_SIGNS]:
+        seconds = max(0, math.ceil((danger.lands_ms - stage.now_ms) / 1000))
+        place = cell_at((max(danger.at[0], 0), max(danger.at[1], 0)))
+        text = f"{shortened(danger.name, 200)} on {place}: {seconds}"
+        width = labels.width(text) + 10
+        x, y = projection.to_screen((danger.at[0], danger.at[1] + danger.radius))
+        left = min(max(x - width / 2, 2), projection.width - width - 2)
+        top = min(y + 4, projection.height - FOOTER_HEIGHT - 26)
+        top = next((t for t in top - 28 * np.arange(4) if room.is_free(left, t, width, 22)), top)
+        room.take(left - 2, top - 2, width + 4, 26)
+        parts += [
+            boxes(left - 2, top - 2, width + 4, 26, INK),
+            boxes(left, top, width, 22, RED),
+            labels.write(text, left + 5, top + 10, colour=WHITE),
+        ]
+    return joined(parts)

@@ -1,0 +1,2 @@
+class NoDisplayError(Exception):
+    """This PC cannot show the window. The message says why, in plain words."""

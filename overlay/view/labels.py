@@ -1,0 +1,82 @@
+"""Text, rendered once into the atlas below the art. The least recently used makes way."""
+
+from collections import OrderedDict
+
+import numpy as np
+
+from overlay.art import lettering
+from overlay.art.atlas import GUTTER, WIDTH, Cells, bake
+from overlay.art.paint import Pixels
+from overlay.view.colours import WHITE, Colour
+from overlay.view.quads import NO_QUADS, Quads, stamps
+
+ATLAS_SIZE = (WIDTH, 2048)
+NAME_WIDTH = 190
+NAMES_PER_FRAME = 4
+_LINE_WIDTH = 1018
+_ROW_HEIGHT = lettering.LINE_HEIGHT + GUTTER
+_NAME_ROWS = 20
+
+Patch = tuple[int, int, Pixels]
+
+
+class _Shelves:
+    """Slots of one width."""
+
+    def __init__(self, width: int, rows: range) -> None:
+        self._width = width
+        columns = range(GUTTER, WIDTH - width - GUTTER, width + GUTTER)
+        self._free = [(x, y) for y in rows for x in columns]
+        self._held: OrderedDict[str, Cells] = OrderedDict()
+
+    def find(self, text: str) -> Cells | None:
+        if text in self._held:
+            self._held.move_to_end(text)
+        return self._held.get(text)
+
+    def add(self, text: str, patches: list[Patch]) -> Cells:
+        x, y = self._free.pop() if self._free else self._held.popitem(last=False)[1][:2]
+        pixels = lettering.write(lettering.shortened(text, self._width))
+        height, width = pixels.shape[:2]
+        # The blank margin wipes the end of a longer text that was here.
+        patches.append((int(x), int(y), np.pad(pixels, ((0, 0), (0, GUTTER), (0, 0)))))
+        self._held[text] = np.array([x, y, width, height, 0, height / 2 - 2], np.float32)
+        return self._held[text]
+
+
+class Labels:
+    def __init__(self) -> None:
+        lettering.system_fonts()
+        rows = range(len(bake().pixels), ATLAS_SIZE[1] - _ROW_HEIGHT, _ROW_HEIGHT)
+        self._names = _Shelves(NAME_WIDTH, rows[:_NAME_ROWS])
+        self._lines = _Shelves(_LINE_WIDTH, rows[_NAME_ROWS:])
+        self._patches: list[Patch] = []
+        self._names_left = NAMES_PER_FRAME
+
+    def name(self, text: str) -> Cells | None:
+        """None while it waits its turn, so that a raid does not stall a frame."""
+        found = self._names.find(text)
+        if found is None and self._names_left:
+            self._names_left -= 1
+            return self._names.add(text, self._patches)
+        return found
+
+    def line(self, text: str) -> Cells:
+        found = self._lines.find(text)
+        return self._lines.add(text, self._patches) if found is None else found
+
+    def width(self, text: str, scale: float = 1) -> float:
+        return float(self.line(text)[2]) * scale
+
+    def write(
+        self, text: str, x: float, y: float, *, scale: float = 1, colour: Colour = WHITE, align: float = 0
+    ) -> Quads:
+        """`y` is the middle of the capitals. `align` runs from 0 (x is the left end) to 1 (the right)."""
+        if not text:
+            return NO_QUADS
+        return stamps(self.line(text), x - align * self.width(text, scale), y, scale, colour=colour)
+
+    def end_frame(self) -> list[Patch]:
+        """What must be copied into the atlas before this frame is drawn."""
+        patches, self._patches, self._names_left = self._patches, [], NAMES_PER_FRAME
+        return patches

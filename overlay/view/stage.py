@@ -1,0 +1,75 @@
+"""One frame's units, placed on screen. Every painter starts from this."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from overlay.frame import Frame, Pose
+from overlay.view.looks import LookTable, look_table
+from overlay.view.projection import Layout, Projection
+from overlay.view.quads import Floats
+
+TICK_MS = 50
+_HOVER = 13
+# Points to a pixel of the art, and the most walkers that each size suits.
+_SIZES: dict[Layout, tuple[tuple[float, float], ...]] = {
+    "strip": ((2.5, 28), (2, 130), (1.5, 420), (1, np.inf)),
+    "arena": ((3, 45), (2.5, 130), (2, 350), (1.5, 800), (1, np.inf)),
+}
+_SMALLEST_BOSS = 1.75
+
+
+@dataclass(frozen=True, slots=True)
+class Stage:
+    frame: Frame
+    projection: Projection
+    looks: LookTable
+    now_ms: float
+    size: float  # points to a pixel of the art
+    x: Floats
+    y: Floats  # on the ground
+    scale: Floats
+    lift: Floats
+    head: Floats
+    role: NDArray[np.str_]
+    alive: NDArray[np.bool_]
+
+
+def set_stage(frame: Frame, blend: float, projection: Projection, size: float) -> Stage:
+    looks = look_table(tuple(frame.looks))
+    blend = min(max(blend, 0.0), 1.0)
+    now_ms = frame.time_ms - (1 - blend) * TICK_MS
+    x, y = projection.to_screen(frame.previous + (frame.position - frame.previous) * blend).T
+    role, alive = looks.role[frame.look], frame.pose != Pose.DEAD
+    scale = np.where(role == "boss", max(size * 0.9, _SMALLEST_BOSS), size) * looks.zoom[frame.look]
+    falling = np.where(alive, 1, np.clip(1 - (now_ms - frame.pose_since_ms) / 300, 0, 1))
+    height = (looks.body[frame.look, 0, 3] - 1) * scale
+    hover = (_HOVER + 1.5 * np.sin(now_ms / 260 + frame.ids)) * size * falling
+    # In the strip a tall flyer on the far row would lose its head.
+    lift = looks.flying[frame.look] * np.clip(y - height - projection.top, 0, hover)
+    head = np.where(alive, y - lift - height, y - 9 * size)
+    return Stage(frame, projection, looks, now_ms, size, x, y, scale, lift, head, role, alive)
+
+
+class CrowdSize:
+    """Shrinks sprites as the crowd grows. It glides between a few crisp sizes, and is slow to grow back."""
+
+    _GROW_AFTER_S = 8.0
+
+    def __init__(self) -> None:
+        self._size = 0.0
+        self._goal = 0.0
+        self._roomy_s = 0.0
+
+    def follow(self, frame: Frame, layout: Layout, elapsed_s: float) -> float:
+        # Counting a wave's monsters ahead of time keeps the size steady while they come and go.
+        walkers = max(int(np.count_nonzero(frame.extent[:, 0] == 0)), frame.status.heroes * 1.3)
+        fitting = next(size for size, most in _SIZES[layout] if walkers <= most)
+        self._roomy_s = self._roomy_s + elapsed_s if fitting > self._goal else 0
+        if not self._size:
+            self._size = self._goal = fitting
+        elif fitting < self._goal or self._roomy_s > self._GROW_AFTER_S:
+            self._goal = fitting
+        self._size += min(max(self._goal - self._size, -elapsed_s), elapsed_s)
+        return self._size

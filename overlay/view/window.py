@@ -1,0 +1,88 @@
+"""The game's window. This module imports no OpenGL until a window is opened."""
+
+import os
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from app.config import OverlaySettings
+from overlay.frame import Feed
+from overlay.view.composer import Composer
+from overlay.view.errors import NoDisplayError
+from overlay.view.projection import Projection
+
+if TYPE_CHECKING:
+    from overlay.view.renderer import Renderer
+    from overlay.view.screen import Screen
+
+__all__ = ["GameWindow", "open_window"]
+
+# Even at one frame a second, the window answers the desktop and the feed this often.
+_LONGEST_NAP_S = 0.05
+
+
+class GameWindow:
+    """Made by `open_window`."""
+
+    def __init__(
+        self, screen: "Screen", renderer: "Renderer", composer: Composer, settings: OverlaySettings
+    ) -> None:
+        self._screen, self._renderer, self._composer, self._settings = screen, renderer, composer, settings
+
+    def play(self, feed: Feed, *, screenshot: Path | None = None) -> None:
+        """Draw until the user closes the window or the feed finishes, then close. Call on the main thread.
+
+        The last frame is saved to `screenshot` as an RGBA PNG. Raises OSError if it cannot be written.
+        """
+        screen, opened_s = self._screen, time.perf_counter()
+        due_s, size = opened_s, (self._settings.width, self._settings.height)
+        try:
+            while True:
+                screen.switch_to()
+                # A minimised window has no size, and keeps its last.
+                size = now if min(now := screen.get_framebuffer_size()) > 0 else size
+                projection = Projection.fit(self._settings.layout, *size)
+                picture = self._composer.compose(feed.scene(), projection, time.perf_counter() - opened_s)
+                self._renderer.draw(picture, screen.ctx.screen, size)
+                screen.flip()
+                # After a stall, carry on from now: hurrying would not bring the lost frames back.
+                due_s = max(due_s + 1 / self._settings.fps, time.perf_counter())
+                if not self._wait(feed, due_s):
+                    break
+            if screenshot is not None:
+                self._renderer.photograph(picture, size).save(screenshot, "PNG")
+        finally:
+            screen.close()
+
+    def _wait(self, feed: Feed, due_s: float) -> bool:
+        """False once it is time to close."""
+        while True:
+            time.sleep(min(max(due_s - time.perf_counter(), 0), _LONGEST_NAP_S))
+            self._screen.dispatch_events()
+            if self._screen.asked_to_close or feed.finished():
+                return False
+            if time.perf_counter() >= due_s:
+                return True
+
+
+def open_window(settings: OverlaySettings, *, prefix: str = "!") -> GameWindow:
+    """Raises NoDisplayError when there is no display, no OpenGL library or no OpenGL 3.3."""
+    composer = Composer(prefix)
+    # arcade probes for an audio device as it loads, unless told not to.
+    os.environ.setdefault("ARCADE_SOUND_BACKENDS", "silent")
+    try:
+        from overlay.view.renderer import Renderer
+        from overlay.view.screen import open_screen
+
+        screen, key = open_screen(settings)
+    except Exception as error:  # pyglet's errors share no base, and some cannot be imported without OpenGL.
+        raise NoDisplayError(_cause(error)) from error
+    return GameWindow(screen, Renderer(screen.ctx, key), composer, settings)
+
+
+def _cause(error: Exception) -> str:
+    if type(error).__name__ == "NoSuchDisplayException":
+        return "there is no display to open a window on"
+    if isinstance(error, ImportError | OSError):
+        return f"a graphics library is missing ({error})"
+    return f"the graphics driver does not offer OpenGL 3.3 ({str(error) or type(error).__name__})"
