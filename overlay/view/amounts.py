@@ -12,7 +12,7 @@ from overlay.view.quads import NO_QUADS, Floats, Quads, cell, joined, numerals, 
 from overlay.view.stage import Stage
 
 LIFE_MS = 900
-MOST_AMOUNTS = 22
+MOST_AMOUNTS = {"strip": 10, "arena": 22}
 _MERGE_MS = 450
 _FLASH_MS = 90
 _LARGEST = 999_999
@@ -37,10 +37,11 @@ _COLOURS = {"dealt": colours.WHITE, "taken": colours.SALMON, "heal": colours.LIM
 class Amounts:
     def __init__(self) -> None:
         self._numbers: list[_Number] = []
+        self._most = 0
         self._flashed_ms: dict[int, int] = {}
 
     def hear(self, amounts: Iterable[Amount], stage: Stage) -> None:
-        now_ms = stage.now_ms
+        now_ms, self._most = stage.now_ms, MOST_AMOUNTS[stage.projection.layout]
         self._numbers = [n for n in self._numbers if abs(now_ms - n.born_ms) < LIFE_MS]
         # A unit under constant attack rests between flashes, or it would be white for good.
         self._flashed_ms = {u: at for u, at in self._flashed_ms.items() if abs(now_ms - at) < 6 * _FLASH_MS}
@@ -70,7 +71,7 @@ class Amounts:
                 number.total += amount.amount
                 number.critical |= critical
                 return
-        if len(self._numbers) < MOST_AMOUNTS:
+        if len(self._numbers) < self._most:
             drift = 0 if kind == "heal" else 1 if amount.at[0] >= amount.source[0] else -1
             self._numbers.append(_Number(amount.time_ms, x, y, drift, kind, amount.amount, critical))
 

@@ -28,19 +28,22 @@ def _pieces(
     if not grid_of(sprite).number("piece"):
         # The picture stands a little inside its footprint, and overhangs it as a roof does.
         x, y = projection.to_screen(((left + right) / 2, bottom - (bottom - top) / 5))
-        scale = 1.2 * (right - left) * projection.across / (cell(sprite)[2] - 2)
+        scale = 1.15 * (right - left) * projection.across / (cell(sprite)[2] - 2)
         return stamps(cell(sprite + state), x, y, scale, wash=wash), np.array([y])
     columns = max(1, round((right - left) / TILE))
     width = (right - left) / columns
-    scale = width * projection.across / (cell(sprite)[2] - 2)
+    scale = 1.1 * width * projection.across / (cell(sprite)[2] - 2)
     rows = max(1, round((bottom - top) * projection.down / (_PIECE_DEPTH * scale)))
     across, down = np.meshgrid(
         left + width * (np.arange(columns) + 0.5), np.linspace(top, bottom, rows + 1)[1:]
     )
     x, y = projection.to_screen(np.column_stack([across.ravel(), down.ravel()])).T
     cells = np.tile(cell(sprite + state), (len(x), 1))
+    # Only the farthest pieces keep their top outline, so that the rest join up.
+    cells[columns:] += (0, 1, 0, -1, 0, -1)
     if (post := bake().cells.get(f"{sprite}.post{state}")) is not None:
-        cells[[0, -1]] = post
+        # In the strip a near post would hide what stands between the two.
+        cells[[0] if projection.layout == "strip" else [0, -1]] = post
     return stamps(cells, x, y, scale, wash=wash), y
 
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from overlay.art.palette import PALETTE
 
 Colour = tuple[float, float, float, float]
-_LEGIBLE_BRIGHTNESS = 0.58
+_LEGIBLE_BRIGHTNESS = 0.68
 
 
 def parsed(text: str) -> Colour | None:
@@ -35,7 +35,7 @@ TONES = {"plain": WHITE, "good": LIME, "bad": SALMON}
 def chat_colour(text: str, brightness: float = _LEGIBLE_BRIGHTNESS) -> Colour:
     """A viewer's colour, made at least this bright so that it stands out from its dark outline."""
     red, green, blue, _ = parsed(text) or STEEL
-    now = 0.299 * red + 0.587 * green + 0.114 * blue
+    now = 0.299 * red + 0.687 * green + 0.114 * blue
     if now >= brightness:
         return red, green, blue, 1.0
     # Brighten before whitening, which keeps more of the hue.

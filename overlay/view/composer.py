@@ -14,8 +14,9 @@ from overlay.view.looks import ClothColours
 from overlay.view.news import News
 from overlay.view.projection import Projection
 from overlay.view.quads import Quads, joined
+from overlay.view.room import Room
 from overlay.view.stage import CrowdSize, Stage, set_stage
-from overlay.view.tags import Room, Tags, health_bars
+from overlay.view.tags import Tags, health_bars
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +44,7 @@ class Composer:
         elapsed_s, self._clock_s = clock_s - self._clock_s, clock_s
         self._news.hear([cue for cue in scene.cues if isinstance(cue, Headline)], frame, clock_s)
         feed = self._news.feed(projection, room)
-        parts = [ground.backdrop(projection), ground.cell_names(projection, labels, range(ROWS), 0.6)]
+        parts = [ground.backdrop(projection), ground.cell_names(projection, labels, range(ROWS), 0.55)]
         if frame is not None:
             stage = set_stage(
                 frame, scene.blend, projection, self._crowd.follow(frame, projection.layout, elapsed_s)

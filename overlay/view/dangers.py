@@ -11,11 +11,12 @@ from overlay.view.colours import GOLD, INK, RED, WHITE, faded
 from overlay.view.labels import Labels
 from overlay.view.projection import FOOTER_HEIGHT
 from overlay.view.quads import Quads, boxes, cell, joined, stamps
+from overlay.view.room import Room
 from overlay.view.stage import Stage
-from overlay.view.tags import Room
 
 _MOST_SIGNS = 6
 _URGENT_MS = 3000
+_STRIPES = 10
 
 
 def _circle(stage: Stage, danger: Danger, share: float, alpha: float) -> Quads:
@@ -35,13 +36,17 @@ def over_the_crowd(stage: Stage) -> Quads:
     """The rim again, since a crowd hides the ground that it stands on."""
     parts = []
     for danger in stage.frame.dangers:
-        count = 2 * int(min(max(danger.radius * 4, 8), 60))
-        angle = np.arange(count) * 2 * np.pi / count + stage.now_ms / 4000
+        count = int(min(max(danger.radius * 30, 48), 480))
+        angle = np.arange(count) * 2 * np.pi / count
         rim = np.column_stack([np.cos(angle), np.sin(angle)]) * danger.radius + danger.at
         x, y = stage.projection.to_screen(rim).T
-        beat = int(stage.now_ms // 250) if danger.lands_ms - stage.now_ms < _URGENT_MS else 0
-        colour = np.where((np.arange(count)[:, None] + beat) % 2, RED, GOLD)
-        parts += [_circle(stage, danger, 1, 0.16), stamps(cell("dot"), x, y + 2, 2, colour=colour)]
+        pace_ms = 150 if danger.lands_ms - stage.now_ms < _URGENT_MS else 900
+        stripe = (angle[:, None] * _STRIPES / (2 * np.pi) + stage.now_ms / pace_ms) % 1 < 0.5
+        parts += [
+            _circle(stage, danger, 1, 0.14 if stage.size >= 2 else 0.4),
+            boxes(x - 3, y - 3, 6, 6, INK),
+            boxes(x - 2, y - 2, 4, 4, np.where(stripe, RED, GOLD)),
+        ]
     return joined(parts)
 
 

@@ -1,4 +1,4 @@
-"""What lies under the fight: the arena's terrain or the strip's tinted lane, and the grid."""
+"""What lies under the fight: the arena's terrain or the strip's lane, and the grid."""
 
 from functools import lru_cache
 
@@ -14,6 +14,8 @@ from overlay.view.quads import Floats, Quads, boxes, cell, joined, stamps
 _CELL_WIDTH, _CELL_HEIGHT = field.WIDTH / len(field.COLUMNS), field.HEIGHT / field.ROWS
 _GRASS: Colour = (0.27, 0.47, 0.26, 1)
 _EARTH: Colour = (0.53, 0.42, 0.28, 1)
+_LANE_GRASS: Colour = (0.22, 0.4, 0.24, 1)
+_LANE_EARTH: Colour = (0.45, 0.36, 0.25, 1)
 _SKY_HIGH, _SKY_LOW = (0.24, 0.42, 0.72, 1), (0.72, 0.84, 0.86, 1)
 _BLOCK = 4  # points; the grain of the terrain
 
@@ -21,22 +23,37 @@ _BLOCK = 4  # points; the grain of the terrain
 @lru_cache(maxsize=2)
 def backdrop(projection: Projection) -> Quads:
     if projection.layout == "strip":
-        return joined([_lane(projection), _grid(projection, 0.1, 0.3), _pennants(projection)])
+        return joined([_lane(projection), _grid(projection, 0.12, 0.14), _pennants(projection)])
     horizon = projection.field_top - 26
     land = [_sky(projection, horizon), _meadow(projection, horizon), _grid(projection, 0.07, 0.12)]
     return joined([*land, _forest(projection, horizon), _pennants(projection)])
 
 
 def _lane(projection: Projection) -> Quads:
-    """Dark enough to lift the sprites off a busy game, clear enough to see the game through."""
-    top = projection.field_top
-    steps = np.arange(6)
-    dusk = np.array([faded(colours.INK, 0.06 * (step + 1)) for step in range(6)])
+    """A plain strip of turf, since sprites get lost on a busy game."""
+    x = np.arange(0.0, projection.width, _BLOCK)
+    top = _blocky(projection.field_top - 5 + 4 * _waves(x, 5, 13, 37))
+    road_top, road_bottom = _road(projection, x)
     return joined(
         [
-            boxes(0, top - 24 + 4 * steps, projection.width, 4, dusk),
-            boxes(0, top, projection.width, projection.height - top, faded(colours.INK, 0.42)),
+            boxes(x, top - 2, _BLOCK, 2, colours.INK),
+            boxes(x, top, _BLOCK, road_top - top, _LANE_GRASS),
+            boxes(x, road_top, _BLOCK, road_bottom - road_top, _LANE_EARTH),
+            boxes(x, road_bottom, _BLOCK, projection.height - road_bottom, _LANE_GRASS),
+            boxes(x, top, _BLOCK, 3, colours.GREEN),
+            stamps(cell("tuft"), x[3::11] + 9 * np.sin(x[3::11]), top[3::11] + 3, 2),
         ]
+    )
+
+
+def _road(projection: Projection, x: Floats) -> tuple[Floats, Floats]:
+    """The far and near edges of the road, which widens into the keep's yard."""
+    keep_x, road_y = projection.to_screen(field.ZONES["keep"])
+    bend = 2.4 * _waves(x, 150, 95) * np.clip(x / projection.width * 3 - 1, 0, 1)
+    half = 2.8 + 4.4 * np.sqrt(np.clip(1 - ((x - keep_x + 20) / 170) ** 2, 0, 1))
+    return (
+        _blocky(road_y + (bend - half) * projection.down + 6 * _waves(x, 7, 13, 29)),
+        _blocky(road_y + (bend + half) * projection.down + 6 * _waves(x, 6, 17, 23)),
     )
 
 
@@ -76,11 +93,7 @@ def _meadow(projection: Projection, horizon: float) -> Quads:
         return _blocky(chance.uniform(0, width, count)), _blocky(chance.uniform(horizon + 8, height, count))
 
     x = np.arange(0.0, width, _BLOCK)
-    keep_x, road_y = projection.to_screen(field.ZONES["keep"])
-    middle = road_y + 34 * _waves(x, 150, 95) * np.clip(x / width * 3 - 1, 0, 1)
-    yard = 62 * np.sqrt(np.clip(1 - ((x - keep_x + 20) / 170) ** 2, 0, 1))
-    top = _blocky(middle - 36 - yard + 7 * _waves(x, 7, 13, 29))
-    bottom = _blocky(middle + 36 + yard + 7 * _waves(x, 6, 17, 23))
+    top, bottom = _road(projection, x)
     flecks = np.where(chance.random((900, 1)) < 0.5, (0.1, 0.15, 0.1, 0.13), (0.9, 1, 0.5, 0.08))
     parts = [
         boxes(0, horizon, width, height - horizon, _GRASS),
@@ -118,20 +131,20 @@ def _grid(projection: Projection, shade: float, lines: float) -> Quads:
 
 def _pennants(projection: Projection) -> Quads:
     x, y = projection.to_screen(list(field.ZONES.values())).T
-    return stamps(cell("pennant"), x + 5, y, 2)
+    return stamps(cell("pennant"), x + 5, y + 8, 2)
 
 
 def cell_names(projection: Projection, labels: Labels, rows: range, alpha: float) -> Quads:
-    """Each cell's letter and digit, at the foot of the cell."""
+    """Each cell's letter and digit, in the middle of the cell."""
     row, column = (part.ravel() for part in np.meshgrid(rows, np.arange(len(field.COLUMNS))))
-    x, y = projection.to_screen(np.column_stack([(column + 0.5) * _CELL_WIDTH, (row + 1) * _CELL_HEIGHT])).T
+    x, y = projection.to_screen(np.column_stack([(column + 0.5) * _CELL_WIDTH, (row + 0.5) * _CELL_HEIGHT])).T
     letters = np.array([labels.line(letter) for letter in field.COLUMNS])[column]
     digits = np.array([labels.line(str(number + 1)) for number in range(field.ROWS)])[row]
     colour = faded(colours.BONE, alpha)
     return joined(
         [
-            stamps(letters, x + 1 - letters[:, 2], y - 12, colour=colour),
-            stamps(digits, x, y - 12, colour=colour),
+            stamps(letters, x + 1 - letters[:, 2], y - 1, colour=colour),
+            stamps(digits, x, y - 1, colour=colour),
         ]
     )
 

@@ -9,8 +9,8 @@ from overlay.view import colours
 from overlay.view.labels import Labels
 from overlay.view.projection import FOOTER_HEIGHT, Projection
 from overlay.view.quads import NO_QUADS, Quads, bars, boxes, cell, joined, stamps
+from overlay.view.room import Room
 from overlay.view.stage import Stage
-from overlay.view.tags import Room
 
 HINT_S = 7
 _HEIGHT = 28

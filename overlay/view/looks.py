@@ -78,7 +78,7 @@ def look_table(looks: tuple[Look, ...]) -> LookTable:
         hand=np.array([_hand(grid) for grid in grids]).reshape(-1, 2),
         swing=np.array([read_sheet("weapons")[name].number("swing") if name else 0 for name in weapons]),
         zoom=np.array([_zoom(look, grid) for look, grid in zip(looks, grids, strict=True)]),
-        wash=np.array([(*tint[:3], 0.75) if tint else (0, 0, 0, 0) for tint in tints]).reshape(-1, 4),
+        wash=np.array([(*tint[:3], 0.75) if tint else (0, 0, 0, 0) for tint in tints], float).reshape(-1, 4),
     )
 
 

@@ -11,7 +11,7 @@ from overlay.view.colours import Colour, faded
 from overlay.view.labels import Labels
 from overlay.view.projection import Projection
 from overlay.view.quads import NO_QUADS, Quads, boxes, joined
-from overlay.view.tags import Room
+from overlay.view.room import Room
 
 BANNER_S = 3.5
 _STALE_MS = 8000
@@ -100,7 +100,7 @@ class News:
         if self._banner is None or (age := clock_s - self._banner.shown_s) > BANNER_S:
             return NO_QUADS
         alpha = min(1.0, 0.2 + age * 6, (BANNER_S - age) * 3)
-        largest = 1.5 if projection.layout == "strip" else 2.5
+        largest = 1.5 if projection.layout == "strip" else 2
         return self._ribbon(projection, self._banner.lines[0], self._banner.colour, alpha, largest)
 
     def _ribbon(
@@ -109,10 +109,10 @@ class News:
         strip = projection.layout == "strip"
         # In the strip it stays left of the feed.
         x, room = (projection.width / 2 - 100, 620) if strip else (projection.width / 2, 900)
-        scale = next((s for s in (2.5, 2, 1.5) if s <= largest and self._labels.width(text, s) < room), 1)
+        scale = next((s for s in (2, 1.5) if s <= largest and self._labels.width(text, s) < room), 1)
         lines = [shortened(line, room) for line in wrapped(text, room / scale)[:4]]
         width = max(self._labels.width(line, scale) for line in lines) + 36
-        top, height = projection.top + (40 if strip else 156), _LINE_STEP * scale * len(lines) + 10
+        top, height = projection.top + (40 if strip else 130), _LINE_STEP * scale * len(lines) + 10
         parts = [
             boxes(x - width / 2, top, width, height, faded(colours.PANEL, alpha)),
             boxes(x - width / 2 - 8, [top - 2, top + height], width + 16, 2, faded(colour, alpha)),

@@ -31,7 +31,7 @@ class Projection:
         width, height = width_px / scale, height_px / scale
         bottom = height - FOOTER_HEIGHT - 4
         if layout == "strip":
-            return cls(layout, scale, width, height, height - STRIP_HEIGHT, bottom - 116, bottom, 72)
+            return cls(layout, scale, width, height, height - STRIP_HEIGHT, bottom - 128, bottom, 112)
         return cls(layout, scale, width, height, 0, 214, bottom - 12, 56)
 
     @property

@@ -14,8 +14,8 @@ TICK_MS = 50
 _HOVER = 13
 # Points to a pixel of the art, and the most walkers that each size suits.
 _SIZES: dict[Layout, tuple[tuple[float, float], ...]] = {
-    "strip": ((2.5, 28), (2, 130), (1.5, 420), (1, np.inf)),
-    "arena": ((3, 45), (2.5, 130), (2, 350), (1.5, 800), (1, np.inf)),
+    "strip": ((2.5, 20), (2, 70), (1.5, 320), (1, np.inf)),
+    "arena": ((3, 32), (2.5, 80), (2, 300), (1.5, 800), (1, np.inf)),
 }
 _SMALLEST_BOSS = 1.75
 

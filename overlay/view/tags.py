@@ -1,6 +1,7 @@
 """What hangs over a unit: its health bar, name or number, and bubble. No two tags overlap."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,17 +10,34 @@ from overlay.art.lettering import can_write, shortened
 from overlay.frame import Bubble, Nameplate
 from overlay.view import colours
 from overlay.view.labels import Labels
-from overlay.view.looks import rows_of
-from overlay.view.projection import Projection
 from overlay.view.quads import NO_QUADS, Quads, bars, boxes, cell, digit_count, joined, numerals, stamps
+from overlay.view.room import Room
 from overlay.view.stage import Stage
 
 BUBBLE_MS = 2600
 MOST_BUBBLES = 6
-MOST_NAMES = {"strip": 24, "arena": 56}
-MOST_NUMBERS = 40
+MOST_NAMES = {"strip": 24, "arena": 50}
+MOST_NUMBERS = {"strip": 16, "arena": 32}
 _BUBBLE_WIDTH = 400
+_BUBBLE_HEIGHT = 20
+_LEVEL_HEIGHT = 11
 _SMALL_TEXT = 0.75
+_SMALL_PARTY = 12
+# A spot costs 1 when all of it hides fighters.
+_COST_OF_MOVING = 0.3
+# A tag looks for a better spot only this often.
+_REVIEW_FRAMES = 8
+
+
+class _Reach(NamedTuple):
+    levels: range  # steps above its unit; below it if negative
+    level_cost: float
+    worst_cost: float
+
+
+_ANYWHERE = _Reach(range(-6, 14), 0.025, 3)
+_IF_CLEAR = _Reach(range(-2, 9), 0.05, 0.5)
+_CLOSE = _Reach(range(-1, 1), 0.06, 3)
 
 
 def shown_name(plate: Nameplate) -> str:
@@ -29,7 +47,7 @@ def shown_name(plate: Nameplate) -> str:
 def health_bars(stage: Stage) -> Quads:
     frame = stage.frame
     # In a crowd only the badly hurt have one, or the bars would hide the fight.
-    below = 2 if stage.size >= 2.5 else 1 if stage.size > 1.25 else 0.5
+    below = 2 if stage.size >= 2.5 else 1 if stage.size > 1.25 else 0.3
     rows = stage.alive & (stage.role != "building") & (frame.health < below)
     role, health = stage.role[rows, None], frame.health[rows]
     ally = np.where(health[:, None] < 0.35, colours.GOLD, colours.LIME)
@@ -38,33 +56,12 @@ def health_bars(stage: Stage) -> Quads:
     return bars(stage.x[rows] - width / 2, stage.head[rows] - height - 1, width, height, health, colour)
 
 
-class Room:
-    """Which parts of the screen already hold text."""
-
-    _STEP = 2
-
-    def __init__(self, projection: Projection) -> None:
-        self._top, self.width = projection.top, projection.width
-        height = projection.height - projection.top
-        self._taken = np.zeros((int(height / self._STEP) + 1, int(self.width / self._STEP) + 1), np.bool_)
-
-    def _patch(self, left: float, top: float, width: float, height: float) -> tuple[slice, slice]:
-        edges = (top - self._top, top - self._top + height, left, left + width)
-        top, bottom, left, right = (max(0, int(edge / self._STEP)) for edge in edges)
-        return slice(top, bottom), slice(left, right)
-
-    def is_free(self, left: float, top: float, width: float, height: float) -> bool:
-        return top >= self._top and not self._taken[self._patch(left, top, width, height)].any()
-
-    def take(self, left: float, top: float, width: float, height: float) -> None:
-        self._taken[self._patch(left, top, width, height)] = True
-
-
 class Tags:
     def __init__(self, labels: Labels) -> None:
         self._labels = labels
         self._bubbles: dict[int, Bubble] = {}
-        # How many lines above its unit each tag stood last frame. Keeping to it stops tags hopping.
+        self._frames = 0
+        # The level of each tag in this frame, and in the last.
         self._levels: dict[tuple[str, int], int] = {}
         self._before: dict[tuple[str, int], int] = {}
 
@@ -77,73 +74,110 @@ class Tags:
 
     def draw(self, stage: Stage, room: Room) -> Quads:
         self._before, self._levels = self._levels, {}
+        self._frames += 1
         frame = stage.frame
         heroes = np.flatnonzero(stage.role == "hero")
-        speakers = rows_of(np.array(list(self._bubbles), np.int64), frame.ids)
-        quiet = ~np.isin(heroes, speakers)
+        quiet = ~np.isin(frame.ids[heroes], list(self._bubbles))
         latest = heroes[np.lexsort((frame.ids[heroes], -frame.commanded_ms[heroes], quiet))].tolist()
         latest = latest[: MOST_NAMES[stage.projection.layout]]
+        standing = stage.alive & (stage.role != "building")
+        half = (stage.looks.body[frame.look, 0, 2] * stage.scale * 0.4)[standing]
+        x = stage.x[standing]
+        room.note_bodies(x - half, stage.head[standing], x + half, (stage.y - stage.lift)[standing])
         # The first few names outrank the monsters' numbers, and those outrank the other names.
-        first = self._names(stage, room, latest[:MOST_BUBBLES], levels=4)
+        leading = len(heroes) if len(heroes) <= _SMALL_PARTY else MOST_BUBBLES
+        threads, first = self._names(stage, room, latest[:leading], _ANYWHERE)
         numbers = self._numbers(stage, room)
-        bubbles = self._speech(stage, room, speakers.tolist())
-        rest = self._names(stage, room, latest[MOST_BUBBLES:], levels=4 if len(heroes) <= 16 else 2)
-        return joined([rest, numbers, first, bubbles])
+        more_threads, rest = self._names(stage, room, latest[leading:], _IF_CLEAR)
+        return joined([threads, more_threads, rest, numbers, first])
 
     def _place(
-        self, stage: Stage, room: Room, kind: str, row: int, width: float, height: float, levels: int
+        self, stage: Stage, room: Room, kind: str, row: int, size: tuple[float, float], reach: _Reach
     ) -> tuple[float, float] | None:
-        """The left edge and the middle line of a free spot over a unit."""
-        key = kind, int(stage.frame.ids[row])
+        """The left edge and the middle line of the best free spot by a unit."""
+        unit, (width, height) = int(stage.frame.ids[row]), size
+        key = kind, unit
+        held, reviewed = self._before.get(key), (unit + self._frames) % _REVIEW_FRAMES == 0
+        if held is None and not reviewed and reach is _IF_CLEAR:
+            return None
         left = min(max(float(stage.x[row]) - width / 2, 0), room.width - width)
-        lowest = max(float(stage.head[row]) - 5 - height, stage.projection.top)
-        held = self._before.get(key)
-        for level in range(levels):
-            top = lowest - level * (height + 2)
-            # A new spot must be clear by a margin, or a tag blinks as its neighbour sways.
-            margin = 0 if level == held else 6
-            if room.is_free(left - margin, top, width + 2 * margin, height):
-                room.take(left, top, width, height)
-                self._levels[key] = level
-                return left, top + height / 2
-        return None
+        above = max(float(stage.head[row]) - 5 - height, stage.projection.top)
+        below = float(stage.y[row] - stage.lift[row]) + 2
 
-    def _names(self, stage: Stage, room: Room, rows: list[int], levels: int) -> Quads:
-        scale = 1 if stage.frame.status.heroes <= 16 or stage.projection.layout == "arena" else _SMALL_TEXT
+        def top_at(level: int) -> float:
+            return (above if level >= 0 else below - _LEVEL_HEIGHT) - level * _LEVEL_HEIGHT
+
+        stays = held is not None and not reviewed and room.is_free(left, top_at(held), width, height)
+        best, lowest_cost = held if stays else None, reach.worst_cost
+        for level in () if stays else reach.levels:
+            top = top_at(level)
+            steps = level if level >= 0 else 2 - 2 * level
+            cost = steps * reach.level_cost - (level == held) * _COST_OF_MOVING
+            # A new spot must be clear by a margin, or a tag blinks as its neighbour sways.
+            margin = 0 if level == held else 5
+            if cost < lowest_cost and room.is_free(left - margin, top, width + 2 * margin, height):
+                cost += room.hides(left, top, width, height)
+                if cost < lowest_cost:
+                    best, lowest_cost = level, cost
+        if best is None:
+            return None
+        self._levels[key], top = best, top_at(best)
+        room.take(left, top, width, height)
+        return left, top + height / 2
+
+    def _names(self, stage: Stage, room: Room, rows: list[int], reach: _Reach) -> tuple[Quads, Quads]:
+        """The threads that lead to the heroes, and the plates."""
+        roomy = stage.frame.status.heroes <= _SMALL_PARTY or stage.projection.layout == "arena"
+        scale = 1 if roomy else _SMALL_TEXT
         cells: list[Cells] = []
-        spots, tints = [], []
+        spots, tints, speech = [], [], []
         for row in rows:
-            plate = stage.frame.plates.get(int(stage.frame.ids[row]))
+            unit = int(stage.frame.ids[row])
+            plate, bubble = stage.frame.plates.get(unit), self._bubbles.get(unit)
             if plate is None or (label := self._labels.name(shown_name(plate))) is None:
                 continue
-            if spot := self._place(stage, room, "name", row, float(label[2]) * scale + 2, 20 * scale, levels):
-                cells.append(label)
-                spots.append((*spot, stage.x[row], stage.head[row]))
-                tints.append(colours.faded(colours.chat_colour(plate.colour), 1 if stage.alive[row] else 0.7))
+            # A bubble rides on the name, so that it is plain whose it is.
+            name_width, extra = float(label[2]) * scale + 2, _BUBBLE_HEIGHT if bubble else 0
+            width = max(name_width, self._speech_width(bubble) if bubble else 0)
+            spot = self._place(stage, room, "name", row, (width, 20 * scale + extra), reach)
+            if spot is None:
+                continue
+            x, middle = spot[0] + width / 2, spot[1] + extra / 2
+            cells.append(label)
+            spots.append((x - name_width / 2, middle, stage.x[row], stage.head[row], stage.y[row]))
+            tints.append(colours.faded(colours.chat_colour(plate.colour), 1 if stage.alive[row] else 0.7))
+            if bubble:
+                speech.append(self._speech(bubble, x, middle - 10 * scale))
         if not cells:
-            return NO_QUADS
-        left, middle, x, head = np.array(spots).T
-        foot, names = middle + 10 * scale, np.array(cells)
-        thread = np.maximum(head - foot - 3, 0)
-        return joined(
-            [
-                boxes(x - 2, foot, 4, thread, colours.INK),
-                boxes(x - 1, foot, 2, thread, tints),
-                boxes(left, middle - 10 * scale, names[:, 2] * scale + 2, 20 * scale, colours.PANEL),
-                stamps(names, left + 1, middle - scale, scale, colour=tints),
-            ]
-        )
+            return NO_QUADS, NO_QUADS
+        left, middle, x, head, feet = np.array(spots).T
+        names = np.array(cells)
+        under = middle > feet
+        start, end = np.where(under, feet + 2, middle), np.where(under, middle, head - 4)
+        far = end - start > 8 + 10 * scale
+        x, start, end, under, dye = x[far], start[far], end[far], under[far], np.array(tints)[far]
+        tip, way = np.where(under, start - 2, end + 2), np.where(under, -2, 2)
+        threads = [
+            boxes(x - 2, start, 4, end - start, colours.faded(colours.INK, 0.6)),
+            boxes(x - 1, start, 2, end - start, dye),
+            stamps(cell("pointer"), x, tip, 2, scale_y=way, colour=dye),
+        ]
+        plates = [
+            boxes(left, middle - 10 * scale, names[:, 2] * scale + 2, 20 * scale, colours.PANEL),
+            stamps(names, left + 1, middle - scale, scale, colour=tints),
+        ]
+        return joined(threads), joined(plates + speech)
 
     def _numbers(self, stage: Stage, room: Room) -> Quads:
-        number = stage.frame.number
+        number, layout = stage.frame.number, stage.projection.layout
         rows = np.flatnonzero((number > 0) & stage.alive & (stage.x < room.width))
-        rows = rows[np.lexsort((number[rows], stage.role[rows] != "boss"))][:MOST_NUMBERS]
-        scale = 1 if stage.size >= 2.5 else _SMALL_TEXT
+        rows = rows[np.lexsort((number[rows], stage.role[rows] != "boss"))][: MOST_NUMBERS[layout]]
+        scale = 1 if stage.size >= 2.5 and layout == "arena" else _SMALL_TEXT
         widths, height = (digit_count(number[rows]) * 10 + 6) * scale, 18 * scale
         placed = [
             (row, width, *spot)
             for row, width in zip(rows.tolist(), widths.tolist(), strict=True)
-            if (spot := self._place(stage, room, "number", row, width, height, 2 if len(rows) < 16 else 1))
+            if (spot := self._place(stage, room, "number", row, (width, height), _CLOSE))
         ]
         if not placed:
             return NO_QUADS
@@ -159,19 +193,16 @@ class Tags:
             ]
         )
 
-    def _speech(self, stage: Stage, room: Room, rows: list[int]) -> Quads:
-        parts = []
-        for row, bubble in reversed(list(zip(rows, self._bubbles.values(), strict=True))):
-            if row < 0:
-                continue
-            text = shortened(bubble.text, _BUBBLE_WIDTH)
-            width, colour = self._labels.width(text, _SMALL_TEXT) + 10, colours.TONES[bubble.tone]
-            if spot := self._place(stage, room, "bubble", row, width, 22, levels=5):
-                left, middle = spot
-                parts += [
-                    stamps(cell("pointer"), stage.x[row], middle + 14, 2, colour=colour),
-                    boxes(left, middle - 11, width, 20, colour),
-                    boxes(left + 1, middle - 10, width - 2, 18, colours.SLATE),
-                    self._labels.write(text, left + 5, middle - 2, scale=_SMALL_TEXT, colour=colour),
-                ]
-        return joined(parts)
+    def _speech(self, bubble: Bubble, x: float, bottom: float) -> Quads:
+        text, colour = shortened(bubble.text, _BUBBLE_WIDTH), colours.TONES[bubble.tone]
+        width, top = self._speech_width(bubble), bottom - _BUBBLE_HEIGHT
+        return joined(
+            [
+                boxes(x - width / 2, top, width, _BUBBLE_HEIGHT, colour),
+                boxes(x - width / 2 + 1, top + 1, width - 2, _BUBBLE_HEIGHT - 2, colours.SLATE),
+                self._labels.write(text, x, top + 9, scale=_SMALL_TEXT, colour=colour, align=0.5),
+            ]
+        )
+
+    def _speech_width(self, bubble: Bubble) -> float:
+        return self._labels.width(shortened(bubble.text, _BUBBLE_WIDTH), _SMALL_TEXT) + 10

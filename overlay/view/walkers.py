@@ -12,6 +12,8 @@ _WINDUP_MS = 220
 _FALL_MS = 700
 _FLASH = (3.0, 3.0, 3.0, 0.7)
 _CHILL = (0.45, 0.75, 1.0, 0.6)
+# In a huge fight no one sprite can be made out, but the front line must be.
+_HORDE = (1.0, 0.3, 0.22, 0.6)
 _ICONS = ((Mark.TAUNTED, "anger"), (Mark.SIEGE, "anchor"), (Mark.RETREATING, "white_flag"))
 
 
@@ -48,6 +50,8 @@ def bodies(stage: Stage, cloth_colours: Floats, flashing: Floats) -> tuple[Quads
     colour = np.ones((len(rows), 4))
     colour[:, 3] = np.minimum(2.5 - 2.5 * fall, 1)
     wash = looks.wash[look]
+    if stage.size < 1.5:
+        wash[(stage.role[rows] == "monster") & (wash[:, 3] == 0)] = _HORDE
     wash[frame.marks[rows] & Mark.SLOWED > 0] = _CHILL
     wash[flashing[rows] > 0] = _FLASH
     wash[grave] = 0
@@ -73,6 +77,8 @@ def bodies(stage: Stage, cloth_colours: Floats, flashing: Floats) -> tuple[Quads
 def marks(stage: Stage) -> Quads:
     frame, size, parts = stage.frame, stage.size, []
     marked = np.where(stage.alive & (stage.role != "building"), frame.marks, 0)
+    if size < 1.5:
+        marked[stage.role != "boss"] = 0
     feet = stage.y - stage.lift
     middle, height = (feet + stage.head) / 2, feet - stage.head
     beat = (stage.now_ms / 700 + frame.ids * 0.37) % 1
