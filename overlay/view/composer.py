@@ -44,6 +44,7 @@ class Composer:
         elapsed_s, self._clock_s = clock_s - self._clock_s, clock_s
         self._news.hear([cue for cue in scene.cues if isinstance(cue, Headline)], frame, clock_s)
         feed = self._news.feed(projection, room)
+        banner = self._news.banner(projection, room, scene.notice, clock_s)
         parts = [ground.backdrop(projection), ground.cell_names(projection, labels, range(ROWS), 0.55)]
         if frame is not None:
             stage = set_stage(
@@ -56,7 +57,7 @@ class Composer:
             ground.footer(projection, labels),
             hud.hint(projection, labels, self._prefix, clock_s, resting=resting),
             feed,
-            self._news.banner(projection, scene.notice, clock_s),
+            banner,
         ]
         return Picture(projection, joined(parts), labels.end_frame())
 

@@ -93,26 +93,27 @@ class News:
             top += height + 1
         return joined(parts)
 
-    def banner(self, projection: Projection, notice: str, clock_s: float) -> Quads:
+    def banner(self, projection: Projection, room: Room, notice: str, clock_s: float) -> Quads:
         """A notice takes the banner's place for as long as it lasts."""
         if notice.strip():
-            return self._ribbon(projection, notice, colours.WHITE, 1.0, largest=1)
+            return self._ribbon(projection, room, notice, colours.WHITE, 1.0, largest=1)
         if self._banner is None or (age := clock_s - self._banner.shown_s) > BANNER_S:
             return NO_QUADS
         alpha = min(1.0, 0.2 + age * 6, (BANNER_S - age) * 3)
         largest = 1.5 if projection.layout == "strip" else 2
-        return self._ribbon(projection, self._banner.lines[0], self._banner.colour, alpha, largest)
+        return self._ribbon(projection, room, self._banner.lines[0], self._banner.colour, alpha, largest)
 
     def _ribbon(
-        self, projection: Projection, text: str, colour: Colour, alpha: float, largest: float
+        self, projection: Projection, room: Room, text: str, colour: Colour, alpha: float, largest: float
     ) -> Quads:
         strip = projection.layout == "strip"
         # In the strip it stays left of the feed.
-        x, room = (projection.width / 2 - 100, 620) if strip else (projection.width / 2, 900)
-        scale = next((s for s in (2, 1.5) if s <= largest and self._labels.width(text, s) < room), 1)
-        lines = [shortened(line, room) for line in wrapped(text, room / scale)[:4]]
+        x, most = (projection.width / 2 - 100, 620) if strip else (projection.width / 2, 900)
+        scale = next((s for s in (2, 1.5) if s <= largest and self._labels.width(text, s) < most), 1)
+        lines = [shortened(line, most) for line in wrapped(text, most / scale)[:4]]
         width = max(self._labels.width(line, scale) for line in lines) + 36
-        top, height = projection.top + (40 if strip else 130), _LINE_STEP * scale * len(lines) + 10
+        top, height = projection.top + (34 if strip else 130), _LINE_STEP * scale * len(lines) + 10
+        room.take(x - width / 2, top - 2, width, height + 4)
         parts = [
             boxes(x - width / 2, top, width, height, faded(colours.PANEL, alpha)),
             boxes(x - width / 2 - 8, [top - 2, top + height], width + 16, 2, faded(colour, alpha)),

@@ -22,22 +22,25 @@ _BUBBLE_WIDTH = 400
 _BUBBLE_HEIGHT = 20
 _LEVEL_HEIGHT = 11
 _SMALL_TEXT = 0.75
-_SMALL_PARTY = 12
+_SMALL_PARTY = 7
 # A spot costs 1 when all of it hides fighters.
 _COST_OF_MOVING = 0.3
 # A tag looks for a better spot only this often.
-_REVIEW_FRAMES = 8
+_REVIEW_FRAMES = 30
+# The share of the way to a new spot that a tag covers in a frame.
+_GLIDE = 0.3
 
 
 class _Reach(NamedTuple):
     levels: range  # steps above its unit; below it if negative
     level_cost: float
     worst_cost: float
+    margin: float
 
 
-_ANYWHERE = _Reach(range(-6, 14), 0.025, 3)
-_IF_CLEAR = _Reach(range(-2, 9), 0.05, 0.5)
-_CLOSE = _Reach(range(-1, 1), 0.06, 3)
+_ANYWHERE = _Reach(range(-6, 14), 0.025, 3, 1)
+_IF_CLEAR = _Reach(range(-2, 9), 0.05, 0.5, 5)
+_CLOSE = _Reach(range(-1, 1), 0.06, 3, 2)
 
 
 def shown_name(plate: Nameplate) -> str:
@@ -64,6 +67,9 @@ class Tags:
         # The level of each tag in this frame, and in the last.
         self._levels: dict[tuple[str, int], int] = {}
         self._before: dict[tuple[str, int], int] = {}
+        # Where it is drawn meanwhile, measured from level 0.
+        self._rises: dict[tuple[str, int], float] = {}
+        self._rises_before: dict[tuple[str, int], float] = {}
 
     def hear(self, bubbles: Iterable[Bubble], now_ms: float) -> None:
         for bubble in bubbles:
@@ -74,6 +80,7 @@ class Tags:
 
     def draw(self, stage: Stage, room: Room) -> Quads:
         self._before, self._levels = self._levels, {}
+        self._rises_before, self._rises = self._rises, {}
         self._frames += 1
         frame = stage.frame
         heroes = np.flatnonzero(stage.role == "hero")
@@ -88,7 +95,9 @@ class Tags:
         leading = len(heroes) if len(heroes) <= _SMALL_PARTY else MOST_BUBBLES
         threads, first = self._names(stage, room, latest[:leading], _ANYWHERE)
         numbers = self._numbers(stage, room)
-        more_threads, rest = self._names(stage, room, latest[leading:], _IF_CLEAR)
+        # Among the rest, a name on show keeps its spot.
+        others = sorted(latest[leading:], key=lambda row: ("name", int(frame.ids[row])) not in self._before)
+        more_threads, rest = self._names(stage, room, others, _IF_CLEAR)
         return joined([threads, more_threads, rest, numbers, first])
 
     def _place(
@@ -97,7 +106,7 @@ class Tags:
         """The left edge and the middle line of the best free spot by a unit."""
         unit, (width, height) = int(stage.frame.ids[row]), size
         key = kind, unit
-        held, reviewed = self._before.get(key), (unit + self._frames) % _REVIEW_FRAMES == 0
+        held, reviewed = self._before.get(key), (7 * unit + self._frames) % _REVIEW_FRAMES == 0
         if held is None and not reviewed and reach is _IF_CLEAR:
             return None
         left = min(max(float(stage.x[row]) - width / 2, 0), room.width - width)
@@ -114,8 +123,10 @@ class Tags:
             steps = level if level >= 0 else 2 - 2 * level
             cost = steps * reach.level_cost - (level == held) * _COST_OF_MOVING
             # A new spot must be clear by a margin, or a tag blinks as its neighbour sways.
-            margin = 0 if level == held else 5
-            if cost < lowest_cost and room.is_free(left - margin, top, width + 2 * margin, height):
+            margin = 0 if level == held else reach.margin
+            if cost < lowest_cost and room.is_free(
+                left - 2 * margin, top - margin, width + 4 * margin, height + 2 * margin
+            ):
                 cost += room.hides(left, top, width, height)
                 if cost < lowest_cost:
                     best, lowest_cost = level, cost
@@ -123,7 +134,9 @@ class Tags:
             return None
         self._levels[key], top = best, top_at(best)
         room.take(left, top, width, height)
-        return left, top + height / 2
+        rise = self._rises_before.get(key, top - above)
+        self._rises[key] = rise = rise + (top - above - rise) * _GLIDE
+        return left, above + rise + height / 2
 
     def _names(self, stage: Stage, room: Room, rows: list[int], reach: _Reach) -> tuple[Quads, Quads]:
         """The threads that lead to the heroes, and the plates."""

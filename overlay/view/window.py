@@ -70,14 +70,18 @@ def open_window(settings: OverlaySettings, *, prefix: str = "!") -> GameWindow:
     composer = Composer(prefix)
     # arcade probes for an audio device as it loads, unless told not to.
     os.environ.setdefault("ARCADE_SOUND_BACKENDS", "silent")
+    screen = None
     try:
         from overlay.view.renderer import Renderer
         from overlay.view.screen import open_screen
 
         screen, key = open_screen(settings)
+        renderer = Renderer(screen.ctx, key)
     except Exception as error:  # pyglet's errors share no base, and some cannot be imported without OpenGL.
+        if screen is not None:
+            screen.close()
         raise NoDisplayError(_cause(error)) from error
-    return GameWindow(screen, Renderer(screen.ctx, key), composer, settings)
+    return GameWindow(screen, renderer, composer, settings)
 
 
 def _cause(error: Exception) -> str:

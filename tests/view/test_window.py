@@ -1,5 +1,6 @@
 """A real window under Xvfb, judged by its pixels."""
 
+import ctypes
 import os
 import pickle
 import shutil
@@ -10,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from PIL import Image, ImageGrab
+from PIL import Image
 
 from app.config import OverlaySettings
 from overlay.art.lettering import write
@@ -142,7 +143,7 @@ def test_a_hero_is_drawn_between_two_ticks_in_their_chat_colour(shots, blend):
     assert columns.mean() == pytest.approx(expected, abs=5)
 
 
-def test_the_window_follows_a_resize_and_saves_its_last_frame_when_closed(display, tmp_path):  # noqa: F811
+def test_the_window_has_real_alpha_follows_a_resize_and_saves_when_closed(display, tmp_path):  # noqa: F811
     if shutil.which("xdotool") is None:
         pytest.skip("xdotool is not installed")
 
@@ -150,7 +151,7 @@ def test_the_window_follows_a_resize_and_saves_its_last_frame_when_closed(displa
         return subprocess.check_output(["xdotool", *words], env=environment(display), text=True, timeout=60)
 
     file = tmp_path / "last.png"
-    endless = (OverlaySettings(background="#00ff00", fps=10), Still(battle(3, 8), frames=10**9), file)
+    endless = (OverlaySettings(fps=10), Still(battle(3, 8), frames=10**9), file)
     with subprocess.Popen(PLAYER, stdin=subprocess.PIPE, env=environment(display), cwd=ROOT) as game:
         try:
             game.stdin.write(pickle.dumps([endless]))
@@ -158,15 +159,28 @@ def test_the_window_follows_a_resize_and_saves_its_last_frame_when_closed(displa
             window = xdotool("search", "--sync", "--onlyvisible", "--name", "^Chatkeep$").strip()
             xdotool("windowmove", window, "0", "0", "windowsize", window, "1600", "900")
             for _ in range(300):
-                desktop = ImageGrab.grab(xdisplay=display)
-                if desktop.getpixel((1590, 10)) == (0, 255, 0) and any(desktop.getpixel((1590, 898))):
+                captured = capture(display, int(window), 1600, 900)
+                if captured[-1, -1, 3] == 255 and not captured[:600].any():
                     break
                 time.sleep(0.1)
             ask_to_close(display, int(window))
             assert game.wait(60) == 0
         finally:
             game.kill()
-    assert np.array_equal(pixels(file)[:, :400, :3], np.asarray(desktop)[:900, :400])
+    assert not captured[:600].any()
+    assert np.array_equal(pixels(file)[:, :400, 3], captured[:, :400, 3])
+
+
+def capture(screen, window, width, height):
+    """The window's own pixels, alpha last, as a capture program gets them from the X server."""
+    from pyglet.libs.x11 import xlib
+
+    connection = xlib.XOpenDisplay(screen.encode())
+    image = xlib.XGetImage(connection, window, 0, 0, width, height, 0xFFFFFFFF, xlib.ZPixmap).contents
+    assert image.depth == 32
+    data = ctypes.string_at(ctypes.c_void_p.from_buffer(image, type(image).data.offset), width * height * 4)
+    xlib.XCloseDisplay(connection)
+    return np.frombuffer(data, np.uint8).reshape(height, width, 4)
 
 
 def ask_to_close(screen, window):
