@@ -172,10 +172,10 @@ def test_a_huddled_party_keeps_every_name(layout):
 
 def test_names_are_rendered_once_a_few_a_frame_and_evicted():
     view = View().show(scene())
-    for raid in range(30):
-        raiders = [hero(f"r{raid}_{n}", (10 + n * 8, 16)) for n in range(10)]
+    for raid in range(50):
+        raiders = [hero(f"r{raid}_{n}", (10 + n * 8, 16)) for n in range(6)]
         counts = [len(view.show(scene(raiders, first_id=raid * 10)).picture.patches) for _ in range(4)]
-        assert raid == 0 or counts == [NAMES_PER_FRAME, NAMES_PER_FRAME, 2, 0]
+        assert raid == 0 or counts == [NAMES_PER_FRAME, 2, 0, 0]
         assert all(view.says(unit.plate.name) for unit in raiders)
     assert len(view._rendered) < 300
 
