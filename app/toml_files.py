@@ -18,7 +18,8 @@ class InputError(Exception):
     """A mistake in what the user gave us. The message is ready to show."""
 
 
-def read_toml(path: Path) -> dict[str, Any]:
+def read_text(path: Path) -> str:
+    """UTF-8 or, from Notepad, UTF-16; with or without a BOM; with any line ending."""
     try:
         raw = path.read_bytes()
     except OSError as error:
@@ -29,7 +30,11 @@ def read_toml(path: Path) -> dict[str, Any]:
     except UnicodeDecodeError as error:
         line = raw[: error.start].count(b"\n") + 1
         raise InputError(f"{path}: line {line} is not UTF-8. Save the file with UTF-8 encoding.") from None
-    text = re.sub(r"\r\n?", "\n", text)
+    return re.sub(r"\r\n?", "\n", text)
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    text = read_text(path)
     try:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:

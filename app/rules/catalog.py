@@ -1,0 +1,92 @@
+"""Content indexed for play. Both ends of a link build the same catalog, so they can speak in indexes."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from app.rules.content import HARMFUL, Ability, Aim, Content, Item, Spell, Unit, content_hash
+
+TOWN = "town"
+HORDE = "horde"
+KEEP = "keep"
+# A unit's weapons share one timer, so switching weapon gains no extra blow.
+WEAPON_TIMER = -1
+
+Role = Literal["hero", "militia", "monster", "boss", "building"]
+
+
+@dataclass(frozen=True, slots=True)
+class Action:
+    """A weapon, a skill or an item."""
+
+    index: int
+    id: str
+    spec: Ability
+    aim: Aim
+    harmful: bool
+    gcd: bool
+    timer: int
+    is_item: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Kind:
+    index: int
+    id: str
+    role: Role
+    spec: Unit
+
+
+class Catalog:
+    def __init__(self, content: Content) -> None:
+        self.content = content
+        self.json = content.model_dump_json()
+        self.hash = content_hash(self.json)
+        self.actions: list[Action] = []
+        self.weapons = {name: self._add_action(name, spec) for name, spec in content.weapons.items()}
+        self.skills = {name: self._add_action(name, spec) for name, spec in content.skills.items()}
+        self.items = {name: self._add_action(name, spec) for name, spec in content.items.items()}
+        self.belt = {spec.slot: self.items[name] for name, spec in content.items.items()}
+        self.kinds: dict[str, Kind] = {}
+        for name, unit in content.classes.items():
+            self._add_kind(name, "hero", unit)
+        for name, unit in content.militia.items():
+            self._add_kind(name, "militia", unit)
+        for name, monster in content.monsters.items():
+            self._add_kind(name, "boss" if monster.boss else "monster", monster)
+        for name, building in content.buildings.items():
+            self._add_kind(name, "building", building)
+        self.friends = {name: self._related(name, "allies") | {name} for name in content.factions}
+        self.foes = {
+            name: frozenset(content.factions) - self.friends[name] - self._related(name, "neutral")
+            for name in content.factions
+        }
+
+    @classmethod
+    def from_json(cls, content_json: str) -> "Catalog":
+        return cls(Content.model_validate_json(content_json))
+
+    def _add_action(self, name: str, spec: Ability) -> Action:
+        index = len(self.actions)
+        action = Action(
+            index,
+            name,
+            spec,
+            aim=spec.aim if isinstance(spec, Spell) else "enemy",
+            harmful=spec.effects[0].kind in HARMFUL,
+            gcd=isinstance(spec, Spell) and spec.gcd,
+            timer=index if isinstance(spec, Spell) else WEAPON_TIMER,
+            is_item=isinstance(spec, Item),
+        )
+        self.actions.append(action)
+        return action
+
+    def _add_kind(self, name: str, role: Role, spec: Unit) -> None:
+        self.kinds[name] = Kind(len(self.kinds), name, role, spec)
+
+    def _related(self, name: str, relation: str) -> frozenset[str]:
+        factions = self.content.factions
+        return frozenset(
+            other
+            for other in factions
+            if other in getattr(factions[name], relation) or name in getattr(factions[other], relation)
+        )

@@ -1,0 +1,285 @@
+"""The combat math. The referee runs it live, and the audit runs it again from the log."""
+
+import hashlib
+import heapq
+from random import Random
+
+import msgspec
+from msgspec import Struct, field
+
+from app.rules.catalog import Action, Catalog
+from app.rules.content import Effect
+from app.rules.fighter import Fighter
+from app.rules.outcomes import (
+    Accepted,
+    Afflicted,
+    Blow,
+    Burned,
+    Change,
+    Condition,
+    Impact,
+    Reason,
+    Refused,
+    Removed,
+    Request,
+    Revived,
+)
+from app.rules.readiness import ready_at
+
+BURN_EVERY_MS = 1000
+
+
+class Timer(Struct, array_like=True, order=True):
+    """A burn's next bite or, with no bites, the end of a death."""
+
+    due_ms: int
+    unit: int
+    bites: int = 0
+    amount: int = 0
+    source: int = 0
+    user_id: str = ""
+
+
+class Tally(Struct):
+    """What one player did in the open period."""
+
+    damage: int = 0
+    healing: int = 0
+    taken: int = 0
+    present_ms: int = 0
+    arrived_ms: int | None = None
+    used: dict[str, int] = field(default_factory=dict)
+
+
+class CombatState(Struct):
+    now_ms: int = 0
+    fighters: dict[int, Fighter] = field(default_factory=dict)
+    timers: list[Timer] = field(default_factory=list)
+
+
+class Combat:
+    def __init__(self, catalog: Catalog, gcd_ms: int, state: CombatState, seed: int) -> None:
+        self.catalog = catalog
+        self.gcd_ms = gcd_ms
+        self.state = state
+        self.fighters = state.fighters
+        self.changes: list[Change] = []
+        self._rules = catalog.content.combat
+        self.begin(seed)
+
+    def begin(self, seed: int) -> None:
+        """Start a period, with fresh dice and fresh tallies."""
+        self.dice = Random(seed)
+        self.tallies = {
+            fighter.user_id: Tally(arrived_ms=self.state.now_ms)
+            for fighter in self.fighters.values()
+            if fighter.user_id
+        }
+
+    def digest(self) -> str:
+        return hashlib.sha256(msgspec.msgpack.encode(sorted(self._healths()))).hexdigest()
+
+    def _healths(self) -> list[tuple[int, int, int]]:
+        return [(fighter.id, fighter.hp, fighter.shield) for fighter in self.fighters.values()]
+
+    def enter(self, fighter: Fighter) -> None:
+        """Add a fighter, or replace the one with its id."""
+        self.fighters[fighter.id] = fighter
+        if fighter.user_id:
+            tally = self.tallies.setdefault(fighter.user_id, Tally())
+            if tally.arrived_ms is None:
+                tally.arrived_ms = self.state.now_ms
+        if fighter.revives and not fighter.hp:
+            heapq.heappush(
+                self.state.timers, Timer(max(fighter.revives_at_ms, self.state.now_ms + 1), fighter.id)
+            )
+
+    def remove(self, unit: int) -> None:
+        fighter = self.fighters.pop(unit)
+        self.changes.append(Removed(unit))
+        if fighter.user_id:
+            tally = self.tallies[fighter.user_id]
+            tally.present_ms, tally.arrived_ms = self.present_ms(tally), None
+
+    def present_ms(self, tally: Tally) -> int:
+        return tally.present_ms + (0 if tally.arrived_ms is None else self.state.now_ms - tally.arrived_ms)
+
+    def enrage(self, faction: str, factor: float) -> None:
+        for fighter in self.fighters.values():
+            if fighter.faction == faction:
+                fighter.power *= factor
+
+    def put_out_burns(self) -> None:
+        self.state.timers = sorted(timer for timer in self.state.timers if not timer.bites)
+
+    def advance(self, now_ms: int) -> None:
+        """Timers roll no dice and keep their own time, so the size of a step never changes a result."""
+        state = self.state
+        while state.timers and state.timers[0].due_ms <= now_ms:
+            timer = heapq.heappop(state.timers)
+            state.now_ms = timer.due_ms
+            fighter = self.fighters.get(timer.unit)
+            if fighter and timer.bites:
+                self._bite(fighter, timer)
+            elif fighter and not fighter.hp:
+                self._end_death(fighter)
+        state.now_ms = now_ms
+
+    def act(self, request: Request) -> Accepted | Refused:
+        """Judge a request at the present moment and, if it stands, carry it out."""
+        now_ms = self.state.now_ms
+        actor = self.fighters.get(request.actor)
+        if actor is None or request.action not in actor.actions:
+            return self.refuse(request, Reason.UNKNOWN)
+        if not actor.hp:
+            return self.refuse(request, Reason.DEAD)
+        action = self.catalog.actions[request.action]
+        ready_at_ms = ready_at(actor.ready_at_ms.get(action.timer, 0), actor.gcd_ends_ms, action.gcd)
+        if now_ms < ready_at_ms:
+            return self.refuse(request, Reason.NOT_READY, ready_at_ms)
+        if action.is_item and not actor.items.get(action.id):
+            return self.refuse(request, Reason.NO_ITEM)
+        targets = self._living_targets(actor, action, request.targets)
+        if isinstance(targets, Reason):
+            return self.refuse(request, targets)
+
+        actor.ready_at_ms[action.timer] = now_ms + action.spec.cooldown_ms
+        if action.gcd:
+            actor.gcd_ends_ms = now_ms + self.gcd_ms
+        if action.is_item:
+            actor.items[action.id] -= 1
+            used = self.tallies[actor.user_id].used
+            used[action.id] = used.get(action.id, 0) + 1
+        accepted = Accepted(actor.id, action.index, now_ms, [])
+        self.changes.append(accepted)
+        power = actor.power * (actor.buff if now_ms < actor.buff_until_ms else 1)
+        for target in targets:
+            scale = power * actor.siege_power * action.spec.against_buildings if target.building else power
+            for effect in action.spec.effects:
+                if target.hp and (impact := self._affect(actor, target, effect, scale)):
+                    accepted.impacts.append(impact)
+        return accepted
+
+    def refuse(self, request: Request, reason: Reason, retry_at_ms: int = 0) -> Refused:
+        refused = Refused(request.actor, request.action, reason, retry_at_ms)
+        self.changes.append(refused)
+        return refused
+
+    def _living_targets(self, actor: Fighter, action: Action, ids: tuple[int, ...]) -> list[Fighter] | Reason:
+        if len(ids) > 1 and (len(ids) > action.spec.max_targets or len(set(ids)) < len(ids)):
+            return Reason.TOO_MANY_TARGETS
+        sides = (self.catalog.foes if action.harmful else self.catalog.friends)[actor.faction]
+        living, known = [], False
+        for unit in ids:
+            target = self.fighters.get(unit)
+            if target is None:
+                continue
+            known = True
+            if target.faction not in sides or (action.aim == "self" and target is not actor):
+                return Reason.WRONG_SIDE
+            if ("air" if target.flying else "ground") not in action.spec.hits:
+                return Reason.CANNOT_HIT
+            if target.building and not action.harmful:
+                return Reason.CANNOT_HIT
+            if target.hp:
+                living.append(target)
+        # One death while the request travelled must not waste an area attack on the rest.
+        return living or (Reason.TARGET_DEAD if known else Reason.UNKNOWN)
+
+    def _roll(self, effect: Effect, scale: float) -> float:
+        low, high = effect.amount
+        return (low + (high - low) * self.dice.random()) * scale
+
+    def _affect(self, actor: Fighter, target: Fighter, effect: Effect, scale: float) -> Impact | None:
+        if effect.kind == "damage":
+            amount, blow = self._roll(effect, scale), Blow.HIT
+            luck = self.dice.random()
+            if luck >= 1 - target.block:
+                amount, blow = amount * self._rules.blocked_times, Blow.BLOCKED
+            elif luck < actor.crit:
+                amount, blow = amount * self._rules.crit_times, Blow.CRIT
+            return self._harm(actor.user_id, target, max(1, round(amount)), blow)
+        if effect.kind == "heal":
+            # Rewards follow healing done, so overheal must not count.
+            healed = min(round(self._roll(effect, scale)), target.max_hp - target.hp)
+            target.hp += healed
+            if actor.user_id:
+                self.tallies[actor.user_id].healing += healed
+            return target.id, Blow.HEAL, healed, target.hp
+        self._afflict(actor, target, effect, scale)
+        return None
+
+    def _afflict(self, actor: Fighter, target: Fighter, effect: Effect, scale: float) -> None:
+        now_ms = self.state.now_ms
+        until_ms = now_ms + effect.duration_ms
+        if effect.kind == "shield":
+            standing = target.shield if now_ms < target.shield_until_ms else 0
+            target.shield = max(standing, round(self._roll(effect, scale)))
+            target.shield_until_ms, target.shield_from = until_ms, actor.user_id
+        elif effect.kind == "buff":
+            # Buffs do not stack, and a weaker one neither replaces nor prolongs a stronger.
+            if now_ms < target.buff_until_ms and effect.factor < target.buff:
+                return
+            target.buff, target.buff_until_ms = effect.factor, until_ms
+        elif effect.kind == "burn":
+            bites, amount = (
+                max(1, effect.duration_ms // BURN_EVERY_MS),
+                max(1, round(self._roll(effect, scale))),
+            )
+            timer = Timer(now_ms + BURN_EVERY_MS, target.id, bites, amount, actor.id, actor.user_id)
+            heapq.heappush(self.state.timers, timer)
+        condition = Condition[effect.kind.upper()]
+        self.changes.append(Afflicted(target.id, condition, until_ms, actor.id, effect.factor))
+
+    def _harm(self, user_id: str, target: Fighter, amount: int, blow: Blow) -> Impact:
+        absorbed = self._absorb(target, amount) if target.shield else 0
+        # Rewards follow damage dealt, so overkill must not count.
+        lost = min(amount - absorbed, target.hp)
+        target.hp -= lost
+        if user_id:
+            self._tally(user_id).damage += lost
+        if target.user_id:
+            self.tallies[target.user_id].taken += lost + absorbed
+        if not target.hp:
+            self._die(target)
+        return (target.id, blow, lost, target.hp) if lost else (target.id, Blow.ABSORBED, absorbed, target.hp)
+
+    def _absorb(self, target: Fighter, amount: int) -> int:
+        if self.state.now_ms >= target.shield_until_ms:
+            target.shield = 0
+            return 0
+        absorbed = min(amount, target.shield)
+        target.shield -= absorbed
+        if target.shield_from:
+            self._tally(target.shield_from).healing += absorbed
+        if not target.shield:
+            self.changes.append(Afflicted(target.id, Condition.SHIELD, self.state.now_ms))
+        return absorbed
+
+    def _tally(self, user_id: str) -> Tally:
+        # A burn or a shield can outlast the period in which its caster left.
+        return self.tallies.get(user_id) or Tally()
+
+    def _die(self, fighter: Fighter) -> None:
+        fighter.buff_until_ms = 0
+        if fighter.building:
+            return
+        wait_ms = self._rules.revive_ms if fighter.revives else self._rules.corpse_ms
+        fighter.revives_at_ms = self.state.now_ms + max(wait_ms, 1)
+        heapq.heappush(self.state.timers, Timer(fighter.revives_at_ms, fighter.id))
+
+    def _end_death(self, fighter: Fighter) -> None:
+        if not fighter.revives:
+            self.remove(fighter.id)
+        elif self.state.now_ms >= fighter.revives_at_ms:
+            fighter.hp = fighter.max_hp
+            self.changes.append(Revived(fighter.id, fighter.hp))
+
+    def _bite(self, target: Fighter, timer: Timer) -> None:
+        if not target.hp:
+            return
+        self.changes.append(Burned(timer.source, self._harm(timer.user_id, target, timer.amount, Blow.HIT)))
+        if timer.bites > 1:
+            timer.due_ms += BURN_EVERY_MS
+            timer.bites -= 1
+            heapq.heappush(self.state.timers, timer)

@@ -1,0 +1,308 @@
+"""The shape of the content files. `app.rules.crosscheck` checks the references between them."""
+
+import hashlib
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+
+from app.rules.field import TILES_ACROSS, TILES_DOWN
+
+SLOTS = 4
+
+
+def _low_then_high(span: tuple[int, int]) -> tuple[int, int]:
+    if not 0 <= span[0] <= span[1] <= 1_000_000:
+        raise ValueError("write [lowest, highest], from 0 to 1000000")
+    return span
+
+
+def _typeable(name: str) -> str:
+    if not (name.isascii() and name.isidentifier() and name.islower()):
+        raise ValueError("a name here holds lower-case letters, digits and _, and starts with a letter")
+    return name
+
+
+Id = Annotated[str, AfterValidator(_typeable)]
+Span = Annotated[tuple[int, int], AfterValidator(_low_then_high)]
+Share = Annotated[float, Field(ge=0, le=1)]
+Weight = Annotated[float, Field(ge=0, le=1000)]
+Positive = Annotated[float, Field(gt=0, le=1000)]
+Count = Annotated[int, Field(ge=1, le=10_000_000)]
+Milliseconds = Annotated[int, Field(ge=0, le=3_600_000)]
+Layer = Literal["ground", "air"]
+StanceName = Literal["normal", "siege"]
+Aim = Literal["enemy", "around", "ally", "allies", "self"]
+EffectKind = Literal["damage", "heal", "shield", "taunt", "slow", "burn", "buff"]
+
+HARMFUL = frozenset({"damage", "taunt", "slow", "burn"})
+_EFFECT_KEYS = {
+    "damage": ("amount",),
+    "heal": ("amount",),
+    "shield": ("amount", "duration_ms"),
+    "taunt": ("duration_ms",),
+    "slow": ("factor", "duration_ms"),
+    "burn": ("amount", "duration_ms"),
+    "buff": ("factor", "duration_ms"),
+}
+
+
+class Entry(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+class Named(Entry):
+    name: str = Field(min_length=1, max_length=40)
+
+
+class Effect(Entry):
+    kind: EffectKind
+    amount: Span = (0, 0)  # a burn deals this each second
+    factor: Weight = 0  # a slow multiplies speed; a buff multiplies damage and healing
+    duration_ms: Milliseconds = 0
+
+    @model_validator(mode="after")
+    def _has_its_keys(self) -> Self:
+        given = {"amount": self.amount[1], "factor": self.factor, "duration_ms": self.duration_ms}
+        for key, value in given.items():
+            if bool(value) != (key in _EFFECT_KEYS[self.kind]):
+                raise ValueError(f"a {self.kind} effect {'takes no' if value else 'needs'} {key}")
+        return self
+
+
+class Ability(Named):
+    visual: str = "slash"
+    range: Weight = 0
+    radius: Weight = 0
+    max_targets: Count = 1
+    cooldown_ms: Annotated[Milliseconds, Field(ge=50)]
+    hits: tuple[Layer, ...] = Field(("ground", "air"), min_length=1)
+    effects: tuple[Effect, ...] = Field(min_length=1)
+    against_buildings: Weight = 1
+
+    @model_validator(mode="after")
+    def _radius_matches_targets(self) -> Self:
+        if bool(self.radius) != (self.max_targets > 1):
+            raise ValueError("an area needs both a radius and max_targets above 1")
+        return self
+
+
+class Weapon(Ability):
+    """Instant with no `flight_ms`, a projectile with one, and an area weapon with a `radius`."""
+
+    range: Positive
+    windup_ms: Milliseconds = 300
+    flight_ms: Milliseconds = 0
+
+    @model_validator(mode="after")
+    def _lands_before_the_next_swing(self) -> Self:
+        if self.windup_ms + self.flight_ms > self.cooldown_ms:
+            raise ValueError("windup_ms and flight_ms together cannot pass cooldown_ms")
+        if any(effect.kind not in HARMFUL for effect in self.effects):
+            raise ValueError("a weapon's effects must harm its target")
+        return self
+
+
+class Spell(Ability):
+    aim: Aim = "enemy"
+    gcd: bool = True
+
+    @model_validator(mode="after")
+    def _aim_suits_the_rest(self) -> Self:
+        for effect in self.effects:
+            if (effect.kind in HARMFUL) != (self.aim in ("enemy", "around")):
+                raise ValueError(f'a {effect.kind} effect does not go with aim = "{self.aim}"')
+        needed = {"enemy": "range", "ally": "range", "around": "radius", "allies": "radius"}.get(self.aim)
+        if needed and not getattr(self, needed):
+            raise ValueError(f'aim = "{self.aim}" needs a {needed}')
+        return self
+
+
+class Skill(Spell):
+    level: Count = 1
+    warning_ms: Milliseconds = 0
+
+    @model_validator(mode="after")
+    def _warns_of_an_area(self) -> Self:
+        if self.warning_ms and not (self.radius and self.aim in ("enemy", "around")):
+            raise ValueError("only a harmful skill with a radius can have warning_ms")
+        return self
+
+
+class Item(Spell):
+    slot: int = Field(ge=1, le=SLOTS)
+    price: Count
+    start_with: int = Field(0, ge=0, le=99)
+    drop_chance: Share = 0
+
+
+class Band(Entry):
+    within: Literal["weapon", "half_scan", "scan"]
+    times: Positive
+    kinds: tuple[str, ...] = ()  # empty means every kind
+
+
+class Targeting(Entry):
+    """How much each consideration counts; see docs/combat.md."""
+
+    values: dict[str, Positive] = {}
+    bands: tuple[Band, ...] = ()
+    closeness: Weight = 0
+    wounded: Weight = 0
+    attacker: Weight = 0
+    threat: Weight = 0
+    base_damage: Weight = 0
+    fear: Weight = 0
+    fear_below: Share = 0.5
+    switch_margin: Weight = 0.15
+
+
+class Variant(Entry):
+    range: Positive = 1
+    speed: Weight = 1
+
+
+class Unit(Named):
+    sprite: str = ""  # defaults to the entry's own id
+    tint: str = Field("", pattern=r"^(#[0-9a-fA-F]{6})?$")
+    faction: str = "town"
+    hp: Count
+    speed: float = Field(5, ge=0, le=20)
+    size: float = Field(0, ge=0, le=10)  # how far beyond its middle it can be struck
+    scan_range: Positive = 14
+    flying: bool = False
+    crit: Share = 0.05
+    block: Share = 0
+    value: Positive = 3
+    threat: Weight = 1
+    weapons: tuple[str, ...] = Field((), max_length=4)
+    skills: tuple[str, ...] = Field((), max_length=SLOTS)
+    targeting: str = "plain"
+    siege: Variant | None = None
+
+
+class Monster(Unit):
+    faction: str = "horde"
+    boss: bool = False
+    cost: Positive = 1
+    first_wave: Count = 1
+    squad: Count = 3
+    priority: tuple[str, ...] = ()
+    buildings_only: bool = False
+    retreat_below: Share = 0
+
+
+class Building(Unit):
+    speed: float = Field(0, ge=0, le=0)
+    tiles: tuple[Count, Count]
+    gate: bool = False
+
+
+class Plot(Entry):
+    building: str
+    tile: tuple[Annotated[int, Field(ge=0, lt=TILES_ACROSS)], Annotated[int, Field(ge=0, lt=TILES_DOWN)]]
+
+
+class Faction(Entry):
+    """Two factions are hostile unless one of them lists the other."""
+
+    allies: tuple[str, ...] = ()
+    neutral: tuple[str, ...] = ()
+
+
+class Gear(Named):
+    slot: Literal["weapon", "armour", "charm"]
+    power: Weight = 0
+    hp: Weight = 0
+    crit: Share = 0
+    block: Share = 0
+    first_wave: Count = 1
+    price: int = Field(0, ge=0)  # zero keeps it out of the shop
+    materials: dict[str, Count] = {}
+
+
+class Rarity(Entry):
+    times: Positive
+    chance: Weight
+    sells_for: int = Field(ge=0)
+
+
+class Material(Entry):
+    drop: Span = (0, 0)
+
+
+class WaveRules(Entry):
+    points_per_defender: Positive
+    points_growth: Weight
+    strength_growth: Weight
+    reference_crowd: Count
+    count_exponent: Share
+    most_monsters: Count
+    most_kinds: Count
+    first_deploy_ms: Milliseconds
+    deploy_ms: Milliseconds
+    boss_every: Count
+    boss_escort: Share
+    enrage_after_ms: Milliseconds
+    enrage_every_ms: Annotated[Milliseconds, Field(ge=1000)]
+    enrage_factor: float = Field(ge=1, le=3)
+    limit_ms: Annotated[Milliseconds, Field(ge=1000)]
+    retreat_ms: Milliseconds
+    setback: Share
+    least_defenders: int = Field(ge=0, le=100)
+    militia: str
+
+
+class CombatRules(Entry):
+    crit_times: Positive
+    blocked_times: Share
+    revive_ms: Milliseconds
+    corpse_ms: Milliseconds
+    leash: Positive
+    hunt_line: Positive
+
+
+class RewardRules(Entry):
+    xp: Count
+    xp_per_wave: Weight
+    gold: Count
+    gold_per_wave: Weight
+    boss_times: Positive
+    lost_times: Share
+    base_share: Share
+    healing_weight: Weight
+    tanking_weight: Weight
+    gear_chance: Share
+    bag_size: int = Field(ge=3, le=12)
+    most_items: Count
+
+
+class LevelRules(Entry):
+    first_xp: Count
+    exponent: float = Field(ge=1, le=4)
+    highest: Count
+    power: Weight
+    hp: Weight
+
+
+class Content(Entry):
+    factions: dict[Id, Faction]
+    targeting: dict[Id, Targeting]
+    weapons: dict[Id, Weapon]
+    skills: dict[Id, Skill]
+    items: dict[Id, Item]
+    classes: dict[Id, Unit]
+    militia: dict[Id, Unit]
+    monsters: dict[Id, Monster]
+    buildings: dict[Id, Building]
+    town: dict[Id, Plot]
+    gear: dict[Id, Gear]
+    rarities: dict[Id, Rarity]
+    materials: dict[Id, Material]
+    waves: WaveRules
+    combat: CombatRules
+    rewards: RewardRules
+    levels: LevelRules
+
+
+def content_hash(content_json: str) -> str:
+    return hashlib.sha256(content_json.encode()).hexdigest()

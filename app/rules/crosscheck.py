@@ -1,0 +1,89 @@
+"""Mistakes that no single content entry shows: broken references and clashes."""
+
+from collections.abc import Collection, Iterable, Iterator
+
+from app.rules.catalog import HORDE, KEEP, TOWN
+from app.rules.content import Content, Unit
+from app.rules.field import TILES_ACROSS, TILES_DOWN
+
+Key = tuple[str, ...]
+# The key, the cause, and the names that would have been right.
+Mistake = tuple[Key, str, Collection[str]]
+
+
+def mistakes(content: Content) -> Iterator[Mistake]:
+    yield from _unit_mistakes(content)
+    yield from _town_mistakes(content)
+    for name, faction in content.factions.items():
+        yield from _unknown(("factions", name, "allies"), faction.allies, content.factions)
+        yield from _unknown(("factions", name, "neutral"), faction.neutral, content.factions)
+        if {name, *faction.allies, *faction.neutral} >= {TOWN, HORDE} and name in (TOWN, HORDE):
+            yield ("factions", name), "the town and the horde must stay hostile", ()
+    for name, gear in content.gear.items():
+        yield from _unknown(("gear", name, "materials"), gear.materials, content.materials)
+    yield from _unknown(("waves", "militia"), [content.waves.militia], content.militia)
+    yield from _clashes(content, ("items", "gear", "materials"))
+    belt: dict[int, str] = {}
+    for name, item in content.items.items():
+        if belt.setdefault(item.slot, name) != name:
+            yield ("items", name, "slot"), f"belt slot {item.slot} already holds {belt[item.slot]}", ()
+    if not any(monster.first_wave == 1 and not monster.boss for monster in content.monsters.values()):
+        yield ("monsters",), "at least one monster must have first_wave = 1", ()
+    if not any(rarity.chance for rarity in content.rarities.values()):
+        yield ("rarities",), "at least one rarity must have a chance above 0", ()
+
+
+def _unknown(key: Key, names: Iterable[str], known: Collection[str]) -> Iterator[Mistake]:
+    return ((key, f'there is no "{name}"', known) for name in names if name not in known)
+
+
+def _clashes(content: Content, tables: Iterable[str]) -> Iterator[Mistake]:
+    seen: dict[str, str] = {}
+    for table in tables:
+        for name in getattr(content, table):
+            if seen.setdefault(name, table) != table:
+                yield (table, name), f"this name is taken in {seen[name]}", ()
+
+
+def _unit_mistakes(content: Content) -> Iterator[Mistake]:
+    tables = ("classes", "militia", "monsters", "buildings")
+    yield from _clashes(content, tables)
+    units: list[tuple[str, str, Unit]] = [
+        (table, name, unit) for table in tables for name, unit in getattr(content, table).items()
+    ]
+    for table, name, unit in units:
+        yield from _unknown((table, name, "weapons"), unit.weapons, content.weapons)
+        yield from _unknown((table, name, "skills"), unit.skills, content.skills)
+        yield from _unknown((table, name, "targeting"), [unit.targeting], content.targeting)
+        yield from _unknown((table, name, "faction"), [unit.faction], content.factions)
+        if len(set(unit.skills)) < len(unit.skills):
+            yield (table, name, "skills"), "a skill is listed twice", ()
+        if table == "classes" and any(
+            content.skills[skill].warning_ms for skill in unit.skills if skill in content.skills
+        ):
+            yield (table, name, "skills"), "a class cannot have a skill with warning_ms", ()
+    for name, monster in content.monsters.items():
+        yield from _unknown(("monsters", name, "priority"), monster.priority, content.buildings)
+    kinds = [name for _, name, _ in units]
+    for name, targeting in content.targeting.items():
+        yield from _unknown(("targeting", name, "values"), targeting.values, kinds)
+        for band in targeting.bands:
+            yield from _unknown(("targeting", name, "bands"), band.kinds, kinds)
+
+
+def _town_mistakes(content: Content) -> Iterator[Mistake]:
+    taken: dict[tuple[int, int], str] = {}
+    for name, plot in content.town.items():
+        if plot.building not in content.buildings:
+            yield from _unknown(("town", name, "building"), [plot.building], content.buildings)
+            continue
+        (left, top), (wide, tall) = plot.tile, content.buildings[plot.building].tiles
+        if left + wide > TILES_ACROSS or top + tall > TILES_DOWN:
+            yield ("town", name, "tile"), "the building would reach past the edge of the field", ()
+            continue
+        tiles = [(left + x, top + y) for x in range(wide) for y in range(tall)]
+        for other in sorted({taken[tile] for tile in tiles if tile in taken}):
+            yield ("town", name, "tile"), f"the building would overlap {other}", ()
+        taken.update(dict.fromkeys(tiles, name))
+    if [plot.building for plot in content.town.values()].count(KEEP) != 1:
+        yield ("town",), "the town needs exactly one keep", ()

@@ -1,0 +1,72 @@
+"""A unit as the master holds it, and the sums that turn content and progress into one."""
+
+from msgspec import Struct, field
+
+from app.rules.catalog import Catalog
+from app.rules.content import Skill
+from app.rules.progress import Profile, hero_stats, level_at
+
+
+class Fighter(Struct, omit_defaults=True):
+    id: int
+    kind: str
+    faction: str
+    max_hp: int
+    hp: int
+    power: float
+    crit: float
+    block: float
+    actions: tuple[int, ...]
+    user_id: str = ""
+    flying: bool = False
+    building: bool = False
+    revives: bool = False
+    siege_power: float = 1
+    items: dict[str, int] = field(default_factory=dict)
+    ready_at_ms: dict[int, int] = field(default_factory=dict)
+    gcd_ends_ms: int = 0
+    revives_at_ms: int = 0
+    shield: int = 0
+    shield_until_ms: int = 0
+    shield_from: str = ""
+    buff: float = 1
+    buff_until_ms: int = 0
+
+
+def new_fighter(
+    catalog: Catalog, unit_id: int, kind_id: str, *, toughness: float = 1, power: float = 1, level: int = 999
+) -> Fighter:
+    kind = catalog.kinds[kind_id]
+    spec = kind.spec
+    skills = [catalog.skills[name] for name in spec.skills]
+    actions = [catalog.weapons[name] for name in spec.weapons]
+    actions += [skill for skill in skills if isinstance(skill.spec, Skill) and skill.spec.level <= level]
+    if kind.role == "hero":
+        actions += catalog.items.values()
+    hp = max(1, round(spec.hp * toughness))
+    return Fighter(
+        unit_id,
+        kind_id,
+        spec.faction,
+        max_hp=hp,
+        hp=hp,
+        power=power,
+        crit=spec.crit,
+        block=spec.block,
+        actions=tuple(action.index for action in actions),
+        flying=spec.flying,
+        building=kind.role == "building",
+        revives=kind.role in ("hero", "militia"),
+    )
+
+
+def new_hero(catalog: Catalog, unit_id: int, profile: Profile) -> Fighter:
+    stats = hero_stats(catalog.content, profile)
+    level = level_at(catalog.content.levels, profile.xp)
+    hero = new_fighter(
+        catalog, unit_id, profile.hero_class, toughness=stats.hp, power=stats.power, level=level
+    )
+    hero.user_id = profile.user_id
+    hero.crit = min(hero.crit + stats.crit, 1)
+    hero.block = min(hero.block + stats.block, 1)
+    return hero

@@ -1,0 +1,85 @@
+"""What a player owns, and what levels and gear make of it."""
+
+import math
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from msgspec import Struct, field
+
+from app.rules.content import Content, LevelRules, StanceName
+
+
+class Piece(Struct):
+    """One piece of gear."""
+
+    kind: str
+    rarity: str
+    equipped: bool = False
+
+
+class Preferences(Struct):
+    auto_equip: bool = True
+    manual_skills: tuple[int, ...] = ()
+    stance: StanceName = "normal"
+
+
+class Profile(Struct):
+    user_id: str
+    name: str
+    hero_class: str
+    login: str = ""
+    colour: str = ""
+    xp: int = 0
+    gold: int = 0
+    holdings: dict[str, int] = field(default_factory=dict)  # belt items and materials
+    bag: list[Piece] = field(default_factory=list)
+    preferences: Preferences = field(default_factory=Preferences)
+
+
+class Stats(NamedTuple):
+    """`power` and `hp` multiply the class's own; `crit` and `block` add to it."""
+
+    power: float
+    hp: float
+    crit: float
+    block: float
+
+
+def xp_for(levels: LevelRules, level: int) -> int:
+    """The lifetime XP at which `level` is reached."""
+    return round(levels.first_xp * math.pow(level - 1, levels.exponent))
+
+
+def level_at(levels: LevelRules, xp: int) -> int:
+    level = 1
+    while level < levels.highest and xp >= xp_for(levels, level + 1):
+        level += 1
+    return level
+
+
+def is_known(content: Content, piece: Piece) -> bool:
+    """Gear from a content folder that has since gone stays in the bag, and counts for nothing."""
+    return piece.kind in content.gear and piece.rarity in content.rarities
+
+
+def gear_stats(content: Content, pieces: Iterable[Piece]) -> Stats:
+    power = hp = crit = block = 0.0
+    for piece in pieces:
+        if is_known(content, piece):
+            gear, times = content.gear[piece.kind], content.rarities[piece.rarity].times
+            power += gear.power * times
+            hp += gear.hp * times
+            crit += gear.crit * times
+            block += gear.block * times
+    return Stats(power, hp, crit, block)
+
+
+def hero_stats(content: Content, profile: Profile) -> Stats:
+    gained = level_at(content.levels, profile.xp) - 1
+    worn = gear_stats(content, (piece for piece in profile.bag if piece.equipped))
+    return Stats(
+        1 + gained * content.levels.power + worn.power,
+        1 + gained * content.levels.hp + worn.hp,
+        worn.crit,
+        worn.block,
+    )

@@ -1,0 +1,135 @@
+"""A period's log: JSON lines under zlib. A header, then `[time_ms, entries]` for each busy tick."""
+
+import hashlib
+import zlib
+from collections.abc import Iterator
+
+import msgspec
+from msgspec import Struct
+
+from app.rules.combat import Combat, CombatState
+from app.rules.fighter import Fighter
+from app.rules.outcomes import Message, Request
+from app.rules.payout import Budget
+from app.rules.town import Town
+
+# Raise it when the same log would replay to another result.
+RULES_VERSION = 1
+
+
+class Terms(Struct, frozen=True):
+    """What the master holds a wave to. A break has none."""
+
+    wave: int
+    defenders: int
+    budget: Budget
+    shortest_ms: int
+
+
+class Header(Struct):
+    rules_version: int
+    content_hash: str
+    channel: str
+    seed: int
+    gcd_ms: int
+    terms: Terms | None
+    start: CombatState
+
+
+class Enter(Message):
+    """A join, a spawn or a change of class."""
+
+    fighter: Fighter
+
+
+class Exit(Message):
+    unit: int
+
+
+class Restock(Message):
+    """A purchase or a drop changed a hero's belt."""
+
+    unit: int
+    items: dict[str, int]
+
+
+class Enrage(Message):
+    faction: str
+    factor: float
+
+
+class Pause(Message):
+    """The overlay fell silent for this long, and the battle stood still."""
+
+    length_ms: int
+
+
+class Close(Message):
+    won: bool
+    state_digest: str
+
+
+MasterEntry = Enter | Exit | Restock | Enrage | Pause
+LogEntry = Request | MasterEntry | Close
+
+
+class SealedPeriod(Struct):
+    """A finished wave or break, ready for the outbox. `wave` is zero for a break."""
+
+    wave: int
+    won: bool
+    log: bytes
+    digest: str
+    used: dict[str, dict[str, int]]  # items, by user id
+    town: Town
+    id: str = ""  # the host gives it one
+
+
+def carry_out(combat: Combat, entry: MasterEntry) -> None:
+    match entry:
+        case Enter(fighter):
+            combat.enter(fighter)
+        case Exit(unit):
+            combat.remove(unit)
+        case Restock(unit, items):
+            combat.fighters[unit].items = dict(items)
+        case Enrage(faction, factor):
+            combat.enrage(faction, factor)
+        case Pause():
+            pass
+
+
+class LogWriter:
+    """Compresses and hashes as it goes, since doing it all at the end would stall the master."""
+
+    def __init__(self, header: Header) -> None:
+        self._packer = zlib.compressobj(level=3)
+        self._hash = hashlib.sha256()
+        self._chunks: list[bytes] = []
+        self._keep(self._packer.compress(msgspec.json.encode(header) + b"\n"))
+
+    def write(self, time_ms: int, entries: list[LogEntry]) -> None:
+        self._keep(self._packer.compress(msgspec.json.encode((time_ms, entries)) + b"\n"))
+
+    def finish(self) -> tuple[bytes, str]:
+        """The log and its digest."""
+        self._keep(self._packer.flush())
+        return b"".join(self._chunks), self._hash.hexdigest()
+
+    def _keep(self, chunk: bytes) -> None:
+        if chunk:
+            self._hash.update(chunk)
+            self._chunks.append(chunk)
+
+
+def log_digest(log: bytes) -> str:
+    return hashlib.sha256(log).hexdigest()
+
+
+def read_log(log: bytes) -> tuple[Header, Iterator[tuple[int, list[LogEntry]]]]:
+    """Raises zlib.error or msgspec.DecodeError, here or while iterating, if it is not a log."""
+    first, *rest = zlib.decompress(log).rstrip(b"\n").split(b"\n")
+    return msgspec.json.decode(first, type=Header), map(_TICKS.decode, rest)
+
+
+_TICKS = msgspec.json.Decoder(tuple[int, list[LogEntry]])

@@ -1,0 +1,90 @@
+"""What a wave brings, worked out from its number, the crowd and a seed."""
+
+import math
+from random import Random
+
+from msgspec import Struct
+
+from app.rules.content import Content, Monster
+
+
+class Deployment(Struct):
+    """One squad, due `after_ms` into the wave."""
+
+    after_ms: int
+    kind: str
+    count: int
+    toughness: float
+    power: float
+    siege_power: float = 1
+
+
+def is_boss_wave(content: Content, wave: int) -> bool:
+    return wave % content.waves.boss_every == 0 and any(m.boss for m in content.monsters.values())
+
+
+def crowd_scale(content: Content, defenders: int) -> float:
+    return defenders / content.waves.reference_crowd
+
+
+def after_setback(content: Content, wave: int) -> int:
+    return max(1, wave - math.ceil(wave * content.waves.setback))
+
+
+def plan_wave(content: Content, wave: int, defenders: int, seed: int) -> list[Deployment]:
+    """A crowd meets more monsters and, past what a screen can show, tougher ones."""
+    rules, dice = content.waves, Random(f"plan {seed}")
+    crowd = crowd_scale(content, defenders)
+    strength = (1 + rules.strength_growth) ** min(wave - 1, 200)
+    points = defenders * rules.points_per_defender * (1 + rules.points_growth * (wave - 1))
+    plan = []
+    if is_boss_wave(content, wave):
+        points *= rules.boss_escort
+        # A boss's area attacks reach the whole crowd, so only its blows on the town grow with it.
+        plan.append(Deployment(0, _boss_of(content, wave), 1, crowd * strength, strength, siege_power=crowd))
+
+    kinds = _kinds_of(content, wave, dice)
+    thinning = min(1, crowd ** (rules.count_exponent - 1))
+    wanted = {kind: points / len(kinds) / content.monsters[kind].cost * thinning for kind in kinds}
+    cut = min(1, rules.most_monsters / sum(wanted.values()))
+    squads = []
+    for kind in kinds:
+        monster = content.monsters[kind]
+        count = max(1, round(wanted[kind] * cut))
+        # Whatever thinning and rounding did to their number, their strength makes up for.
+        elite = wanted[kind] / thinning / count
+        squads += [
+            Deployment(0, kind, size, strength * elite, strength * elite)
+            for size in _squad_sizes(monster, count, crowd)
+        ]
+    dice.shuffle(squads)
+    # The slow set out first, so that the wave arrives together.
+    squads.sort(key=lambda squad: content.monsters[squad.kind].speed < _SLOW, reverse=True)
+    plan += squads
+    spread_ms = rules.first_deploy_ms if wave == 1 else rules.deploy_ms
+    for place, squad in enumerate(plan):
+        squad.after_ms = spread_ms * place // max(1, len(plan) - 1)
+    return plan
+
+
+_SLOW = 4.0
+
+
+def _boss_of(content: Content, wave: int) -> str:
+    bosses = {name: monster.first_wave for name, monster in content.monsters.items() if monster.boss}
+    due = [name for name, first_wave in bosses.items() if first_wave == wave]
+    met = [name for name, first_wave in bosses.items() if first_wave <= wave] or list(bosses)
+    return due[-1] if due else met[(wave // content.waves.boss_every - 1) % len(met)]
+
+
+def _kinds_of(content: Content, wave: int, dice: Random) -> list[str]:
+    """A monster always appears in its own first wave; chance picks the rest."""
+    met = {name: m.first_wave for name, m in content.monsters.items() if m.first_wave <= wave and not m.boss}
+    new = [name for name, first_wave in met.items() if first_wave == wave]
+    old = [name for name in met if name not in new]
+    return new + dice.sample(old, max(0, min(len(old), content.waves.most_kinds - len(new))))
+
+
+def _squad_sizes(monster: Monster, count: int, crowd: float) -> list[int]:
+    squads = math.ceil(count / (monster.squad * max(1, crowd**0.25)))
+    return [count // squads + (place < count % squads) for place in range(squads)]
