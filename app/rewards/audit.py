@@ -1,0 +1,106 @@
+"""Replay a log through the rules, and work out what it pays. No total in the log is trusted."""
+
+import zlib
+from collections import Counter
+from collections.abc import Iterable
+
+import msgspec
+
+from app.rules.catalog import KEEP, Catalog
+from app.rules.combat import Combat
+from app.rules.outcomes import Refused, Request
+from app.rules.payout import Reward, share_out, wave_budget
+from app.rules.wave_log import Close, Enter, Exit, Header, LogEntry, Terms, carry_out, read_log
+from app.rules.wave_plan import plan_wave
+
+UNREADABLE = (zlib.error, msgspec.DecodeError)
+
+
+class AuditError(Exception):
+    """The log does not stand. The message says why."""
+
+
+def read_header(log: bytes) -> Header:
+    try:
+        return read_log(log)[0]
+    except UNREADABLE as error:
+        raise AuditError(f"the log cannot be read: {error}") from None
+
+
+def audit(log: bytes, catalog: Catalog) -> list[Reward]:
+    """Raises AuditError."""
+    try:
+        header, ticks = read_log(log)
+        return _Replay(header, catalog).run(ticks)
+    except UNREADABLE as error:
+        raise AuditError(f"the log cannot be read: {error}") from None
+    except LookupError as error:
+        raise AuditError(f"the log names something that does not exist: {error}") from None
+
+
+class _Replay:
+    def __init__(self, header: Header, catalog: Catalog) -> None:
+        self.header = header
+        self.content = catalog.content
+        self.began_ms = header.start.now_ms
+        self.combat = Combat(catalog, header.gcd_ms, header.start, header.seed)
+        self.deployed: Counter[str] = Counter()
+        self.left_alive: Counter[str] = Counter()
+
+    def run(self, ticks: Iterable[tuple[int, list[LogEntry]]]) -> list[Reward]:
+        close = None
+        for time_ms, entries in ticks:
+            if time_ms < self.combat.state.now_ms:
+                raise AuditError(f"time runs backwards at {time_ms} ms")
+            self.combat.advance(time_ms)
+            for entry in entries:
+                if close:
+                    raise AuditError("the log goes on after its end")
+                if isinstance(entry, Close):
+                    close = entry
+                else:
+                    self._apply(entry)
+            self.combat.changes.clear()
+        if close is None:
+            raise AuditError("the log has no end")
+        if close.state_digest != self.combat.digest():
+            raise AuditError("the replay ends in another state than the log claims")
+        return self._rewards(self.header.terms, won=close.won) if self.header.terms else []
+
+    def _apply(self, entry: LogEntry) -> None:
+        if isinstance(entry, Request):
+            if isinstance(answer := self.combat.act(entry), Refused):
+                raise AuditError(
+                    f"unit {entry.actor}'s action at {self.combat.state.now_ms} ms is {answer.reason}"
+                )
+        elif not isinstance(entry, Close):
+            if isinstance(entry, Enter) and entry.fighter.kind in self.content.monsters:
+                self.deployed[entry.fighter.kind] += 1
+            if isinstance(entry, Exit) and (fighter := self.combat.fighters[entry.unit]).hp:
+                self.left_alive[fighter.kind] += 1
+            carry_out(self.combat, entry)
+
+    def _rewards(self, terms: Terms, *, won: bool) -> list[Reward]:
+        length_ms = max(1, self.combat.state.now_ms - self.began_ms)
+        if terms.budget != wave_budget(self.content, terms.wave):
+            raise AuditError("the reward budget is not this wave's")
+        if won:
+            self._check_victory(terms, length_ms)
+        tallies = self.combat.tallies
+        presence = {user_id: self.combat.present_ms(tally) / length_ms for user_id, tally in tallies.items()}
+        return share_out(self.content, terms.wave, tallies, presence, won=won, seed=self.header.seed)
+
+    def _check_victory(self, terms: Terms, length_ms: int) -> None:
+        monsters = self.content.monsters
+        living = {fighter.kind for fighter in self.combat.fighters.values() if fighter.hp}
+        if KEEP not in living or living & monsters.keys():
+            raise AuditError("the wave is called won, but the keep is down or monsters stand")
+        if any(kind in monsters and not monsters[kind].retreat_below for kind in self.left_alive):
+            raise AuditError("a monster that never retreats left the field alive")
+        if length_ms < terms.shortest_ms:
+            raise AuditError(f"won in {length_ms} ms, and the wave allows no less than {terms.shortest_ms}")
+        planned: Counter[str] = Counter()
+        for squad in plan_wave(self.content, terms.wave, terms.defenders, self.header.seed):
+            planned[squad.kind] += squad.count
+        if planned != self.deployed:
+            raise AuditError("the monsters that came are not those that the wave's seed brings")

@@ -1,0 +1,94 @@
+"""Move each finished period along: outbox, stream, worker, and back to the battle."""
+
+import asyncio
+import contextlib
+import logging
+import time
+from typing import Protocol
+
+from app.rewards.relay import Relay, RelayError
+from app.rewards.worker import Worker
+from app.store import periods
+from app.store.database import Database, StoreError
+
+logger = logging.getLogger(__name__)
+_BUSY_SECONDS, _IDLE_SECONDS = 1, 10
+
+
+class Books(Protocol):
+    @property
+    def has_books_to_keep(self) -> bool: ...
+    async def store_sealed(self, now: float) -> None: ...
+    async def collect_rewards(self) -> None: ...
+
+
+class Bookkeeper:
+    def __init__(self, books: Books, database: Database, relay: Relay) -> None:
+        self._books = books
+        self._database = database
+        self._relay = relay
+        self._worker = Worker(database, relay)
+        self._to_store, self._to_pay = asyncio.Event(), asyncio.Event()
+
+    def wake(self) -> None:
+        self._to_store.set()
+
+    async def settle(self, now: float) -> None:
+        """One whole round. Raises StoreError or RelayError."""
+        await self._books.store_sealed(now)
+        await self._pay(now)
+
+    async def run(self) -> None:
+        """Storing and paying run apart, so that a Redis that hangs never holds up the battle."""
+        # The embedded stream did not outlive the last run.
+        await self._database.run(periods.mark_sent, None, None)
+        await asyncio.gather(self._keep_storing(), self._keep_paying())
+
+    async def _pay(self, now: float) -> None:
+        while await self._relay.publish(self._database, now) + await self._worker.work():
+            pass
+        await self._books.collect_rewards()
+
+    async def _keep_storing(self) -> None:
+        trouble = _Trouble("The last wave cannot be saved (%s). The game waits, and keeps trying.")
+        while True:
+            await self._to_store.wait()
+            self._to_store.clear()
+            try:
+                await self._books.store_sealed(time.time())
+            except StoreError as error:
+                trouble.report(error)
+                await asyncio.sleep(_BUSY_SECONDS)
+                self._to_store.set()
+            else:
+                trouble.clear()
+                self._to_pay.set()
+
+    async def _keep_paying(self) -> None:
+        trouble = _Trouble("Rewards are delayed (%s). Nothing is lost: they are paid once it works again.")
+        while True:
+            self._to_pay.clear()
+            try:
+                await self._pay(time.time())
+                trouble.clear()
+            except (StoreError, RelayError) as error:
+                trouble.report(error)
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout(_BUSY_SECONDS if self._books.has_books_to_keep else _IDLE_SECONDS):
+                    await self._to_pay.wait()
+
+
+class _Trouble:
+    """Warns once for each spell of trouble, not once for each retry."""
+
+    def __init__(self, message: str) -> None:
+        self._message = message
+        self._reported = False
+
+    def report(self, error: Exception) -> None:
+        if not self._reported:
+            logger.warning(self._message, str(error).rstrip("."))
+        self._reported = True
+
+    def clear(self) -> None:
+        self._reported = False

@@ -1,0 +1,96 @@
+"""The Redis stream between the outbox and the workers. Nothing durable lives in it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from burner_redis import BurnerRedis
+from burner_redis import ResponseError as EmbeddedError
+from redis.asyncio import Redis
+from redis.exceptions import RedisError
+
+from app.store import periods
+from app.store.database import Database
+
+STREAM = "chatkeep:logs"
+GROUP = "rewards"
+RESEND_AFTER_SECONDS = 30
+_LOGS_AT_ONCE = 16
+
+
+class RelayError(Exception):
+    """Redis is out of reach. The outbox still holds every unpaid log."""
+
+
+@dataclass(frozen=True)
+class Delivery:
+    entry_id: bytes
+    period_id: str
+    log: bytes
+
+
+@contextmanager
+def _reaching_redis() -> Iterator[None]:
+    try:
+        yield
+    except (RedisError, EmbeddedError, OSError) as error:
+        raise RelayError(str(error)) from None
+
+
+class Relay:
+    def __init__(self, redis_url: str = "") -> None:
+        """With no URL, the stream lives in this process."""
+        self._redis: Any = (
+            Redis.from_url(redis_url, socket_timeout=5, socket_connect_timeout=2)
+            if redis_url
+            else BurnerRedis()
+        )
+
+    async def publish(self, database: Database, now: float) -> int:
+        """Send the outbox's unpaid logs that are due. Returns how many."""
+        due = await database.run(periods.unsent, now - RESEND_AFTER_SECONDS, _LOGS_AT_ONCE)
+        for period_id, log in due:
+            await self.send(period_id, log)
+        if due:
+            await database.run(periods.mark_sent, [period_id for period_id, _ in due], now)
+        return len(due)
+
+    async def send(self, period_id: str, log: bytes) -> None:
+        with _reaching_redis():
+            await self._redis.xadd(STREAM, {b"id": period_id.encode(), b"log": log})
+
+    async def receive(self, consumer: str) -> list[Delivery]:
+        """New entries, after any that this consumer or a dead one left unacknowledged for long."""
+        with _reaching_redis():
+            await self._ensure_group()
+            stale = await self._redis.xautoclaim(
+                STREAM, GROUP, consumer, RESEND_AFTER_SECONDS * 1000, count=_LOGS_AT_ONCE
+            )
+            entries = list(stale[1])
+            for _, fresh in await self._redis.xreadgroup(GROUP, consumer, {STREAM: ">"}, count=_LOGS_AT_ONCE):
+                entries += fresh
+        return [
+            Delivery(entry_id, fields.get(b"id", b"").decode(errors="replace"), fields.get(b"log", b""))
+            for entry_id, fields in entries
+        ]
+
+    async def acknowledge(self, delivery: Delivery) -> None:
+        with _reaching_redis():
+            await self._redis.xack(STREAM, GROUP, delivery.entry_id)
+            await self._redis.xdel(STREAM, delivery.entry_id)
+
+    async def backlog(self) -> int:
+        with _reaching_redis():
+            return int(await self._redis.xlen(STREAM))
+
+    async def close(self) -> None:
+        await self._redis.aclose()
+
+    async def _ensure_group(self) -> None:
+        # Each time, since a flush or a restart of Redis takes the group with it.
+        try:
+            await self._redis.xgroup_create(STREAM, GROUP, id="0", mkstream=True)
+        except (RedisError, EmbeddedError) as error:
+            if "BUSYGROUP" not in str(error):
+                raise

@@ -1,0 +1,60 @@
+"""Take logs from the stream, audit them, and pay each once."""
+
+import asyncio
+import logging
+import secrets
+from functools import lru_cache
+
+from app.rewards.audit import AuditError, audit, read_header
+from app.rewards.relay import Delivery, Relay
+from app.rules.catalog import Catalog
+from app.rules.wave_log import RULES_VERSION, log_digest
+from app.store import periods
+from app.store.database import Database
+
+logger = logging.getLogger(__name__)
+_catalog_from = lru_cache(maxsize=4)(Catalog.from_json)
+
+
+class Worker:
+    def __init__(self, database: Database, relay: Relay) -> None:
+        self._database = database
+        self._relay = relay
+        self._name = f"worker-{secrets.token_hex(4)}"
+
+    async def work(self) -> int:
+        """Settle what the stream holds now. Returns how many entries that was."""
+        deliveries = await self._relay.receive(self._name)
+        for delivery in deliveries:
+            await self._settle(delivery)
+            # Only now: after a crash before this line, the entry comes again.
+            await self._relay.acknowledge(delivery)
+        return len(deliveries)
+
+    async def _settle(self, delivery: Delivery) -> None:
+        run, period_id = self._database.run, delivery.period_id
+        row, digest = await run(periods.find, period_id), log_digest(delivery.log)
+        if row is None or (digest != row.digest and delivery.log != row.log):
+            # The outbox's own copy is untouched, and will be sent again.
+            reason = "it differs from the sealed log" if row else "no such period was sealed"
+            logger.warning("A log on the Redis stream pays nothing: %s.", reason)
+            await run(periods.keep_stray, period_id, digest, delivery.log, reason)
+            return
+        if row.state != "sealed" or row.rules_version != RULES_VERSION:
+            return
+        try:
+            if digest != row.digest:
+                raise AuditError("the log does not match the digest it was sealed with")
+            catalog = await self._catalog(delivery.log)
+            rewards = await asyncio.to_thread(audit, delivery.log, catalog)
+        except AuditError as error:
+            await run(periods.hold, period_id, str(error))
+        else:
+            await run(periods.pay, period_id, catalog.content, rewards)
+
+    async def _catalog(self, log: bytes) -> Catalog:
+        header = await asyncio.to_thread(read_header, log)
+        content_json = await self._database.run(periods.load_content, header.content_hash)
+        if content_json is None:
+            raise AuditError("the content it was fought with is not in the store")
+        return _catalog_from(content_json)

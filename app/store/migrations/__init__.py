@@ -1,0 +1,1 @@
+"""Alembic scripts. Released ones never change."""

@@ -1,0 +1,146 @@
+"""Queries on sealed waves and breaks, from the outbox to the ledger."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+import msgspec
+from sqlalchemy import Connection, insert, or_, select, update
+
+from app.rules import belongings
+from app.rules.content import Content
+from app.rules.payout import Reward, receive
+from app.rules.progress import Profile
+from app.rules.town import Town
+from app.rules.wave_log import RULES_VERSION, SealedPeriod
+from app.store import players
+from app.store.tables import channels, contents, ledger, outbox, strays
+
+PAID_LOGS_KEPT = 200
+
+
+@dataclass(frozen=True)
+class OutboxRow:
+    digest: str
+    state: str
+    rules_version: int
+    log: bytes | None
+
+
+@dataclass(frozen=True)
+class Settlement:
+    """What the worker made of a period, with each paid player as they stand now."""
+
+    period_id: str
+    wave: int
+    held_because: str
+    rewards: list[Reward]
+    profiles: dict[str, Profile]
+
+
+def open_channel(connection: Connection, channel: str, content_hash: str, content_json: str) -> Town:
+    """Keep a copy of the content for the audit, and return the channel's town."""
+    if load_content(connection, content_hash) is None:
+        connection.execute(insert(contents), {"hash": content_hash, "body": content_json})
+    stored = connection.scalar(select(channels.c.town).where(channels.c.login == channel))
+    if stored is None:
+        stored = msgspec.to_builtins(Town())
+        connection.execute(insert(channels), {"login": channel, "town": stored})
+    return msgspec.convert(stored, Town)
+
+
+def load_content(connection: Connection, content_hash: str) -> str | None:
+    body: str | None = connection.scalar(select(contents.c.body).where(contents.c.hash == content_hash))
+    return body
+
+
+def seal(connection: Connection, channel: str, period: SealedPeriod, now: float) -> None:
+    """Write the log, debit the items it used and move the town on. A second call changes nothing."""
+    if find(connection, period.id):
+        return
+    row = {
+        "id": period.id,
+        "channel": channel,
+        "wave": period.wave,
+        "digest": period.digest,
+        "log": period.log,
+    }
+    connection.execute(
+        insert(outbox),
+        {**row, "rules_version": RULES_VERSION, "state": "sealed", "reason": "", "sealed_at": now},
+    )
+    profiles = players.load(connection, period.used)
+    for user_id, profile in profiles.items():
+        for item, count in period.used[user_id].items():
+            belongings.take(profile, item, -count)
+    players.save(connection, profiles.values())
+    connection.execute(
+        update(channels).where(channels.c.login == channel).values(town=msgspec.to_builtins(period.town))
+    )
+
+
+def find(connection: Connection, period_id: str) -> OutboxRow | None:
+    query = select(outbox.c.digest, outbox.c.state, outbox.c.rules_version, outbox.c.log)
+    row = connection.execute(query.where(outbox.c.id == period_id)).first()
+    return OutboxRow(*row) if row else None
+
+
+def unsent(connection: Connection, sent_before: float, most: int) -> list[tuple[str, bytes]]:
+    """Unpaid logs that were never sent, or so long ago that the stream may have lost them."""
+    due = or_(outbox.c.sent_at.is_(None), outbox.c.sent_at <= sent_before)
+    query = select(outbox.c.id, outbox.c.log).where(outbox.c.state == "sealed", due)
+    return [(row.id, row.log) for row in connection.execute(query.order_by(outbox.c.sealed_at).limit(most))]
+
+
+def mark_sent(connection: Connection, period_ids: Collection[str] | None, when: float | None) -> None:
+    """With no ids, every unpaid row; with no time, as never sent."""
+    chosen = outbox.c.state == "sealed" if period_ids is None else outbox.c.id.in_(period_ids)
+    connection.execute(update(outbox).where(chosen).values(sent_at=when))
+
+
+def pay(connection: Connection, period_id: str, content: Content, rewards: Sequence[Reward]) -> bool:
+    """False if the period was already settled, in which case nobody is paid."""
+    if not _settle(connection, period_id, "paid", ""):
+        return False
+    profiles, entries = players.load(connection, [reward.user_id for reward in rewards]), []
+    for reward in rewards:
+        if profile := profiles.get(reward.user_id):
+            gold = profile.gold
+            receive(content, profile, reward)
+            entry = {"period_id": period_id, "user_id": reward.user_id, "detail": msgspec.to_builtins(reward)}
+            entries.append({**entry, "xp": reward.xp, "gold": profile.gold - gold})
+    players.save(connection, profiles.values())
+    if entries:
+        connection.execute(insert(ledger), entries)
+    kept = select(outbox.c.id).where(outbox.c.state == "paid", outbox.c.log.is_not(None))
+    old = kept.order_by(outbox.c.sealed_at.desc()).offset(PAID_LOGS_KEPT)
+    connection.execute(update(outbox).where(outbox.c.id.in_(old)).values(log=None))
+    return True
+
+
+def hold(connection: Connection, period_id: str, reason: str) -> None:
+    _settle(connection, period_id, "held", reason)
+
+
+def keep_stray(connection: Connection, period_id: str, digest: str, log: bytes, reason: str) -> None:
+    if not connection.scalar(select(strays.c.digest).where(strays.c.digest == digest)):
+        connection.execute(
+            insert(strays), {"digest": digest, "period_id": period_id, "reason": reason, "log": log}
+        )
+
+
+def settlements(connection: Connection, period_ids: Collection[str]) -> list[Settlement]:
+    query = select(outbox.c.id, outbox.c.wave, outbox.c.reason).where(
+        outbox.c.id.in_(period_ids), outbox.c.state != "sealed"
+    )
+    found = []
+    for period_id, wave, reason in connection.execute(query.order_by(outbox.c.sealed_at)).all():
+        details = select(ledger.c.detail).where(ledger.c.period_id == period_id).order_by(ledger.c.id)
+        rewards = msgspec.convert(list(connection.scalars(details)), list[Reward])
+        profiles = players.load(connection, [reward.user_id for reward in rewards])
+        found.append(Settlement(period_id, wave, reason, rewards, profiles))
+    return found
+
+
+def _settle(connection: Connection, period_id: str, state: str, reason: str) -> bool:
+    unsettled = update(outbox).where(outbox.c.id == period_id, outbox.c.state == "sealed")
+    return connection.execute(unsettled.values(state=state, reason=reason)).rowcount == 1

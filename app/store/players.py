@@ -1,0 +1,80 @@
+"""Queries on players. Each runs inside the caller's transaction."""
+
+from collections.abc import Callable, Collection, Iterable
+from typing import Any, TypeVar
+
+import msgspec
+from sqlalchemy import Connection, bindparam, insert, select, update
+
+from app.rules.progress import Profile
+from app.store.tables import ledger, members, players
+
+T = TypeVar("T")
+_IDS_PER_QUERY = 500
+
+
+def load(connection: Connection, user_ids: Collection[str]) -> dict[str, Profile]:
+    """The rows stay locked until the transaction ends. A fixed order keeps two lockers from deadlock."""
+    ordered, found = sorted(user_ids), {}
+    for start in range(0, len(ordered), _IDS_PER_QUERY):
+        chosen = players.c.user_id.in_(ordered[start : start + _IDS_PER_QUERY])
+        query = select(players).where(chosen).order_by(players.c.user_id).with_for_update()
+        found.update({row.user_id: _profile(row) for row in connection.execute(query)})
+    return found
+
+
+def save(connection: Connection, profiles: Iterable[Profile]) -> None:
+    rows = [{**msgspec.to_builtins(profile), "key": profile.user_id} for profile in profiles]
+    if rows:
+        connection.execute(update(players).where(players.c.user_id == bindparam("key")), rows)
+
+
+def enrol(connection: Connection, channel: str, newcomer: Profile) -> Profile:
+    """The stored player under their present name, or else `newcomer`."""
+    profile = load(connection, [newcomer.user_id]).get(newcomer.user_id)
+    if profile is None:
+        profile = newcomer
+        profile.name = profile.name or f"Hero {profile.user_id[-4:]}"
+        connection.execute(insert(players), msgspec.to_builtins(profile))
+    elif rename(profile, newcomer.name, newcomer.login, newcomer.colour):
+        save(connection, [profile])
+    membership = {"channel": channel, "user_id": profile.user_id}
+    if not connection.execute(select(members).filter_by(**membership)).first():
+        connection.execute(insert(members), membership)
+    return profile
+
+
+def rename(profile: Profile, name: str, login: str, colour: str) -> bool:
+    """Take on whichever of these is given. True if that changed anything."""
+    before = profile.name, profile.login, profile.colour
+    profile.name, profile.login, profile.colour = name or before[0], login or before[1], colour or before[2]
+    return before != (profile.name, profile.login, profile.colour)
+
+
+def change(connection: Connection, user_id: str, edit: Callable[[Profile], T]) -> tuple[Profile, T] | None:
+    """Edit a player, and enter any change of gold in the ledger. None if there is no such player."""
+    profile = load(connection, [user_id]).get(user_id)
+    if profile is None:
+        return None
+    gold = profile.gold
+    result = edit(profile)
+    save(connection, [profile])
+    if profile.gold != gold:
+        entry = {"user_id": user_id, "xp": 0, "gold": profile.gold - gold, "detail": str(result)}
+        connection.execute(insert(ledger), entry)
+    return profile, result
+
+
+def leaders(connection: Connection, channel: str, count: int) -> list[Profile]:
+    query = (
+        select(players)
+        .join(members)
+        .where(members.c.channel == channel)
+        .order_by(players.c.xp.desc(), players.c.user_id)
+        .limit(count)
+    )
+    return [_profile(row) for row in connection.execute(query)]
+
+
+def _profile(row: Any) -> Profile:
+    return msgspec.convert({str(name): value for name, value in row._mapping.items()}, Profile)

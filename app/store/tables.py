@@ -1,0 +1,97 @@
+"""The tables as they are today. A change here needs a migration; a test compares the two."""
+
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    CheckConstraint,
+    Column,
+    Float,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    String,
+    Table,
+    Text,
+    UniqueConstraint,
+)
+
+metadata = MetaData()
+
+players = Table(
+    "players",
+    metadata,
+    Column("user_id", String, primary_key=True),
+    Column("name", String, nullable=False),
+    Column("login", String, nullable=False),
+    Column("colour", String, nullable=False),
+    Column("hero_class", String, nullable=False),
+    Column("xp", BigInteger, nullable=False),
+    Column("gold", BigInteger, nullable=False),
+    Column("holdings", JSON, nullable=False),
+    Column("bag", JSON, nullable=False),
+    Column("preferences", JSON, nullable=False),
+    CheckConstraint("gold >= 0", name="gold_is_never_owed"),
+)
+
+channels = Table(
+    "channels",
+    metadata,
+    Column("login", String, primary_key=True),
+    Column("town", JSON, nullable=False),
+)
+
+# Who has played in which channel: the leaderboard's membership.
+members = Table(
+    "members",
+    metadata,
+    Column("channel", String, primary_key=True),
+    Column("user_id", String, ForeignKey("players.user_id"), primary_key=True),
+)
+
+contents = Table(
+    "contents",
+    metadata,
+    Column("hash", String, primary_key=True),
+    Column("body", Text, nullable=False),
+)
+
+outbox = Table(
+    "outbox",
+    metadata,
+    Column("id", String, primary_key=True),
+    Column("channel", String, nullable=False),
+    Column("wave", Integer, nullable=False),  # zero for a break
+    Column("rules_version", Integer, nullable=False),
+    Column("digest", String, nullable=False),
+    Column("state", String, nullable=False),  # sealed, paid or held
+    Column("reason", Text, nullable=False),
+    Column("sealed_at", Float, nullable=False),
+    Column("sent_at", Float),
+    Column("log", LargeBinary),  # pruned some time after it is paid
+    Index("outbox_by_state", "state", "sealed_at"),
+)
+
+# Logs that came over the stream and match no outbox row.
+strays = Table(
+    "strays",
+    metadata,
+    Column("digest", String, primary_key=True),
+    Column("period_id", String, nullable=False),
+    Column("reason", Text, nullable=False),
+    Column("log", LargeBinary, nullable=False),
+)
+
+# Every change of XP or gold. A player's balance is the sum of their rows.
+ledger = Table(
+    "ledger",
+    metadata,
+    Column("id", BigInteger().with_variant(Integer, "sqlite"), primary_key=True),
+    Column("period_id", String),  # none for a purchase
+    Column("user_id", String, ForeignKey("players.user_id"), nullable=False),
+    Column("xp", BigInteger, nullable=False),
+    Column("gold", BigInteger, nullable=False),
+    Column("detail", JSON, nullable=False),
+    UniqueConstraint("period_id", "user_id", name="paid_once"),
+)
