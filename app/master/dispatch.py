@@ -1,0 +1,95 @@
+"""Pass viewers' orders to the overlay, and tell viewers what became of them."""
+
+from collections import OrderedDict
+from collections.abc import Callable
+
+from app.master import phrases
+from app.master.referee import Referee
+from app.master.roster import Hero, Roster
+from app.protocol import Fate, Ordered, Report, Told
+from app.rules.belongings import NotPossibleError
+from app.rules.commands import Ask, Attack, CastSkill, Goto, Source, UseItem
+from app.rules.content import Skill
+from app.rules.viewer import Reply, Viewer
+
+Order = Attack | Goto | CastSkill | UseItem | Ask
+_MOST_OPEN = 20_000
+
+
+class Dispatch:
+    def __init__(
+        self, referee: Referee, roster: Roster, prefix: str, monster_numbered: Callable[[int], int]
+    ) -> None:
+        self._referee = referee
+        self._roster = roster
+        self._prefix = prefix
+        self._monster_numbered = monster_numbered
+        self.last_command_id = 0
+        self.replies: list[Reply] = []
+        # An overlay may report once on each of these, and on nothing else.
+        self._open: OrderedDict[int, tuple[int, str]] = OrderedDict()
+
+    def send(self, hero: Hero, order: Order, source: Source) -> None:
+        """Raises NotPossibleError."""
+        unit, target = hero.fighter.id, 0
+        self.last_command_id += 1
+        if isinstance(order, CastSkill):
+            self._check_skill(hero, order.slot)
+        elif isinstance(order, UseItem):
+            self._referee.permit(unit, self._item_in(hero, order.slot), self.last_command_id)
+        elif isinstance(order, Attack) and order.target:
+            target = self._monster_numbered(order.target)
+        ordered = Ordered(unit, self.last_command_id, source, order.model_dump(exclude_none=True), target)
+        if isinstance(order, Goto | Attack):
+            kind = "target" if isinstance(order, Attack) and order.target else order.type
+            hero.standing.pop("target", None)
+            hero.standing.pop(kind, None)
+            hero.standing[kind] = ordered
+        self._open[ordered.command_id] = unit, order.spelling()
+        if len(self._open) > _MOST_OPEN:
+            self._open.popitem(last=False)
+        self._referee.announce(ordered)
+
+    def hear(self, report: Report) -> None:
+        unit, spelling = self._open.get(report.command_id, (0, ""))
+        hero = self._roster.of_unit(unit)
+        if unit != report.unit or hero is None:
+            return
+        del self._open[report.command_id]
+        self._referee.revoke(unit, report.command_id)
+        if "target" in hero.standing and hero.standing["target"].command_id == report.command_id:
+            del hero.standing["target"]
+        if report.fate is Fate.EXPLAINED and spelling == "why":
+            target = self._referee.combat.fighters.get(report.target)
+            name = self._referee.catalog.kinds[target.kind].spec.name if target else ""
+            self.answer(hero.viewer, phrases.why(report.why, name))
+        elif report.fate in phrases.FATES:
+            self.notify(hero.viewer, f"{self._prefix}{spelling} {phrases.FATES[report.fate]}")
+
+    def answer(self, viewer: Viewer, text: str) -> None:
+        """Answers go on screen too, since a guest reader cannot speak in chat."""
+        self.replies.append(Reply(viewer, text, asked=True))
+        hero = self._roster.heroes.get(viewer.user_id)
+        self._referee.announce(Told(f"{hero.profile.name}: {text}" if hero else text))
+
+    def notify(self, viewer: Viewer, text: str, *, good: bool = False) -> None:
+        self.replies.append(Reply(viewer, text, asked=False))
+        if hero := self._roster.heroes.get(viewer.user_id):
+            self._referee.announce(Told(text, "good" if good else "bad", hero.fighter.id))
+
+    def _check_skill(self, hero: Hero, slot: int) -> None:
+        catalog = self._referee.catalog
+        skills = catalog.kinds[hero.fighter.kind].spec.skills
+        if slot > len(skills):
+            raise NotPossibleError(f"your class has no skill {slot}")
+        skill = catalog.skills[skills[slot - 1]]
+        if skill.index not in hero.fighter.actions and isinstance(skill.spec, Skill):
+            raise NotPossibleError(f"{skill.spec.name} comes at level {skill.spec.level}")
+
+    def _item_in(self, hero: Hero, slot: int) -> int:
+        item = self._referee.catalog.belt.get(slot)
+        if item is None:
+            raise NotPossibleError(f"belt slot {slot} is empty")
+        if not hero.fighter.items.get(item.id):
+            raise NotPossibleError(f"no {item.spec.name} left: {self._prefix}buy {item.id}")
+        return item.index

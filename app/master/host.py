@@ -1,0 +1,193 @@
+"""A battle joined to the world: viewers' commands, the overlay's link, the store and the rewards."""
+
+import asyncio
+import logging
+import uuid
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from app import protocol
+from app.config import Settings
+from app.master import phrases
+from app.master.battle import Battle
+from app.master.desk import Desk
+from app.protocol import Told
+from app.rules.belongings import NotPossibleError, piece_name
+from app.rules.catalog import Catalog
+from app.rules.commands import Ask, Command, Source
+from app.rules.progress import level_at
+from app.rules.viewer import Reply, Viewer
+from app.store import periods
+from app.store.database import Database, StoreError
+from app.store.periods import Settlement
+
+logger = logging.getLogger(__name__)
+MOST_WAITING_PER_VIEWER = 16
+_NOTABLE_CHANCE = 5
+
+
+@dataclass
+class _Waiting:
+    viewer: Viewer
+    command: Command
+    source: Source
+    # The reason it was declined, or None once it is done.
+    outcome: "asyncio.Future[str | None]"
+
+
+class Host:
+    """`clock` gives steady milliseconds. The `on_` attributes are for the caller to replace."""
+
+    def __init__(
+        self, battle: Battle, database: Database, settings: Settings, clock: Callable[[], int]
+    ) -> None:
+        self.battle = battle
+        self.channel = battle.referee.channel
+        self.database = database
+        self.desk = Desk(battle, database, settings.chat.prefix)
+        self.on_reply: Callable[[Reply], None] = lambda _: None
+        self.on_settled: Callable[[Settlement], None] = lambda _: None
+        self.on_sealed: Callable[[], None] = lambda: None
+        self._clock = clock
+        self._send: Callable[[bytes], None] | None = None
+        # Each viewer's commands run in order, and never hold up another viewer's.
+        self._lanes: dict[str, deque[_Waiting]] = {}
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._unsettled: list[str] = []
+
+    @classmethod
+    async def open(
+        cls,
+        channel: str,
+        catalog: Catalog,
+        settings: Settings,
+        database: Database,
+        *,
+        clock: Callable[[], int],
+        seeds: Callable[[], int],
+    ) -> "Host":
+        town = await database.run(periods.open_channel, channel, catalog.hash, catalog.json)
+        return cls(Battle(catalog, settings, channel, town, seeds), database, settings, clock)
+
+    def submit(self, viewer: Viewer, command: Command, source: Source) -> "asyncio.Future[str | None]":
+        """Never blocks. The future holds the reason if the command is declined."""
+        waiting = _Waiting(viewer, command, source, asyncio.get_running_loop().create_future())
+        lane = self._lanes.get(viewer.user_id)
+        if lane is None:
+            self._lanes[viewer.user_id] = deque([waiting])
+            task = asyncio.create_task(self._serve_lane(viewer.user_id))
+            self._tasks.add(task)
+            task.add_done_callback(self._tasks.discard)
+        elif len(lane) < MOST_WAITING_PER_VIEWER:
+            lane.append(waiting)
+        else:
+            waiting.outcome.set_result("too many commands at once")
+        return waiting.outcome
+
+    def hint(self, viewer: Viewer, text: str) -> None:
+        self.battle.dispatch.answer(viewer, text)
+        self._flush()
+
+    async def commands_served(self) -> None:
+        if self._tasks:
+            await asyncio.wait(self._tasks)
+
+    def attach(self, send: Callable[[bytes], None]) -> None:
+        """An overlay takes the battle over from any earlier one."""
+        self._send = send
+        send(protocol.encode(self.battle.connect(self._clock())))
+
+    def detach(self, send: Callable[[bytes], None]) -> None:
+        if self._send == send:
+            self._send = None
+            self.battle.clock.disconnect()
+
+    def receive(self, data: bytes) -> None:
+        """Raises msgspec.DecodeError if it is not a batch."""
+        self.battle.receive(protocol.decode_batch(data), self._clock())
+        self._flush(always=True)
+
+    def beat(self) -> None:
+        """Call a few times a second: it shows a waiting overlay that the master is there."""
+        self.battle.poll(self._clock())
+        self._flush(always=True)
+
+    @property
+    def has_books_to_keep(self) -> bool:
+        return bool(self.battle.roster.unstored or self._unsettled)
+
+    async def store_sealed(self, now: float) -> None:
+        """Raises StoreError; what was not stored waits for the next call."""
+        while self.battle.roster.unstored:
+            period = self.battle.roster.unstored[0]
+            # Kept for a retry, in case a commit that seemed to fail went through.
+            period.id = period.id or uuid.uuid4().hex
+            await self.database.run(periods.seal, self.channel, period, now)
+            self.battle.stored(period)
+            self._unsettled.append(period.id)
+            self._flush()
+
+    async def collect_rewards(self) -> None:
+        if not self._unsettled:
+            return
+        for settlement in await self.database.run(periods.settlements, list(self._unsettled)):
+            self._unsettled.remove(settlement.period_id)
+            self._celebrate(settlement)
+            self.on_settled(settlement)
+        self._flush()
+
+    def _celebrate(self, settlement: Settlement) -> None:
+        battle, content = self.battle, self.battle.catalog.content
+        announce = battle.referee.announce
+        if settlement.held_because:
+            logger.warning("Wave %d is held and pays nothing: %s.", settlement.wave, settlement.held_because)
+        elif settlement.rewards:
+            logger.info("%s.", phrases.payday(settlement.wave, settlement.rewards))
+            announce(Told(phrases.payday(settlement.wave, settlement.rewards), "good"))
+        for reward in settlement.rewards:
+            profile = settlement.profiles[reward.user_id]
+            battle.roster.update(profile, in_wave=battle.assault is not None)
+            if hero := battle.roster.heroes.get(reward.user_id):
+                level = level_at(content.levels, profile.xp)
+                gained = level > level_at(content.levels, profile.xp - reward.xp)
+                announce(Told(f"Level {level}!" if gained else f"+{reward.xp} XP", "good", hero.fighter.id))
+                if reward.gear and content.rarities[reward.gear.rarity].chance < _NOTABLE_CHANCE:
+                    announce(Told(f"{profile.name} found {piece_name(content, reward.gear)}!", "good"))
+
+    async def _serve_lane(self, user_id: str) -> None:
+        lane = self._lanes[user_id]
+        try:
+            while lane:
+                waiting = lane.popleft()
+                declined = await self._serve(waiting)
+                if not waiting.outcome.cancelled():
+                    waiting.outcome.set_result(declined)
+                self._flush()
+        finally:
+            del self._lanes[user_id]
+
+    async def _serve(self, waiting: _Waiting) -> str | None:
+        try:
+            await self.desk.serve(waiting.viewer, waiting.command, waiting.source)
+        except NotPossibleError as error:
+            declined = str(error)
+        except StoreError as error:
+            logger.warning("A command was not saved: %s.", error)
+            declined = "the game could not save that; try again"
+        else:
+            return None
+        dispatch = self.battle.dispatch
+        (dispatch.answer if isinstance(waiting.command, Ask) else dispatch.notify)(waiting.viewer, declined)
+        return declined
+
+    def _flush(self, *, always: bool = False) -> None:
+        update = self.battle.take_update()
+        if self._send and (always or update.events):
+            self._send(protocol.encode(update))
+        replies = self.battle.dispatch.replies
+        for reply in replies:
+            self.on_reply(reply)
+        replies.clear()
+        if self.battle.roster.unstored:
+            self.on_sealed()

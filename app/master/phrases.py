@@ -1,0 +1,102 @@
+"""The game's words to viewers. None of them repeats what a viewer typed."""
+
+from collections.abc import Mapping, Sequence
+
+from app.protocol import Fate, Why
+from app.rules.belongings import piece_name, wares
+from app.rules.content import Content
+from app.rules.payout import Reward
+from app.rules.progress import Profile, level_at, xp_for
+
+FATES = {
+    Fate.CROWDED_OUT: "dropped: queue full",
+    Fate.EXPIRED: "found no target",
+    Fate.TARGET_GONE: "is gone: back to automatic",
+    Fate.REFUSED: "could not be done",
+}
+_REASONS = {
+    Why.ORDER: "it was ordered",
+    Why.POLICY: "it fits your attack policy",
+    Why.TAUNT: "it taunted you",
+    Why.ONLY_ONE: "it is the only enemy in sight",
+    Why.MARGIN: "no other is enough better to switch",
+    Why.VALUE: "it is the most valuable enemy in sight",
+    Why.RANGE: "it is within easy reach",
+    Why.CLOSENESS: "it is the closest",
+    Why.WOUNDED: "it is wounded",
+    Why.ATTACKER: "it is hitting you",
+    Why.THREAT: "it has hurt you most",
+    Why.BASE_DAMAGE: "it is damaging the town",
+    Why.FEAR: "you are low on health and it can reach you",
+}
+
+
+def why(reason: Why, target_name: str) -> str:
+    if not target_name or reason not in _REASONS:
+        return "your hero has no target now"
+    return f"your hero chose the {target_name.removeprefix('The ')} because {_REASONS[reason]}"
+
+
+def help_text(content: Content, prefix: str) -> str:
+    commands = (
+        f"join [{'|'.join(content.classes)}]",
+        "attack [most-hp|most-dmg|least-hp|nearest|12]",
+        "goto gate|c3",
+        "skill 1",
+        "use 1",
+        "stats",
+        "inv",
+        "shop",
+        "top",
+        "leave",
+    )
+    return f"Heroes fight by themselves. Try {' '.join(prefix + command for command in commands)}"
+
+
+def stats(content: Content, profile: Profile, health: tuple[int, int] | None) -> str:
+    level, hero_class = level_at(content.levels, profile.xp), content.classes.get(profile.hero_class)
+    parts = [f"level {level} {hero_class.name if hero_class else profile.hero_class}"]
+    if health:
+        parts.append(f"{health[0]}/{health[1]} HP")
+    goal = f"/{xp_for(content.levels, level + 1)}" if level < content.levels.highest else ""
+    parts += [f"{profile.xp}{goal} XP", f"{profile.gold} gold"]
+    skills = [content.skills[name] for name in hero_class.skills] if hero_class else []
+    known = [f"{slot} {skill.name}" for slot, skill in enumerate(skills, 1) if skill.level <= level]
+    return f"{', '.join(parts)}. Skills: {', '.join(known) or 'none'}"
+
+
+def inventory(content: Content, profile: Profile, belt: Mapping[str, int]) -> str:
+    items = sorted(
+        (item.slot, f"{item.name} x{belt[name]}") for name, item in content.items.items() if belt[name]
+    )
+    gear = [
+        f"{number} {piece_name(content, piece)}{' (worn)' if piece.equipped else ''}"
+        for number, piece in enumerate(profile.bag, 1)
+    ]
+    purse = [
+        f"{profile.gold} gold",
+        *(f"{profile.holdings.get(name, 0)} {name}" for name in content.materials),
+    ]
+    belt_text = ", ".join(f"{slot} {text}" for slot, text in items)
+    return f"{', '.join(purse)}. Belt: {belt_text or 'empty'}. Gear: {', '.join(gear) or 'none'}"
+
+
+def shop(content: Content, prefix: str) -> str:
+    def offer(ware: str) -> str:
+        if ware in content.items:
+            return f"{ware} {content.items[ware].price}g"
+        gear = content.gear[ware]
+        return f"{ware} {gear.price}g" + "".join(f"+{count} {name}" for name, count in gear.materials.items())
+
+    return f"Type {prefix}buy and one of: {', '.join(map(offer, wares(content)))}"
+
+
+def top(content: Content, leaders: Sequence[Profile]) -> str:
+    places = [f"{n}. {p.name} (level {level_at(content.levels, p.xp)})" for n, p in enumerate(leaders, 1)]
+    return f"Top heroes: {', '.join(places) or 'nobody yet'}"
+
+
+def payday(wave: int, rewards: Sequence[Reward]) -> str:
+    xp, gold = sum(reward.xp for reward in rewards), sum(reward.gold for reward in rewards)
+    heroes = "1 hero" if len(rewards) == 1 else f"{len(rewards)} heroes"
+    return f"Wave {wave} paid {xp} XP and {gold} gold to {heroes}"
