@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from app.rules.readiness import TICK_MS
 from overlay.frame import Frame, Pose
 from overlay.view.looks import LookTable, look_table
 from overlay.view.projection import Layout, Projection
 from overlay.view.quads import Floats
 
-TICK_MS = 50
 _HOVER = 13
 # Points to a pixel of the art, and the most walkers that each size suits.
 _SIZES: dict[Layout, tuple[tuple[float, float], ...]] = {

@@ -1,0 +1,142 @@
+"""Run the simulation against a master, on a thread of its own: a dragged window stalls the main one."""
+
+import asyncio
+import contextlib
+import logging
+import threading
+import time
+from collections import deque
+
+import aiohttp
+
+from app.protocol import PROTOCOL_VERSION, VERSION_HEADER, Event, Phase, WaveEnded
+from app.rules.readiness import TICK_MS
+from overlay.frame import Cue, Frame, Scene
+from overlay.session import Session
+from overlay.sim.still import Camera
+from overlay.sim.world import World
+
+logger = logging.getLogger(__name__)
+_RETRY_SECONDS = 0.5
+_DEAD_AFTER_MS = 20_000
+_MOST_CUES_WAITING = 2000
+_LARGEST_MESSAGE = 64 * 2**20
+
+
+def _now_ms() -> int:
+    # On Windows, monotonic() moves in steps of 16 ms.
+    return time.perf_counter_ns() // 1_000_000
+
+
+class Link:
+    """A `Feed` for the window. `url` may be changed while it runs; it is read at each connection."""
+
+    def __init__(self, url: str, token: str, stop: threading.Event, *, drawn: bool) -> None:
+        self.url = url
+        self.failed = False
+        self._headers = {"Authorization": f"Bearer {token}", VERSION_HEADER: str(PROTOCOL_VERSION)}
+        self._stop = stop
+        self._session = Session(cues=drawn)
+        self._session.on_event = self._narrate
+        self._camera: tuple[World, Camera] | None = None
+        self._newest: tuple[Frame | None, int] = None, 0
+        self._cues: deque[Cue] = deque(maxlen=_MOST_CUES_WAITING)
+        self._connected = False
+        self._thread = threading.Thread(target=self._run, name="simulation", daemon=True)
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def close(self) -> None:
+        self._stop.set()
+        self._thread.join(timeout=3)
+
+    def finished(self) -> bool:
+        return self._stop.is_set()
+
+    def scene(self) -> Scene:
+        (frame, taken_ms), now_ms = self._newest, _now_ms()
+        cues = [self._cues.popleft() for _ in range(len(self._cues))]
+        waiting = not self._connected or self._session.is_paused(now_ms)
+        return Scene(
+            frame, min(1, (now_ms - taken_ms) / TICK_MS), cues, "Waiting for the game server" * waiting
+        )
+
+    def _run(self) -> None:
+        try:
+            asyncio.run(self._stay_connected())
+        except Exception:
+            self.failed = True
+            logger.exception("The simulation failed, so the game stops. Progress is safe.")
+        finally:
+            self._stop.set()
+
+    async def _stay_connected(self) -> None:
+        async with aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(total=3)) as http:
+            while not self._stop.is_set():
+                try:
+                    async with http.ws_connect(
+                        self.url, headers=self._headers, max_msg_size=_LARGEST_MESSAGE
+                    ) as socket:
+                        await self._play(socket)
+                except (aiohttp.ClientError, OSError, TimeoutError) as error:
+                    logger.debug("No link to the master: %s", type(error).__name__)
+                self._connected = False
+                await asyncio.to_thread(self._stop.wait, _RETRY_SECONDS)
+
+    async def _play(self, socket: aiohttp.ClientWebSocketResponse) -> None:
+        session = self._session
+        session.receive(await _first_message(socket), _now_ms())
+        self._connected, heard = True, asyncio.Event()
+        listener = asyncio.create_task(self._listen(socket, heard))
+        try:
+            while (
+                not self._stop.is_set()
+                and not listener.done()
+                and not session.is_paused(_now_ms() - _DEAD_AFTER_MS)
+            ):
+                batches = session.advance(_now_ms())
+                for batch in batches:
+                    await socket.send_bytes(batch)
+                if batches:
+                    self._publish()
+                heard.clear()
+                with contextlib.suppress(TimeoutError):
+                    async with asyncio.timeout(
+                        max(1, session.next_tick_ms() - session.battle_ms(_now_ms())) / 1000
+                    ):
+                        await heard.wait()
+            if listener.done():
+                listener.result()
+        finally:
+            listener.cancel()
+
+    async def _listen(self, socket: aiohttp.ClientWebSocketResponse, heard: asyncio.Event) -> None:
+        async for message in socket:
+            if message.type == aiohttp.WSMsgType.BINARY:
+                self._session.receive(message.data, _now_ms())
+                heard.set()
+
+    def _publish(self) -> None:
+        world = self._session.world
+        if world is None or world.cues is None:
+            return
+        if self._camera is None or self._camera[0] is not world:
+            self._camera = world, Camera(world)
+        self._newest = self._camera[1].frame(), _now_ms()
+        self._cues.extend(world.cues)
+        world.cues.clear()
+
+    def _narrate(self, event: Event) -> None:
+        world = self._session.world
+        if isinstance(event, WaveEnded):
+            logger.info("Wave %d %s.", event.wave, "won" if event.won else "lost")
+        elif isinstance(event, Phase) and world and event.name == "wave" != world.phase.name:
+            logger.info("Wave %d begins. Heroes on the field: %d.", event.wave, len(world.players))
+
+
+async def _first_message(socket: aiohttp.ClientWebSocketResponse) -> bytes:
+    message = await socket.receive(timeout=10)
+    if message.type != aiohttp.WSMsgType.BINARY:
+        raise ConnectionError("the master closed the link")
+    return bytes(message.data)

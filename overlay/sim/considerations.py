@@ -1,0 +1,80 @@
+"""The parts of a target's score. Each is independent of the rest, and the score is their product."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from app.protocol import Why
+from overlay.sim.arrays import Floats, Ints, Mask, Slots
+from overlay.sim.world import World
+
+ATTACKER_REMEMBERED_MS = 4000
+
+
+@dataclass(slots=True)
+class Choice:
+    """A row for each chooser and a column for each of its few candidates."""
+
+    world: World
+    choosers: Slots  # (n, 1)
+    kind: Ints  # (n, 1)
+    candidates: Slots
+    gap: Floats
+    reach: Floats
+    scan: Floats  # (n, 1)
+    hitting_me: Mask
+
+
+def unit_value(c: Choice) -> Floats:
+    return c.world.kinds.value[c.kind, c.world.units.kind[c.candidates]]
+
+
+def range_band(c: Choice) -> Floats:
+    within_bits = (c.gap <= c.reach) + 2 * (c.gap <= c.scan / 2) + 4 * (c.gap <= c.scan)
+    return c.world.kinds.band[c.kind, c.world.units.kind[c.candidates], within_bits]
+
+
+def closeness(c: Choice) -> Floats:
+    """Half as much at the edge of sight, and never nothing: a hunter must still tell near from far."""
+    return 1 + c.world.kinds.closeness[c.kind] * c.scan / (c.scan + np.maximum(c.gap, 0))
+
+
+def wounded(c: Choice) -> Floats:
+    units = c.world.units
+    return 1 + c.world.kinds.wounded[c.kind] * (1 - units.hp[c.candidates] / units.max_hp[c.candidates])
+
+
+def attacker(c: Choice) -> Floats:
+    return 1 + c.world.kinds.attacker[c.kind] * c.hitting_me
+
+
+def threat(c: Choice) -> Floats:
+    rival: Mask = c.candidates == c.world.units.rival[c.choosers]
+    return 1 + c.world.kinds.threat[c.kind] * rival
+
+
+def base_damage(c: Choice) -> Floats:
+    done = c.world.units.base_damage
+    share: Floats = done[c.candidates] / max(1, int(done.max()))
+    return 1 + c.world.kinds.base_damage[c.kind] * share
+
+
+def fear(c: Choice) -> Floats:
+    """Below its threshold, a unit turns on whatever can hurt it."""
+    units, kinds = c.world.units, c.world.kinds
+    afraid = units.hp[c.choosers] < kinds.fear_below[c.kind] * units.max_hp[c.choosers]
+    dangerous = c.hitting_me | (c.gap <= c.world.reach(c.candidates, c.choosers))
+    return 1 + kinds.fear[c.kind] * (afraid & dangerous)
+
+
+CONSIDERATIONS: dict[Why, Callable[[Choice], Floats]] = {
+    Why.VALUE: unit_value,
+    Why.RANGE: range_band,
+    Why.CLOSENESS: closeness,
+    Why.WOUNDED: wounded,
+    Why.ATTACKER: attacker,
+    Why.THREAT: threat,
+    Why.BASE_DAMAGE: base_damage,
+    Why.FEAR: fear,
+}

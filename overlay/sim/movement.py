@@ -1,0 +1,114 @@
+"""Walk each unit towards what it wants, then push crowds apart without letting anyone into a wall."""
+
+import numpy as np
+from scipy.spatial import cKDTree
+
+from app.rules.field import WIDTH
+from app.rules.outcomes import Condition
+from app.rules.readiness import TICK_MS
+from overlay.sim.arrays import NONE, Floats, Mask, Slots, lengths, scatter
+from overlay.sim.places import default_posts
+from overlay.sim.terrain import on_field
+from overlay.sim.units import AttackState, Task
+from overlay.sim.world import World
+
+_ARRIVED = 0.05
+# A unit that was jostled this far from home stays where it is.
+_HOME_SLACK = 1.2
+# Less than any step, so that a walker always gets through a crowd.
+_MOST_PUSH = 0.12
+_OUTSIDE = 0.3
+_ABOVE_THE_CROWD = 1000
+
+
+def move(world: World) -> None:
+    units = world.units
+    units.previous[:] = units.position
+    units.walking[:] = False
+    slots = np.flatnonzero(units.alive & ~units.building)
+    if not len(slots):
+        return
+    here, task = units.position[slots], units.task[slots]
+    rooted = units.attack_state[slots] == AttackState.ATTACKING
+    goals, wants_to = _goals(world, slots)
+    steps = _pushes(world, slots) * (~rooted & (task != Task.MOVE))[:, None]
+    walkers = np.flatnonzero(wants_to & ~rooted)
+    strides = _strides(world, slots[walkers], goals[walkers])
+    steps[walkers] += strides
+    there = on_field(here + steps)
+    for terrain, rows in world.by_terrain(slots):
+        there[rows] = terrain.slide(here[rows], there[rows])
+    units.position[slots] = there
+    units.walking[slots[walkers]] = lengths(strides) > 0.01
+    _face(world, slots[walkers], strides)
+
+
+def _goals(world: World, slots: Slots) -> tuple[Floats, Mask]:
+    units = world.units
+    here, goals = units.position[slots], units.home[slots]
+    defender, moving = world.kinds.defender[units.kind[slots]], units.task[slots] == Task.MOVE
+    unposted = defender & ~units.posted[slots]
+    goals[unposted] = default_posts(world, slots[unposted])
+    from_home = lengths(goals - here)
+    units.task[slots[moving & (from_home <= _ARRIVED)]] = Task.IDLE
+    wants_to = (defender | units.posted[slots]) & (from_home > np.where(moving, _ARRIVED, _HOME_SLACK))
+
+    engaged = np.flatnonzero((units.target[slots] != NONE) & ~moving)
+    chasers = slots[engaged]
+    edge = world.nearest_points(chasers, units.target[chasers])
+    goals[engaged] = (
+        edge + np.sign(here[engaged] - edge) * _OUTSIDE * units.building[units.target[chasers], None]
+    )
+    wants_to[engaged] = world.target_gap[chasers] > world.target_reach[chasers]
+
+    fleeing = units.retreating[slots]
+    goals[fleeing, 0], goals[fleeing, 1] = WIDTH, here[fleeing, 1]
+    return on_field(goals), wants_to | fleeing
+
+
+def _strides(world: World, slots: Slots, goals: Floats) -> Floats:
+    units, kinds = world.units, world.kinds
+    here, kind = units.position[slots], units.kind[slots]
+    for terrain, rows in world.by_terrain(slots):
+        goals[rows] = terrain.waypoints(here[rows], goals[rows])
+    speed = kinds.speed[kind] * np.where(units.siege[slots], kinds.siege_speed[kind], 1)
+    speed *= np.where(
+        units.condition_until_ms[slots, Condition.SLOW] > world.now_ms, units.slow_factor[slots], 1
+    )
+    heading = goals - here
+    share = np.minimum(1, np.minimum(speed * TICK_MS / 1000, 1) / np.maximum(lengths(heading), 1e-9))
+    strides: Floats = heading * share[:, None]
+    return strides
+
+
+def _pushes(world: World, slots: Slots) -> Floats:
+    units, spacing = world.units, world.spacing
+    # Flyers jostle only each other. The nudge parts two units that stand on the very same spot.
+    points = units.position[slots] + (scatter(units.id[slots]) - 0.5) * 1e-3
+    points[:, 1] += units.flying[slots] * _ABOVE_THE_CROWD
+    tree = cKDTree(points, balanced_tree=False, compact_nodes=False)
+    one, other = tree.query_pairs(spacing, output_type="ndarray").T
+    apart = points[one] - points[other]
+    distance = np.maximum(lengths(apart), 1e-9)
+    shove = apart * ((spacing - distance) / distance * 0.25)[:, None]
+    count = len(slots)
+    pushes = np.stack(
+        [
+            np.bincount(one, shove[:, axis], count) - np.bincount(other, shove[:, axis], count)
+            for axis in (0, 1)
+        ],
+        axis=1,
+    ).astype(np.float64)
+    limited: Floats = pushes * np.minimum(1, _MOST_PUSH / np.maximum(lengths(pushes), 1e-9))[:, None]
+    return limited
+
+
+def _face(world: World, walkers: Slots, strides: Floats) -> None:
+    units = world.units
+    units.facing[units.alive & ~units.walking & (units.target == NONE) & world.kinds.defender[units.kind]] = 1
+    fighting = np.flatnonzero((units.target != NONE) & ~units.building)
+    towards = units.position[units.target[fighting], 0] - units.position[fighting, 0]
+    for slots, way in ((fighting, towards), (walkers, strides[:, 0])):
+        # Too slight a lean would make a sprite flicker from side to side.
+        clear = np.abs(way) > 0.05
+        units.facing[slots[clear]] = np.sign(way[clear])

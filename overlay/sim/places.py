@@ -1,0 +1,56 @@
+"""Where units appear, and where they stand when they have nothing to do."""
+
+import numpy as np
+
+from app.rules.field import HEIGHT, WIDTH, ZONES, Point
+from overlay.sim.arrays import NONE, Floats, Slots, scatter, sunflower
+from overlay.sim.terrain import on_field
+from overlay.sim.world import World
+
+_RANGED_FROM = 5
+
+
+def place_defender(world: World, slot: int) -> None:
+    """At the keep's door, on joining and after each death."""
+    put(world, slot, ZONES["keep"] + (scatter(world.units.id[slot]) - (0.2, 0.5)) * (5, 12))
+
+
+def place_monster(world: World, slot: int) -> None:
+    units = world.units
+    lane = 3 + scatter(units.squad[slot])[1] * (HEIGHT - 6)
+    offset = sunflower(units.id[slot] - units.squad[slot] - 1, world.spacing)
+    put(world, slot, np.array([WIDTH - 2, lane]) + offset)
+    units.facing[slot] = -1
+
+
+def put(world: World, slot: int, point: Floats) -> None:
+    world.units.position[slot] = on_field(point)
+    step_out_of_walls(world, np.array([slot]))
+    world.units.previous[slot] = world.units.position[slot]
+
+
+def step_out_of_walls(world: World, slots: Slots) -> None:
+    for terrain, rows in world.by_terrain(slots):
+        world.units.position[slots[rows]] = terrain.nearest_open(world.units.position[slots[rows]])
+
+
+def default_posts(world: World, slots: Slots) -> Floats:
+    """Before the gate, the melee ahead of the ranged, and deeper for a crowd."""
+    spot = scatter(slots)
+    melee = world.kinds.reach[world.units.kind[slots], 0] < _RANGED_FROM
+    depth = min(32, 18 + np.sqrt(len(world.players)) / 2)
+    x = ZONES["gate"][0] - 2 + np.where(melee, 0.5 + 0.5 * spot[:, 0], 0.6 * spot[:, 0]) * depth
+    return np.stack([x, 3 + spot[:, 1] * (HEIGHT - 6)], axis=1)
+
+
+def formation_spot(world: World, slot: int, anchor: Point) -> Floats:
+    """The innermost free place around a point, so that those sent there do not stand on each other."""
+    units = world.units
+    units.formation_place[slot] = NONE
+    taken = set(units.formation_place[(units.anchor == anchor).all(axis=1) & units.posted].tolist())
+    place = next(place for place in range(len(taken) + 1) if place not in taken)
+    units.anchor[slot], units.formation_place[slot] = anchor, place
+    spot = on_field(anchor + sunflower(np.array([place]), world.spacing))
+    for terrain, _ in world.by_terrain(np.array([slot])):
+        spot = terrain.within_reach(units.position[[slot]], spot)
+    return np.asarray(spot[0])

@@ -1,0 +1,51 @@
+"""Each hero's priority queue of skills and items."""
+
+import numpy as np
+
+from app.protocol import Fate
+from overlay.sim.arrays import NONE, Mask, Slots
+from overlay.sim.units import FIRST_ITEM
+from overlay.sim.world import Entry, World
+
+SIZE = 4
+EXPIRES_MS = 10_000
+
+
+def in_order(world: World, slot: int) -> list[int]:
+    """The queued columns: the highest rank first, then items, then the oldest."""
+    ranks, turns = world.units.queued_rank[slot].tolist(), world.units.queued_turn[slot].tolist()
+    queued = (column for column, rank in enumerate(ranks) if rank != NONE)
+    return sorted(queued, key=lambda column: (-ranks[column], column < FIRST_ITEM, turns[column]))
+
+
+def offer(world: World, slot: int, column: int, rank: int, command_id: int) -> None:
+    world.turns += 1
+    put(world, slot, column, Entry(rank, world.turns, command_id))
+
+
+def put(world: World, slot: int, column: int, entry: Entry) -> None:
+    """A repeat merges with its twin: the higher rank, the older place, the newer command, a fresh expiry."""
+    units = world.units
+    if units.queued_rank[slot, column] != NONE:
+        twin = take(world, slot, column)
+        merged, kept = sorted((twin.command_id, entry.command_id))
+        world.report(slot, merged, Fate.MERGED)
+        entry = Entry(max(entry.rank, twin.rank), min(entry.turn, twin.turn), kept)
+    units.queued_rank[slot, column], units.queued_turn[slot, column] = entry.rank, entry.turn
+    units.queued_command[slot, column], units.queued_since_ms[slot, column] = entry.command_id, world.now_ms
+    for lowest in in_order(world, slot)[SIZE:]:
+        world.report(slot, take(world, slot, lowest).command_id, Fate.CROWDED_OUT)
+
+
+def take(world: World, slot: int, column: int) -> Entry:
+    units, cell = world.units, (slot, column)
+    entry = Entry(int(units.queued_rank[cell]), int(units.queued_turn[cell]), int(units.queued_command[cell]))
+    units.queued_rank[cell] = NONE
+    return entry
+
+
+def overdue(world: World, slots: Slots) -> Mask:
+    """The wait for a target starts when an entry's own cooldown ends, however long that takes."""
+    units = world.units
+    waited_ms = world.now_ms - np.maximum(units.queued_since_ms[slots], units.ready_at_ms[slots])
+    return (waited_ms >= EXPIRES_MS) & (units.queued_rank[slots] != NONE)

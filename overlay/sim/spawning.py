@@ -1,0 +1,116 @@
+"""Units arriving, changing, dying and leaving, as the master announces it."""
+
+import numpy as np
+
+from app.protocol import Spawned
+from app.rules.catalog import WEAPON_TIMER, Kind
+from app.rules.content import Building
+from app.rules.field import TILE
+from overlay.sim import places
+from overlay.sim.arrays import NONE
+from overlay.sim.targeting import release_target, set_targets
+from overlay.sim.units import FIRST_ITEM, FIRST_SKILL, WEAPON, AttackState
+from overlay.sim.world import Squad, World
+
+
+def spawn(world: World, spawned: Spawned) -> None:
+    units, kind = world.units, world.catalog.kinds[spawned.kind]
+    slot = units.slot_of.get(spawned.unit, NONE)
+    arriving = slot == NONE
+    if arriving:
+        slot = units.add(spawned.unit)
+    if arriving or units.kind[slot] != kind.index:
+        _take_kind(world, slot, kind)
+    was_alive = bool(units.alive[slot])
+    units.hp[slot], units.max_hp[slot], units.alive[slot] = spawned.hp, spawned.max_hp, spawned.hp > 0
+    _learn_actions(world, slot, kind, spawned)
+    if player := spawned.player:
+        world.players[spawned.unit] = player
+        units.siege[slot] = player.stance == "siege" and kind.spec.siege is not None
+        units.autocast[slot, [FIRST_SKILL + number - 1 for number in player.manual_skills]] = False
+    if arriving:
+        units.commanded_ms[slot] = world.now_ms
+    if arriving or (spawned.hp and not was_alive):
+        _place(world, slot, kind, spawned)
+
+
+def _take_kind(world: World, slot: int, kind: Kind) -> None:
+    units, spec = world.units, kind.spec
+    units.kind[slot], units.faction[slot] = kind.index, world.factions.index[spec.faction]
+    units.flying[slot], units.size[slot], units.building[slot] = (
+        spec.flying,
+        spec.size,
+        kind.role == "building",
+    )
+    units.weapon[slot] = world.catalog.weapons[spec.weapons[0]].index if spec.weapons else NONE
+    units.ready_at_ms[slot, FIRST_SKILL:FIRST_ITEM] = 0
+    _stop_fighting(world, slot)
+
+
+def _learn_actions(world: World, slot: int, kind: Kind, spawned: Spawned) -> None:
+    units, catalog = world.units, world.catalog
+    columns = {FIRST_SKILL + place: catalog.skills[name] for place, name in enumerate(kind.spec.skills)}
+    columns |= {FIRST_ITEM + number - 1: item for number, item in catalog.belt.items()}
+    # What we asked for and the master has yet to see may end later than what it knows of.
+    ready_at_ms = units.ready_at_ms[slot]
+    ready_at_ms[WEAPON] = max(ready_at_ms[WEAPON], spawned.ready_at_ms.get(WEAPON_TIMER, 0))
+    units.gcd_ends_ms[slot] = max(units.gcd_ends_ms[slot], spawned.gcd_ends_ms)
+    units.action[slot] = NONE
+    for column, action in columns.items():
+        if action.index in spawned.actions:
+            units.action[slot, column] = action.index
+            ready_at_ms[column] = max(ready_at_ms[column], spawned.ready_at_ms.get(action.timer, 0))
+    units.autocast[slot, FIRST_SKILL:FIRST_ITEM] = True
+
+
+def _place(world: World, slot: int, kind: Kind, spawned: Spawned) -> None:
+    units = world.units
+    if isinstance(kind.spec, Building) and spawned.tile:
+        units.extent[slot] = np.array(kind.spec.tiles) * TILE / 2
+        units.position[slot] = units.previous[slot] = np.array(spawned.tile) * TILE + units.extent[slot]
+        world.forget_terrain()
+    elif spawned.squad:
+        units.squad[slot], units.number[slot] = spawned.squad, spawned.number
+        world.squads.setdefault(spawned.squad, Squad(kind.id))
+        places.place_monster(world, slot)
+    else:
+        places.place_defender(world, slot)
+
+
+def revive(world: World, slot: int, hp: int) -> None:
+    world.units.hp[slot], world.units.alive[slot] = hp, True
+    places.place_defender(world, slot)
+
+
+def die(world: World, slot: int) -> None:
+    units = world.units
+    units.alive[slot], units.died_ms[slot] = False, world.now_ms
+    units.condition_until_ms[slot], units.base_damage[slot] = 0, 0
+    _stop_fighting(world, slot)
+    release_target(world, slot, killed=True)
+    if units.building[slot]:
+        _building_gone(world)
+
+
+def remove(world: World, slot: int) -> None:
+    units = world.units
+    release_target(world, slot, killed=False)
+    world.players.pop(int(units.id[slot]), None)
+    squad, building = int(units.squad[slot]), bool(units.building[slot])
+    units.remove(slot)
+    if squad and not (units.squad == squad).any():
+        del world.squads[squad]
+    if building:
+        _building_gone(world)
+
+
+def _building_gone(world: World) -> None:
+    world.building_fell = True
+    world.forget_terrain()
+
+
+def _stop_fighting(world: World, slot: int) -> None:
+    units = world.units
+    units.attack_state[slot], units.lands_ms[slot] = AttackState.IDLE, NONE
+    if units.target[slot] != NONE:
+        set_targets(world, np.array([slot]), np.array([NONE]))

@@ -1,0 +1,33 @@
+"""One tick, with the order of the systems in one place."""
+
+import hashlib
+
+import numpy as np
+
+from app.protocol import Batch
+from overlay.sim import attacks, casting, movement, places, squads, targeting
+from overlay.sim.world import World
+
+
+def step(world: World, tick: int) -> Batch:
+    world.begin_tick(tick)
+    if world.town_changed:
+        places.step_out_of_walls(world, np.flatnonzero(world.units.alive & ~world.units.building))
+        world.town_changed = False
+    squads.update_squads(world)
+    targeting.choose_targets(world)
+    world.measure_targets()
+    # Skills go before the weapon, so that a viewer's cast gets the kill.
+    casting.cast(world)
+    attacks.attack(world)
+    movement.move(world)
+    batch = Batch(tick, world.requests, world.reports)
+    world.requests, world.reports = [], []
+    return batch
+
+
+def state_hash(world: World) -> str:
+    digest = hashlib.sha256(str(world.tick).encode())
+    for _, array in world.units.arrays():
+        digest.update(array[world.units.id != 0].tobytes())
+    return digest.hexdigest()

@@ -1,0 +1,111 @@
+"""The content as arrays, so that a system can look up a figure for many units at once."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from app.rules.catalog import TOWN, Catalog
+from app.rules.content import Monster, Skill, Targeting, Unit, Weapon
+from overlay.sim.arrays import NONE, Floats, Ints, Mask
+
+BAND_NAMES = ("weapon", "half_scan", "scan")
+
+
+class KindTable:
+    """Indexed by kind."""
+
+    def __init__(self, catalog: Catalog) -> None:
+        self.kinds = list(catalog.kinds.values())
+        specs = [kind.spec for kind in self.kinds]
+        profiles = [catalog.content.targeting[spec.targeting] for spec in specs]
+
+        def of_spec(read: Callable[[Unit], object]) -> Any:
+            return np.array([read(spec) for spec in specs])
+
+        def weight(name: str) -> Floats:
+            return np.array([getattr(profile, name) for profile in profiles], np.float64)
+
+        self.speed: Floats = of_spec(lambda spec: float(spec.speed))
+        self.scan_range: Floats = of_spec(lambda spec: float(spec.scan_range))
+        self.siege_range: Floats = of_spec(lambda spec: float(spec.siege.range if spec.siege else 1))
+        self.siege_speed: Floats = of_spec(lambda spec: float(spec.siege.speed if spec.siege else 1))
+        self.buildings_only: Mask = of_spec(lambda spec: isinstance(spec, Monster) and spec.buildings_only)
+        self.sets_own_siege: Mask = of_spec(lambda spec: isinstance(spec, Monster) and spec.siege is not None)
+        self.defender: Mask = np.array([kind.role in ("hero", "militia") for kind in self.kinds])
+        # By kind, then by whether the target flies.
+        self.weapon: Ints = of_spec(
+            lambda spec: [_weapon_for(catalog, spec, layer) for layer in ("ground", "air")]
+        )
+        self.armed: Mask = of_spec(lambda spec: bool(spec.weapons))
+        self.reach: Floats = np.array(
+            [
+                [catalog.actions[w].spec.range if w != NONE else -1.0 for w in row]
+                for row in self.weapon.tolist()
+            ]
+        )
+
+        self.closeness, self.wounded, self.attacker = (
+            weight("closeness"),
+            weight("wounded"),
+            weight("attacker"),
+        )
+        self.threat, self.base_damage = weight("threat"), weight("base_damage")
+        self.fear, self.fear_below, self.switch_margin = (
+            weight("fear"),
+            weight("fear_below"),
+            weight("switch_margin"),
+        )
+        # By the chooser's kind, then the candidate's.
+        self.value: Floats = np.array(
+            [[p.values.get(k.id, k.spec.value) for k in self.kinds] for p in profiles], float
+        )
+        # The same, then by whether the candidate is within each of BAND_NAMES, as bits.
+        self.band: Floats = np.array(
+            [
+                [[_band(p, k.id, bits) for bits in range(2 ** len(BAND_NAMES))] for k in self.kinds]
+                for p in profiles
+            ]
+        )
+
+
+class ActionTable:
+    """Indexed by action."""
+
+    def __init__(self, catalog: Catalog) -> None:
+        actions = catalog.actions
+        specs = [action.spec for action in actions]
+        self.gcd: Mask = np.array([action.gcd for action in actions])
+        self.windup_ms: Ints = np.array([s.windup_ms if isinstance(s, Weapon) else 0 for s in specs])
+        self.flight_ms: Ints = np.array([s.flight_ms if isinstance(s, Weapon) else 0 for s in specs])
+        self.warning_ms: Ints = np.array([s.warning_ms if isinstance(s, Skill) else 0 for s in specs])
+        self.on_allies: Mask = np.array([action.aim == "ally" for action in actions])
+        self.only_heals: Mask = np.array([all(e.kind == "heal" for e in s.effects) for s in specs])
+        # How near its target a unit must be for the action to be worth a closer look.
+        self.near: Floats = np.array(
+            [{"enemy": a.spec.range, "around": a.spec.radius}.get(a.aim, np.inf) for a in actions], float
+        )
+
+
+class FactionTable:
+    def __init__(self, catalog: Catalog) -> None:
+        names = list(catalog.content.factions)
+        self.index = {name: place for place, name in enumerate(names)}
+        self.hostile: Mask = np.array([[other in catalog.foes[name] for other in names] for name in names])
+        self.friendly: Mask = np.array(
+            [[other in catalog.friends[name] for other in names] for name in names]
+        )
+        self.town = self.index[TOWN]
+        self.passes_gates: Mask = self.friendly[self.town]
+
+
+def _weapon_for(catalog: Catalog, spec: Unit, layer: str) -> int:
+    weapons = (catalog.weapons[name] for name in spec.weapons)
+    return next((weapon.index for weapon in weapons if layer in weapon.spec.hits), NONE)
+
+
+def _band(profile: Targeting, kind: str, within_bits: int) -> float:
+    for band in profile.bands:
+        if within_bits >> BAND_NAMES.index(band.within) & 1 and (not band.kinds or kind in band.kinds):
+            return band.times
+    return 1.0

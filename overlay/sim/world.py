@@ -1,0 +1,169 @@
+"""The state that the systems share, and the questions that several of them ask of it."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from msgspec import Struct
+
+from app.protocol import Fate, Phase, Player, Report
+from app.rules.catalog import Catalog
+from app.rules.content import Building
+from app.rules.field import Point
+from app.rules.outcomes import Request
+from app.rules.readiness import TICK_MS
+from overlay.frame import Cue, Danger
+from overlay.sim.arrays import NONE, Floats, Mask, Slots, lengths
+from overlay.sim.events import AttackEvent
+from overlay.sim.tables import ActionTable, FactionTable, KindTable
+from overlay.sim.terrain import Terrain
+from overlay.sim.units import Units
+
+
+class Squad(Struct):
+    """Buildings are named by unit id; zero is none."""
+
+    kind: str
+    target: int = 0
+    obstacles: list[int] = []
+    retreating: bool = False
+
+
+class Entry(Struct, array_like=True):
+    """One place in a hero's queue."""
+
+    rank: int
+    turn: int
+    command_id: int
+
+
+class Pending(Struct, array_like=True):
+    """A request that the master has not answered, with what to undo if it is refused."""
+
+    column: int
+    sent_ms: int
+    ready_was_ms: int
+    gcd_was_ms: int
+    entry: Entry | None
+
+
+class Telegraph(Struct):
+    unit: int
+    column: int
+    danger: Danger
+
+
+class World:
+    def __init__(self, catalog: Catalog, gcd_ms: int, tick: int) -> None:
+        self.catalog = catalog
+        self.gcd_ms = gcd_ms
+        self.kinds, self.actions, self.factions = (
+            KindTable(catalog),
+            ActionTable(catalog),
+            FactionTable(catalog),
+        )
+
+        self.tick = tick
+        self.units = Units()
+        self.phase = Phase("rest", 1)
+        self.players: dict[int, Player] = {}
+        self.squads: dict[int, Squad] = {}
+        self.pending: dict[tuple[int, int], Pending] = {}  # by unit id and action
+        self.telegraphs: list[Telegraph] = []
+        self.turns = 0
+        self.town_changed = True
+        self.building_fell = False
+
+        # What the next batch, the view and any listener take away.
+        self.requests: list[Request] = []
+        self.reports: list[Report] = []
+        self.events: list[AttackEvent] = []
+        self.cues: list[Cue] | None = None
+
+        # To each unit's target, measured once a tick.
+        self.target_gap: Floats = np.empty(0)
+        self.target_reach: Floats = np.empty(0)
+        self._terrains: tuple[Terrain, Terrain] | None = None
+        self._sides: dict[tuple[int, bool], Slots] = {}
+
+    @property
+    def now_ms(self) -> int:
+        return self.tick * TICK_MS
+
+    @property
+    def spacing(self) -> float:
+        """How far apart walkers keep. A crowd packs closer, so that it still fits the field."""
+        return float(min(1.6, 28 / np.sqrt(max(1, len(self.units.slot_of)))))
+
+    def point(self, slot: int) -> Point:
+        x, y = self.units.position[slot].tolist()
+        return x, y
+
+    def report(self, slot: int, command_id: int, fate: Fate) -> None:
+        if command_id > 0:
+            self.reports.append(Report(int(self.units.id[slot]), command_id, fate))
+
+    def gaps(self, these: Slots, those: Slots) -> Floats:
+        """The distance from body to body. The two broadcast against each other."""
+        units = self.units
+        apart = (
+            np.abs(units.position[these] - units.position[those]) - units.extent[these] - units.extent[those]
+        )
+        return lengths(np.maximum(apart, 0)) - units.size[these] - units.size[those]
+
+    def nearest_points(self, these: Slots, those: Slots) -> Floats:
+        """The point of each of those that is nearest to each of these: for a walker, its middle."""
+        middle, half = self.units.position[those], self.units.extent[those]
+        return np.minimum(np.maximum(self.units.position[these], middle - half), middle + half)
+
+    def measure_targets(self) -> None:
+        slots = np.flatnonzero(self.units.target != NONE)
+        targets = self.units.target[slots]
+        self.target_gap, self.target_reach = np.full(len(self.units.id), np.inf), np.zeros(len(self.units.id))
+        self.target_gap[slots] = np.maximum(self.gaps(slots, targets), 0)
+        self.target_reach[slots] = self.reach(slots, targets)
+
+    def range_factor(self, slots: Slots) -> Floats:
+        return np.where(self.units.siege[slots], self.kinds.siege_range[self.units.kind[slots]], 1.0)
+
+    def reach(self, these: Slots, those: Slots) -> Floats:
+        """The range of the weapon that each of these would use on those; negative if it has none."""
+        flying = self.units.flying[those].astype(np.int64)
+        reach: Floats = self.kinds.reach[self.units.kind[these], flying] * self.range_factor(these)
+        return reach
+
+    def side(self, faction: int, *, hostile: bool) -> Slots:
+        """The living foes, or friends, of a faction. Buildings are left out."""
+        if (faction, hostile) not in self._sides:
+            related = (self.factions.hostile if hostile else self.factions.friendly)[faction]
+            units = self.units
+            self._sides[faction, hostile] = np.flatnonzero(
+                units.alive & ~units.building & related[units.faction]
+            )
+        return self._sides[faction, hostile]
+
+    def standing(self) -> Slots:
+        return np.flatnonzero(self.units.building & self.units.alive)
+
+    def begin_tick(self, tick: int) -> None:
+        self.tick = tick
+        self._sides.clear()
+
+    def forget_terrain(self) -> None:
+        self._terrains, self.town_changed = None, True
+
+    def terrain(self, *, passes_gates: bool) -> Terrain:
+        if self._terrains is None:
+            standing = self.standing()
+            specs = [self.kinds.kinds[kind].spec for kind in self.units.kind[standing]]
+            gate = np.array([isinstance(spec, Building) and spec.gate for spec in specs], bool)
+            middle, half = self.units.position[standing], self.units.extent[standing]
+            low, high = middle - half, middle + half
+            self._terrains = Terrain(low, high), Terrain(low[~gate], high[~gate])
+        return self._terrains[passes_gates]
+
+    def by_terrain(self, slots: Slots) -> Iterator[tuple[Terrain, Mask]]:
+        """Split the walkers among `slots` by the ground that they can use."""
+        walks, passes = ~self.units.flying[slots], self.factions.passes_gates[self.units.faction[slots]]
+        for passes_gates in (True, False):
+            if (rows := walks & (passes == passes_gates)).any():
+                yield self.terrain(passes_gates=passes_gates), rows
