@@ -1,0 +1,40 @@
+"""Read the file of chat lines that `simulate --chat` plays."""
+
+import json
+from pathlib import Path
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from app.toml_files import InputError, read_text
+
+
+class ChatLine(BaseModel):
+    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True, allow_inf_nan=False)
+    at: float = Field(ge=0, le=1e9)
+    user_id: str = Field(min_length=1, max_length=100)
+    name: str = Field(default="", max_length=100)
+    text: str
+
+    @property
+    def at_ms(self) -> int:
+        return round(self.at * 1000)
+
+
+def read_chat(path: Path) -> list[ChatLine]:
+    """In order of time; lines of one moment keep the file's order. Raises InputError."""
+    lines = []
+    for number, raw in enumerate(read_text(path).split("\n"), 1):
+        if not raw.strip():
+            continue
+        try:
+            lines.append(ChatLine.model_validate(json.loads(raw)))
+        except ValidationError as error:
+            problem = error.errors()[0]
+            raise InputError(
+                f"{path}: line {number}: {''.join(map(str, problem['loc']))}: {problem['msg']}"
+            ) from None
+        except (ValueError, RecursionError) as error:
+            raise InputError(
+                f"{path}: line {number} is not JSON: {getattr(error, 'msg', 'too large')}."
+            ) from None
+    return sorted(lines, key=lambda line: line.at_ms)

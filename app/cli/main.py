@@ -1,0 +1,122 @@
+"""The `chatkeep` command. Each subcommand imports its own parts, so the service process loads no numpy."""
+
+import asyncio
+import os
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from typer import Option
+
+from app.cli import console
+from app.config import Settings, default_data_dir, load_settings
+from app.toml_files import InputError
+
+cli = typer.Typer(
+    help="Chat defends the keep. With no command, `run`.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+ConfigFile = Annotated[Path | None, Option("--config", help="The settings file. Default: ./config.toml.")]
+DataDir = Annotated[Path | None, Option("--data-dir", help="Where progress and the login are kept.")]
+
+
+def _finite(seconds: float | None) -> float | None:
+    if seconds is not None and not 0 <= seconds <= 4_000_000:
+        raise typer.BadParameter("give a number from 0 to 4000000")
+    return seconds
+
+
+def _settings(config: Path | None, **sections: dict[str, Any]) -> Settings:
+    given = {name: {k: v for k, v in keys.items() if v is not None} for name, keys in sections.items()}
+    return load_settings(config, given)
+
+
+@cli.command()
+def run(
+    channel: Annotated[str | None, Option(help="The Twitch channel whose chat plays.")] = None,
+    port: Annotated[int | None, Option(help="The HTTP port; 0 takes any free one.")] = None,
+    headless: Annotated[bool, Option("--headless", help="Open no window.")] = False,
+    viewers: Annotated[
+        int | None, Option(min=0, max=20_000, help="Add simulated viewers; nothing is saved.")
+    ] = None,
+    seconds: Annotated[float | None, Option(callback=_finite, help="Stop after this long.")] = None,
+    screenshot: Annotated[Path | None, Option(dir_okay=False, help="Save the last frame as a PNG.")] = None,
+    config: ConfigFile = None,
+    data_dir: DataDir = None,
+) -> None:
+    """Play on this PC. With no channel, a demo with simulated viewers."""
+    settings = _settings(config, twitch={"channel": channel}, server={"port": port})
+    from app.cli.play import play
+
+    with console.logging_to(console.print_line):
+        code = play(
+            settings,
+            data_dir or default_data_dir(),
+            viewers=viewers,
+            headless=headless,
+            seconds=seconds,
+            screenshot=screenshot,
+        )
+    raise typer.Exit(code)
+
+
+@cli.command()
+def login(
+    client_id: Annotated[str | None, Option(help="Your Twitch application's client id.")] = None,
+    config: ConfigFile = None,
+    data_dir: DataDir = None,
+) -> None:
+    """Log in to Twitch, so that the game can answer in chat."""
+    settings = _settings(config, twitch={"client_id": client_id})
+    from chat_bot.login import LoginError
+    from chat_bot.login import login as device_login
+
+    try:
+        name = asyncio.run(device_login(settings, data_dir or default_data_dir(), typer.echo))
+    except LoginError as error:
+        typer.echo(error, err=True)
+        raise typer.Exit(1) from None
+    typer.echo(f"Logged in as {name}.")
+
+
+@cli.command()
+def simulate(
+    seconds: Annotated[
+        float | None, Option(callback=_finite, help="Game time. Default: 60 past the last chat line.")
+    ] = None,
+    chat: Annotated[Path | None, Option(help="Chat to play, a JSON object a line.")] = None,
+    viewers: Annotated[
+        int | None, Option(min=0, max=20_000, help="Simulated viewers. Default: 5 with no chat.")
+    ] = None,
+    seed: Annotated[int, Option(help="The same seed gives the same output.")] = 0,
+    quiet: Annotated[bool, Option("--quiet", help="Print the summary alone.")] = False,
+    config: ConfigFile = None,
+    data_dir: DataDir = None,
+) -> None:
+    """Play on a fake clock, with no window or network, and print JSON lines."""
+    settings = _settings(config)
+    from app.cli.simulate import run_simulation
+
+    asyncio.run(
+        run_simulation(
+            settings, data_dir, seconds=seconds, chat=chat, viewers=viewers, seed=seed, quiet=quiet
+        )
+    )
+
+
+def main() -> None:
+    console.use_utf8()
+    # The arrays are small, and a pool of math threads would only take cores from the stream.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    arguments = sys.argv[1:]
+    if not arguments or (arguments[0].startswith("-") and arguments[0] != "--help"):
+        arguments = ["run", *arguments]
+    try:
+        cli(arguments, prog_name="chatkeep")
+    except InputError as error:
+        typer.echo(error, err=True)
+        sys.exit(2)

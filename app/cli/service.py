@@ -1,0 +1,112 @@
+"""The service process: master, chat bot, API and rewards worker on one event loop."""
+
+import asyncio
+import contextlib
+import errno
+import logging
+import secrets
+import time
+from collections.abc import Callable
+
+from aiohttp import web
+
+from app.cli.crowd import Crowd, is_simulated
+from app.cli.gateway import HostGateway
+from app.cli.service_plan import ServicePlan
+from app.cli.wiring import ChatInlet
+from app.master.host import Host
+from app.rewards.bookkeeper import Bookkeeper
+from app.rewards.relay import Relay
+from app.rules.catalog import Catalog
+from app.rules.viewer import Viewer
+from app.store.database import THROW_AWAY, Database, StoreError, store_url
+from app.toml_files import InputError
+from chat_bot.bot import ChatBot
+from extension_api.server import build_app
+
+logger = logging.getLogger(__name__)
+_BEAT_SECONDS = 0.25
+_WINDOWS_PORT_TAKEN = 10048
+
+
+async def serve(plan: ServicePlan, stop: asyncio.Event, on_serving: Callable[[int], None]) -> None:
+    """Runs until `stop` is set. Raises InputError if it cannot start."""
+    settings, server = plan.settings, plan.settings.server
+    async with contextlib.AsyncExitStack() as stack:
+        url = (
+            THROW_AWAY
+            if plan.throw_away
+            else store_url(server.database_url.get_secret_value(), plan.data_dir)
+        )
+        database = stack.enter_context(contextlib.closing(Database(url)))
+        # A rehearsal's logs must not reach a real worker, nor a real log this one.
+        relay = Relay("" if plan.throw_away else server.redis_url.get_secret_value())
+        stack.push_async_callback(relay.close)
+        host = await Host.open(
+            plan.channel,
+            Catalog.from_json(plan.content_json),
+            settings,
+            database,
+            clock=lambda: time.perf_counter_ns() // 1_000_000,
+            seeds=lambda: secrets.randbits(63),
+        )
+        bookkeeper, chat = Bookkeeper(host, database, relay), ChatInlet(host, settings)
+        host.on_sealed = bookkeeper.wake
+        bot = _bot(plan, host, chat) if settings.twitch.channel else None
+        gateway = HostGateway(host, plan.overlay_token, lambda: bot.channel_id if bot else None)
+        on_serving(await _listen(stack, build_app(gateway, settings), server.host, server.port))
+
+        async with asyncio.TaskGroup() as group:
+            jobs = [bookkeeper.run(), _beat(host, chat, plan), *([bot.run()] if bot else [])]
+            tasks = [group.create_task(job) for job in jobs]
+            await stop.wait()
+            for task in tasks:
+                task.cancel()
+        await _wind_down(host)
+
+
+def _bot(plan: ServicePlan, host: Host, chat: ChatInlet) -> ChatBot:
+    def hear(viewer: Viewer, text: str) -> None:
+        chat.hear(viewer, text)
+
+    bot = ChatBot(plan.settings, plan.data_dir, hear)
+    host.on_reply = lambda reply: None if is_simulated(reply.viewer) else bot.reply(reply)
+    return bot
+
+
+async def _listen(stack: contextlib.AsyncExitStack, app: web.Application, address: str, port: int) -> int:
+    runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
+    await runner.setup()
+    stack.push_async_callback(runner.cleanup)
+    try:
+        await web.TCPSite(runner, address, port).start()
+    except OSError as error:
+        if error.errno in (errno.EADDRINUSE, _WINDOWS_PORT_TAKEN):
+            raise InputError(
+                f"Port {port} is in use. Is Chatkeep running already? If not, choose another with --port."
+            ) from None
+        raise InputError(
+            f"server.host and server.port: cannot listen on {address}:{port} ({error.strerror})."
+        ) from None
+    return int(runner.addresses[0][1])
+
+
+async def _beat(host: Host, chat: ChatInlet, plan: ServicePlan) -> None:
+    crowd, began = (
+        Crowd(plan.simulated_viewers, secrets.randbits(32), plan.settings.chat.prefix),
+        time.monotonic(),
+    )
+    while True:
+        host.beat()
+        for viewer, text in crowd.lines(int((time.monotonic() - began) * 1000)):
+            chat.hear(viewer, text)
+        await asyncio.sleep(_BEAT_SECONDS)
+
+
+async def _wind_down(host: Host) -> None:
+    """Sealed is safe: the next start pays whatever is still unpaid."""
+    host.battle.wind_down()
+    try:
+        await host.store_sealed(time.time())
+    except StoreError as error:
+        logger.warning("The last wave could not be saved: %s.", error)

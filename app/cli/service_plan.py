@@ -1,0 +1,27 @@
+"""What the two processes tell each other over their pipe."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from app.config import Settings
+
+
+@dataclass(frozen=True)
+class ServicePlan:
+    settings: Settings
+    content_json: str
+    channel: str
+    data_dir: Path
+    simulated_viewers: int
+    throw_away: bool
+    overlay_token: str = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Serving:
+    port: int
+
+
+@dataclass(frozen=True)
+class CannotStart:
+    message: str

@@ -1,0 +1,135 @@
+"""Start the service process, pass on what it prints, and start it again if it dies."""
+
+import asyncio
+import contextlib
+import logging
+import multiprocessing
+import os
+import signal
+import threading
+import time
+from collections.abc import Callable
+from multiprocessing.process import BaseProcess
+from typing import Any
+
+from app.cli import console
+from app.cli.service_plan import CannotStart, ServicePlan, Serving
+from app.toml_files import InputError
+
+logger = logging.getLogger(__name__)
+_RESTART_SECONDS = 1
+_ORPHAN_SECONDS = 0.8
+_QUIT_SECONDS = 5
+
+
+class Supervisor:
+    def __init__(self, plan: ServicePlan, on_serving: Callable[[int], None]) -> None:
+        self._plan = plan
+        self._on_serving = on_serving
+        self._stopping = threading.Event()
+        self._launching = threading.Lock()
+        self._process: BaseProcess | None = None
+        self._pipe: Any = None
+        self._watcher = threading.Thread(target=self._watch, name="supervisor", daemon=True)
+
+    def start(self) -> None:
+        """Returns once the service answers. Raises InputError if it cannot."""
+        self._launch()
+        if problem := self._relay(until_serving=True):
+            raise InputError(problem)
+        self._watcher.start()
+
+    def stop(self) -> None:
+        with self._launching:
+            self._stopping.set()
+        if self._process is None:
+            return
+        with contextlib.suppress(OSError):
+            self._pipe.send("quit")
+        # The watcher ends when the service's end of the pipe closes.
+        (self._watcher if self._watcher.is_alive() else self._process).join(_QUIT_SECONDS)
+        self._process.kill()
+        self._process.join()
+
+    def _launch(self) -> None:
+        context = multiprocessing.get_context("spawn")
+        self._pipe, theirs = context.Pipe()
+        self._process = context.Process(
+            target=_service_main, args=(self._plan, theirs), name="chatkeep service"
+        )
+        self._process.start()
+        theirs.close()
+
+    def _relay(self, *, until_serving: bool) -> str:
+        """Returns why the service stopped, or nothing once it serves."""
+        with contextlib.suppress(EOFError, OSError):
+            while True:
+                match self._pipe.recv():
+                    case Serving(port):
+                        self._on_serving(port)
+                        if until_serving:
+                            return ""
+                    case CannotStart(message):
+                        return message
+                    case (level, text):
+                        logger.log(level, "%s", text)
+        return "The game's service stopped unexpectedly."
+
+    def _watch(self) -> None:
+        wait_seconds = _RESTART_SECONDS
+        while True:
+            began = time.monotonic()
+            problem = self._relay(until_serving=False)
+            if self._stopping.is_set():
+                return
+            logger.warning("%s Starting it again; progress is safe.", problem)
+            wait_seconds = _RESTART_SECONDS if time.monotonic() - began > 30 else min(10, wait_seconds + 1)
+            self._stopping.wait(wait_seconds)
+            with self._launching:
+                if self._stopping.is_set():
+                    return
+                self._pipe.close()
+                self._launch()
+
+
+def _service_main(plan: ServicePlan, pipe: Any) -> None:
+    # Ctrl-C reaches both processes; the parent decides, and says so on the pipe.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    told_to_stop, sending = threading.Event(), threading.Lock()
+    threading.Thread(target=_watch_parent, args=(pipe, told_to_stop), name="parent", daemon=True).start()
+
+    def send(message: object) -> None:
+        with sending, contextlib.suppress(OSError):
+            pipe.send(message)
+
+    async def run() -> None:
+        from app.cli.service import serve
+
+        stop, loop = asyncio.Event(), asyncio.get_running_loop()
+
+        def pass_on() -> None:
+            told_to_stop.wait()
+            with contextlib.suppress(RuntimeError):
+                loop.call_soon_threadsafe(stop.set)
+
+        threading.Thread(target=pass_on, daemon=True).start()
+        await serve(plan, stop, lambda port: send(Serving(port)))
+
+    with console.logging_to(send):
+        try:
+            asyncio.run(run())
+        except InputError as error:
+            send(CannotStart(str(error)))
+        except Exception:
+            logger.exception("The service failed.")
+
+
+def _watch_parent(pipe: Any, told_to_stop: threading.Event) -> None:
+    """However stuck the loop is, the service does not outlive its parent by a second."""
+    with contextlib.suppress(EOFError, OSError):
+        while True:
+            pipe.recv()
+            told_to_stop.set()
+    told_to_stop.set()
+    time.sleep(_ORPHAN_SECONDS)
+    os._exit(1)

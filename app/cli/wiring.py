@@ -1,0 +1,54 @@
+"""The joints that every way of running the game shares."""
+
+import logging
+from pathlib import Path
+
+from app.config import FieldSettings, Settings
+from app.content.loader import load_catalog
+from app.master.host import Host
+from app.rules.catalog import Catalog
+from app.rules.commands import Source
+from app.rules.viewer import Viewer
+from chat_bot.parser import Parsed, Parser
+from overlay.art import EFFECTS, SPRITES
+
+logger = logging.getLogger(__name__)
+DEMO_CHANNEL = "demo"
+
+
+def catalog_for(settings: Settings) -> Catalog:
+    """Raises InputError."""
+    return load_catalog(Path(settings.content.folder).expanduser() if settings.content.folder else None)
+
+
+def warn_of_missing_art(catalog: Catalog) -> None:
+    for kind in catalog.kinds.values():
+        if (kind.spec.sprite or kind.id) not in SPRITES:
+            logger.warning(
+                "%s has no picture. Set its sprite to one of: %s.", kind.id, ", ".join(sorted(SPRITES))
+            )
+    for action in catalog.actions:
+        if action.spec.visual not in EFFECTS:
+            logger.warning(
+                "%s has no picture. Set its visual to one of: %s.", action.id, ", ".join(sorted(EFFECTS))
+            )
+
+
+def with_room_for(settings: Settings, viewers: int) -> Settings:
+    return settings.model_copy(update={"field": FieldSettings(cap=max(settings.field.cap, viewers))})
+
+
+class ChatInlet:
+    """Every line of chat comes in here, whoever or whatever typed it."""
+
+    def __init__(self, host: Host, settings: Settings) -> None:
+        self._host = host
+        self._parser = Parser(host.battle.catalog.content, settings.chat.prefix)
+
+    def hear(self, viewer: Viewer, text: str) -> Parsed:
+        parsed = self._parser.parse(text)
+        if parsed.command:
+            self._host.submit(viewer, parsed.command, Source.CHAT)
+        elif parsed.hint:
+            self._host.hint(viewer, parsed.hint)
+        return parsed
