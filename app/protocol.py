@@ -112,6 +112,7 @@ class Phase(Message):
     wave: int
     starts_ms: int = 0
     undeployed: int = 0
+    enraged: bool = False  # the monsters ignore defenders, and storm the town
 
 
 class WaveEnded(Message):

@@ -7,6 +7,7 @@ from app.protocol import SILENCE_MS, Event, Update, Welcome
 from app.rules.catalog import Catalog
 from app.rules.readiness import TICK_MS
 from overlay.sim import inbox
+from overlay.sim.events import AttackEvent
 from overlay.sim.step import step
 from overlay.sim.world import World
 
@@ -23,6 +24,7 @@ class Session:
         self.world: World | None = None
         # Called before each event is applied.
         self.on_event: Callable[[Event], None] = lambda _: None
+        self.on_attack_event: Callable[[AttackEvent], None] = lambda _: None
         self._cues = cues
         self._clock_ms = 0
         self._heard_at_ms = 0
@@ -50,14 +52,18 @@ class Session:
         return (world.tick + (_QUIET_TICKS if resting and world.tick >= 0 else 1)) * TICK_MS
 
     def advance(self, now_ms: int) -> list[bytes]:
-        """Play the ticks that are due, and return their batches. `world.events` starts afresh."""
+        """Play the ticks that are due, and return their batches."""
         world, battle_ms = self.world, self.battle_ms(now_ms)
         if world is None or battle_ms < self.next_tick_ms():
             return []
-        world.events.clear()
         due = battle_ms // TICK_MS
-        first = world.tick + 1 if due - world.tick <= _MOST_CATCH_UP_TICKS else due
-        return [protocol.encode(step(world, tick)) for tick in range(first, due + 1)]
+        catches_up = due - world.tick <= _MOST_CATCH_UP_TICKS and world.phase.name != "rest"
+        first = world.tick + 1 if catches_up else due
+        batches = [protocol.encode(step(world, tick)) for tick in range(first, due + 1)]
+        for event in world.events:
+            self.on_attack_event(event)
+        world.events.clear()
+        return batches
 
     def _apply(self, update: Update, now_ms: int) -> None:
         if self.world is None:

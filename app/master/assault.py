@@ -54,7 +54,7 @@ class Assault:
         state.squads = [squad for squad in state.squads if self._still_fights(squad)]
         if elapsed_ms >= rules.enrage_after_ms + state.enrages * rules.enrage_every_ms:
             if not state.enrages:
-                self._referee.announce(Told("The monsters are enraged!", "bad"))
+                self._referee.announce(Told("The monsters are enraged, and storm the keep!", "bad"))
             state.enrages += 1
             self._referee.record(Enrage(HORDE, rules.enrage_factor))
 

@@ -158,8 +158,9 @@ class Battle:
         return self.assault.unit_numbered(number) if self.assault else 0
 
     def _phase(self) -> Phase:
-        starts_ms = self.starts_ms if self.phase != "rest" else 0
-        return Phase(self.phase, self.town.wave, starts_ms, self.assault.undeployed if self.assault else 0)
+        if self.assault:
+            return Phase("wave", self.town.wave, 0, self.assault.undeployed, self.assault.state.enrages > 0)
+        return Phase(self.phase, self.town.wave, self.starts_ms if self.phase == "break" else 0)
 
     def _announce_phase(self) -> None:
         if not self._result_pending() and (phase := self._phase()) != self._announced:

@@ -22,6 +22,9 @@ class Garrison:
     def keep_stands(self) -> bool:
         return self._referee.combat.fighters[self._keep].hp > 0
 
+    def unit_on(self, place: str) -> int:
+        return next(unit for unit, plot in self.plots.items() if plot is self._content.town[place])
+
     def defenders(self, heroes: int) -> int:
         return max(heroes, self._content.waves.least_defenders, 1)
 

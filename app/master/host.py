@@ -110,7 +110,6 @@ class Host:
 
     def beat(self) -> None:
         """Call a few times a second: it shows a waiting overlay that the master is there."""
-        self.battle.poll(self._clock())
         self._flush(always=True)
 
     @property
@@ -182,6 +181,8 @@ class Host:
         return declined
 
     def _flush(self, *, always: bool = False) -> None:
+        # An update carries the clock, and a stale one would hold the overlay back.
+        self.battle.poll(self._clock())
         update = self.battle.take_update()
         if self._send and (always or update.events):
             self._send(protocol.encode(update))

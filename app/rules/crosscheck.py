@@ -42,6 +42,8 @@ def _clashes(content: Content, tables: Iterable[str]) -> Iterator[Mistake]:
     for table in tables:
         for name in getattr(content, table):
             if seen.setdefault(name, table) != table:
+                # Either of the two may be the streamer's own, so both are named.
+                yield (seen[name], name), f"this name is taken in {table}", ()
                 yield (table, name), f"this name is taken in {seen[name]}", ()
 
 

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from app.rules.readiness import ready_at
 from overlay.frame import Burst, Shot
 from overlay.sim.aiming import within
 from overlay.sim.arrays import NONE, Ints
@@ -12,8 +11,11 @@ from overlay.sim.world import World
 
 
 def attack(world: World) -> None:
-    _release(world)
-    _land(world)
+    units = world.units
+    if (units.attack_state == AttackState.ATTACKING).any():
+        _release(world)
+    if units.lands_ms.max(initial=NONE) != NONE:
+        _land(world)
     _wind_up(world)
 
 
@@ -24,8 +26,8 @@ def interrupt(world: World, slot: int) -> None:
 
 
 def _weapon_ready_at(world: World) -> Ints:
-    units = world.units
-    return ready_at(units.ready_at_ms[:, WEAPON], units.gcd_ends_ms, np.zeros_like(units.alive))
+    """A weapon is off the GCD, which leaves its own timer as the whole readiness rule."""
+    return world.units.ready_at_ms[:, WEAPON]
 
 
 def _wind_up(world: World) -> None:
@@ -38,6 +40,8 @@ def _wind_up(world: World) -> None:
     slots = np.flatnonzero(
         free & units.alive & (world.target_gap <= world.target_reach) & (units.task != Task.MOVE)
     )
+    if not len(slots):
+        return
     units.attack_state[slots] = AttackState.ATTACKING
     units.swing_target[slots], units.swing_weapon[slots] = units.target[slots], units.weapon[slots]
     units.swing_ms[slots], units.release_ms[slots] = now_ms, now_ms + table.windup_ms[units.weapon[slots]]
@@ -50,6 +54,8 @@ def _release(world: World) -> None:
     wasted = (targets == NONE) | ~units.alive[targets]
     units.attack_state[slots[wasted]] = AttackState.IDLE
     slots = slots[~wasted & (units.release_ms[slots] <= now_ms)]
+    if not len(slots):
+        return
     flight_ms = world.actions.flight_ms[units.swing_weapon[slots]]
     units.attack_state[slots], units.lands_ms[slots] = AttackState.COOLDOWN, now_ms + flight_ms
     units.aim[slots] = world.nearest_points(slots, units.swing_target[slots])
@@ -68,6 +74,8 @@ def _land(world: World) -> None:
     units, now_ms = world.units, world.now_ms
     due = (units.lands_ms != NONE) & (np.maximum(units.lands_ms, _weapon_ready_at(world)) <= now_ms)
     slots = np.flatnonzero(due & ~units.pending[:, WEAPON])
+    if not len(slots):
+        return
     units.lands_ms[slots] = NONE
     targets = units.swing_target[slots]
     targets = np.where((targets != NONE) & units.alive[targets], targets, NONE)

@@ -10,7 +10,7 @@ from overlay.sim import queue
 from overlay.sim.aiming import Aim, within
 from overlay.sim.arrays import NONE, Mask, Slots
 from overlay.sim.asking import ask
-from overlay.sim.units import FIRST_ITEM, FIRST_SKILL
+from overlay.sim.units import FIRST_SKILL
 from overlay.sim.world import Entry, Telegraph, World
 
 
@@ -18,7 +18,9 @@ def cast(world: World) -> None:
     aim = Aim(world)
     _land_telegraphs(world)
     _cast_queued(world, aim)
-    _autocast(world, aim)
+    units = world.units
+    if units.target.max(initial=NONE) != NONE or (units.alive & (units.hp < units.max_hp)).any():
+        _autocast(world, aim)
 
 
 def _ready(world: World, slots: Slots) -> Mask:
@@ -42,9 +44,9 @@ def _action(world: World, slot: int, column: int) -> Action | None:
 
 def _cast_queued(world: World, aim: Aim) -> None:
     units = world.units
-    slots = np.unique(np.nonzero(units.queued_rank != NONE)[0])
-    if not len(slots):
+    if units.queued_rank.max(initial=NONE) == NONE:
         return
+    slots = np.flatnonzero(units.queued_rank.max(axis=1) != NONE)
     ready, overdue = _ready(world, slots) & (units.queued_rank[slots] != NONE), queue.overdue(world, slots)
     for row in np.flatnonzero((ready | overdue).any(axis=1)).tolist():
         slot = int(slots[row])
@@ -65,6 +67,9 @@ def _cast_queued(world: World, aim: Aim) -> None:
 def _autocast(world: World, aim: Aim) -> None:
     units, table = world.units, world.actions
     slots = np.flatnonzero(units.alive & ~units.retreating & (units.action[:, FIRST_SKILL] != NONE))
+    usable = _ready(world, slots) & units.autocast[slots] & (units.queued_rank[slots] == NONE)
+    if not usable.any():
+        return
     actions = units.action[slots]
     worth_a_look = world.target_gap[slots, None] <= table.near[actions] * world.range_factor(slots)[:, None]
     wounded = np.array([aim.anyone_wounded(faction) for faction in range(len(world.factions.index))])
@@ -72,8 +77,7 @@ def _autocast(world: World, aim: Aim) -> None:
     worth_a_look = np.where(
         for_allies, wounded[units.faction[slots], None], worth_a_look & (units.target[slots, None] != NONE)
     )
-    usable = _ready(world, slots) & units.autocast[slots] & (units.queued_rank[slots] == NONE) & worth_a_look
-    rows, columns = np.nonzero(usable[:, :FIRST_ITEM])
+    rows, columns = np.nonzero(usable & worth_a_look)
     for slot, column in zip(slots[rows].tolist(), columns.tolist(), strict=True):
         action = world.catalog.actions[units.action[slot, column]]
         if _ready_at(world, slot, column, action) > world.now_ms:

@@ -19,7 +19,7 @@ _AMOUNT_KINDS: dict[Blow, Literal["hit", "crit", "blocked", "absorbed", "heal"]]
 
 
 def apply(world: World, event: Event) -> None:
-    slot_of = world.units.slot_of
+    slot_of, world.at_ease = world.units.slot_of, False
     match event:
         case Accepted():
             asking.answered(world, event)

@@ -14,10 +14,13 @@ from overlay.sim.world import World
 
 _ARRIVED = 0.05
 # A unit that was jostled this far from home stays where it is.
-_HOME_SLACK = 1.2
+_HOME_SLACK = 2.0
 # Less than any step, so that a walker always gets through a crowd.
-_MOST_PUSH = 0.12
+_MOST_PUSH = 0.2
+# Without it a crowd at rest would creep for ever.
+_LEAST_PUSH = 0.02
 _OUTSIDE = 0.3
+_LANES_END = 16
 _ABOVE_THE_CROWD = 1000
 
 
@@ -27,6 +30,7 @@ def move(world: World) -> None:
     units.walking[:] = False
     slots = np.flatnonzero(units.alive & ~units.building)
     if not len(slots):
+        world.at_ease = True
         return
     here, task = units.position[slots], units.task[slots]
     rooted = units.attack_state[slots] == AttackState.ATTACKING
@@ -41,6 +45,7 @@ def move(world: World) -> None:
     units.position[slots] = there
     units.walking[slots[walkers]] = lengths(strides) > 0.01
     _face(world, slots[walkers], strides)
+    world.at_ease = not len(walkers) and not steps.any() and not rooted.any()
 
 
 def _goals(world: World, slots: Slots) -> tuple[Floats, Mask]:
@@ -59,6 +64,9 @@ def _goals(world: World, slots: Slots) -> tuple[Floats, Mask]:
     goals[engaged] = (
         edge + np.sign(here[engaged] - edge) * _OUTSIDE * units.building[units.target[chasers], None]
     )
+    # Monsters keep to their lanes until they are near the town, so that a wave comes on a broad front.
+    far = engaged[units.building[units.target[chasers]] & (here[engaged, 0] - edge[:, 0] > _LANES_END)]
+    goals[far] = here[far] - (_LANES_END / 2, 0)
     wants_to[engaged] = world.target_gap[chasers] > world.target_reach[chasers]
 
     fleeing = units.retreating[slots]
@@ -88,6 +96,8 @@ def _pushes(world: World, slots: Slots) -> Floats:
     points[:, 1] += units.flying[slots] * _ABOVE_THE_CROWD
     tree = cKDTree(points, balanced_tree=False, compact_nodes=False)
     one, other = tree.query_pairs(spacing, output_type="ndarray").T
+    if not len(one):
+        return np.zeros_like(points)
     apart = points[one] - points[other]
     distance = np.maximum(lengths(apart), 1e-9)
     shove = apart * ((spacing - distance) / distance * 0.25)[:, None]
@@ -99,8 +109,11 @@ def _pushes(world: World, slots: Slots) -> Floats:
         ],
         axis=1,
     ).astype(np.float64)
-    limited: Floats = pushes * np.minimum(1, _MOST_PUSH / np.maximum(lengths(pushes), 1e-9))[:, None]
-    return limited
+    force = lengths(pushes)
+    return (
+        pushes
+        * np.where(force < _LEAST_PUSH, 0, np.minimum(1, _MOST_PUSH / np.maximum(force, 1e-9)))[:, None]
+    )
 
 
 def _face(world: World, walkers: Slots, strides: Floats) -> None:

@@ -18,7 +18,7 @@ def place_defender(world: World, slot: int) -> None:
 def place_monster(world: World, slot: int) -> None:
     units = world.units
     lane = 3 + scatter(units.squad[slot])[1] * (HEIGHT - 6)
-    offset = sunflower(units.id[slot] - units.squad[slot] - 1, world.spacing)
+    offset = sunflower(np.array((units.squad == units.squad[slot]).sum() - 1), world.spacing)
     put(world, slot, np.array([WIDTH - 2, lane]) + offset)
     units.facing[slot] = -1
 

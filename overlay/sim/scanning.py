@@ -7,14 +7,12 @@ from app.protocol import Why
 from overlay.sim.arrays import NONE, Floats, Ints, Mask, Slots, lengths
 from overlay.sim.considerations import ATTACKER_REMEMBERED_MS, CONSIDERATIONS, Choice
 from overlay.sim.terrain import tile_of
-from overlay.sim.units import Task
+from overlay.sim.units import AttackState, Task
 from overlay.sim.world import World
 
 NEAREST = 6
 WHYS = list(Why)
 _CONSIDERED = np.array([WHYS.index(why) for why in CONSIDERATIONS])
-# A hunter follows an attacker this far past the hunt line, so that no archer is safe behind it.
-_PAST_THE_LINE = 16
 _CURRENT = 0
 
 
@@ -64,8 +62,10 @@ def _allowed(c: Choice) -> Mask:
     world, units = c.world, c.world.units
     in_reach, x = c.gap <= c.reach, units.position[c.candidates, 0]
     hunts = world.kinds.defender[c.kind] & ~units.posted[c.choosers]
+    # No archer is safe behind the hunt line.
+    striking = units.attack_state[c.candidates] != AttackState.IDLE
     line = world.catalog.content.combat.hunt_line
-    noticed = np.where(hunts, x <= line + _PAST_THE_LINE * c.hitting_me, (c.gap <= c.scan) | c.hitting_me)
+    noticed = np.where(hunts, (x <= line) | striking, c.gap <= c.scan) | c.hitting_me
     walkable = np.ones_like(in_reach)
     for terrain, rows in world.by_terrain(c.choosers[:, 0]):
         here = terrain.region[tile_of(units.position[c.choosers[rows]])]

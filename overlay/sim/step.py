@@ -14,13 +14,18 @@ def step(world: World, tick: int) -> Batch:
     if world.town_changed:
         places.step_out_of_walls(world, np.flatnonzero(world.units.alive & ~world.units.building))
         world.town_changed = False
-    squads.update_squads(world)
-    targeting.choose_targets(world)
+    # Much of a stream is spent between waves, and that should cost next to nothing.
+    at_war = world.has_enemies()
+    if at_war:
+        squads.update_squads(world)
+        targeting.choose_targets(world)
     world.measure_targets()
     # Skills go before the weapon, so that a viewer's cast gets the kill.
     casting.cast(world)
-    attacks.attack(world)
-    movement.move(world)
+    if at_war or world.units.attack_state.any():
+        attacks.attack(world)
+    if at_war or not world.at_ease:
+        movement.move(world)
     batch = Batch(tick, world.requests, world.reports)
     world.requests, world.reports = [], []
     return batch

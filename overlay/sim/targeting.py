@@ -15,12 +15,14 @@ from overlay.sim.world import World
 
 POLICIES: tuple[Policy, ...] = get_args(Policy)
 SCAN_EVERY_TICKS = 5
+_SCAN_GROUP = 32
 
 
 def choose_targets(world: World) -> None:
     units = world.units
-    # Staggered by id, so that a crowd's scans spread over the ticks.
-    due = units.rescan | (units.id % SCAN_EVERY_TICKS == world.tick % SCAN_EVERY_TICKS)
+    # A crowd's scans spread over the ticks. They go in groups, as one unit's costs as much as thirty's.
+    group = np.arange(len(units.id)) // _SCAN_GROUP
+    due = units.rescan | (group % SCAN_EVERY_TICKS == world.tick % SCAN_EVERY_TICKS)
     slots = np.flatnonzero(due & units.alive & world.kinds.armed[units.kind] & ~units.retreating)
     units.rescan[:] = False
     if not len(slots):
@@ -33,7 +35,8 @@ def choose_targets(world: World) -> None:
 
     fall_back_on(Why.POLICY, _by_policy)
     fall_back_on(Why.TAUNT, _by_taunt)
-    if (scanning := (chosen == NONE) & ~world.kinds.buildings_only[units.kind[slots]]).any():
+    storms = world.kinds.buildings_only[units.kind[slots]] | (world.phase.enraged & (units.squad[slots] != 0))
+    if (scanning := (chosen == NONE) & ~storms).any():
         chosen[scanning], why[scanning] = scan(world, slots[scanning])
     fall_back_on(Why.SQUAD, _by_squad)
     units.why[slots] = np.where(chosen == NONE, WHYS.index(Why.NO_TARGET), why)
@@ -44,6 +47,8 @@ def choose_targets(world: World) -> None:
 def set_targets(world: World, slots: Slots, chosen: Slots) -> None:
     units = world.units
     changed = chosen != units.target[slots]
+    if not changed.any():
+        return
     slots, chosen = slots[changed], chosen[changed]
     old_ids = np.where(units.target[slots] == NONE, 0, units.id[units.target[slots]])
     new_ids = np.where(chosen == NONE, 0, units.id[chosen])

@@ -2,7 +2,6 @@
 
 import heapq
 from collections.abc import Iterator
-from enum import IntEnum
 from typing import Any
 
 import numpy as np
@@ -19,13 +18,14 @@ COLUMNS = FIRST_ITEM + SLOTS
 LONG_AGO_MS = -1_000_000
 
 
-class AttackState(IntEnum):
+# Plain integers: numpy is several times slower with an enum's members.
+class AttackState:
     IDLE = 0
     ATTACKING = 1
     COOLDOWN = 2
 
 
-class Task(IntEnum):
+class Task:
     IDLE = 0
     MOVE = 1
 
@@ -71,7 +71,7 @@ class Units:
     walking: Mask = _column(False)
 
     # What it was told to do
-    task: Ints = _column(int(Task.IDLE))
+    task: Ints = _column(Task.IDLE)
     posted: Mask = _column(False)  # has a home of its own, and a leash
     home: Floats = _column(0.0, 2)
     anchor: Floats = _column(-1.0, 2)  # the middle of the formation that its home is part of
@@ -95,7 +95,7 @@ class Units:
     base_damage: Ints = _column(0)
 
     # The basic attack
-    attack_state: Ints = _column(int(AttackState.IDLE))
+    attack_state: Ints = _column(AttackState.IDLE)
     weapon: Ints = _column(NONE)
     swing_target: Slots = _reference()
     swing_weapon: Ints = _column(NONE)

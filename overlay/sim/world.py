@@ -1,5 +1,6 @@
 """The state that the systems share, and the questions that several of them ask of it."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -72,6 +73,7 @@ class World:
         self.turns = 0
         self.town_changed = True
         self.building_fell = False
+        self.at_ease = False  # nobody moved in the last tick, and nothing has happened since
 
         # What the next batch, the view and any listener take away.
         self.requests: list[Request] = []
@@ -92,7 +94,7 @@ class World:
     @property
     def spacing(self) -> float:
         """How far apart walkers keep. A crowd packs closer, so that it still fits the field."""
-        return float(min(1.6, 28 / np.sqrt(max(1, len(self.units.slot_of)))))
+        return min(2.8, 30 / math.sqrt(len(self.units.slot_of) + 70))
 
     def point(self, slot: int) -> Point:
         x, y = self.units.position[slot].tolist()
@@ -119,8 +121,9 @@ class World:
         slots = np.flatnonzero(self.units.target != NONE)
         targets = self.units.target[slots]
         self.target_gap, self.target_reach = np.full(len(self.units.id), np.inf), np.zeros(len(self.units.id))
-        self.target_gap[slots] = np.maximum(self.gaps(slots, targets), 0)
-        self.target_reach[slots] = self.reach(slots, targets)
+        if len(slots):
+            self.target_gap[slots] = np.maximum(self.gaps(slots, targets), 0)
+            self.target_reach[slots] = self.reach(slots, targets)
 
     def range_factor(self, slots: Slots) -> Floats:
         return np.where(self.units.siege[slots], self.kinds.siege_range[self.units.kind[slots]], 1.0)
@@ -140,6 +143,10 @@ class World:
                 units.alive & ~units.building & related[units.faction]
             )
         return self._sides[faction, hostile]
+
+    def has_enemies(self) -> bool:
+        present = np.bincount(self.units.faction[self.units.alive], minlength=len(self.factions.index)) > 0
+        return bool(present @ self.factions.hostile @ present)
 
     def standing(self) -> Slots:
         return np.flatnonzero(self.units.building & self.units.alive)
