@@ -1,20 +1,17 @@
 """A private X server for tests that open a window."""
 
-import os
-import shutil
 import subprocess
 from contextlib import contextmanager
 
 import pytest
 
+from tests.support.programs import require
+
 
 @contextmanager
 def xvfb(*options):
     """Start Xvfb on a free display, and yield the value for DISPLAY."""
-    if shutil.which("Xvfb") is None:
-        if os.environ.get("CI"):
-            pytest.fail("Xvfb is not installed")
-        pytest.skip("Xvfb is not installed")
+    require("Xvfb")
     # Without -noreset the server restarts when its last client leaves, and refuses the next one meanwhile.
     command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1920x1080x24", "-nolisten", "tcp", "-noreset"]
     with subprocess.Popen([*command, *options], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
@@ -25,6 +22,19 @@ def xvfb(*options):
             yield f":{number}"
         finally:
             server.terminate()
+
+
+def ask_to_close(screen, window):
+    """Send what a window manager sends for a click on the close button. Xvfb has no manager."""
+    from pyglet.libs.x11 import xlib
+
+    connection = xlib.XOpenDisplay(screen.encode())
+    event = xlib.XEvent()
+    event.xclient.type, event.xclient.window, event.xclient.format = xlib.ClientMessage, window, 32
+    event.xclient.message_type = xlib.XInternAtom(connection, b"WM_PROTOCOLS", False)
+    event.xclient.data.l[0] = xlib.XInternAtom(connection, b"WM_DELETE_WINDOW", False)
+    xlib.XSendEvent(connection, window, False, 0, event)
+    xlib.XCloseDisplay(connection)
 
 
 @pytest.fixture(scope="session")

@@ -17,7 +17,7 @@ from app.config import OverlaySettings
 from overlay.art.lettering import write
 from overlay.frame import Bubble, Danger, Headline, Scene, Shot
 from overlay.view.projection import Projection
-from tests.support.display import display, xvfb  # noqa: F401
+from tests.support.display import ask_to_close, xvfb
 from tests.support.scenes import LONG_LINE, NOW_MS, Still, battle, hero, monster, scene
 
 PLAYER = [sys.executable, "-m", "tests.view.player"]
@@ -63,7 +63,7 @@ def reaching_for_the_sky():
 
 
 @pytest.fixture(scope="module")
-def shots(display, tmp_path_factory):  # noqa: F811
+def shots(display, tmp_path_factory):
     walker = [hero(at=(60, 16), previous=(40, 16), colour="#00ffff")]
     wanted = {
         "party": (battle(3, 8), {}),
@@ -143,7 +143,7 @@ def test_a_hero_is_drawn_between_two_ticks_in_their_chat_colour(shots, blend):
     assert columns.mean() == pytest.approx(expected, abs=5)
 
 
-def test_the_window_has_real_alpha_follows_a_resize_and_saves_when_closed(display, tmp_path):  # noqa: F811
+def test_the_window_has_real_alpha_follows_a_resize_and_saves_when_closed(display, tmp_path):
     if shutil.which("xdotool") is None:
         pytest.skip("xdotool is not installed")
 
@@ -183,19 +183,6 @@ def capture(screen, window, width, height):
     return np.frombuffer(data, np.uint8).reshape(height, width, 4)
 
 
-def ask_to_close(screen, window):
-    """Send what a window manager sends for a click on the close button. Xvfb has no manager."""
-    from pyglet.libs.x11 import xlib
-
-    connection = xlib.XOpenDisplay(screen.encode())
-    event = xlib.XEvent()
-    event.xclient.type, event.xclient.window, event.xclient.format = xlib.ClientMessage, window, 32
-    event.xclient.message_type = xlib.XInternAtom(connection, b"WM_PROTOCOLS", False)
-    event.xclient.data.l[0] = xlib.XInternAtom(connection, b"WM_DELETE_WINDOW", False)
-    xlib.XSendEvent(connection, window, False, 0, event)
-    xlib.XCloseDisplay(connection)
-
-
 def test_a_desktop_without_alpha_gets_a_key_colour_and_a_note(tmp_path):
     with xvfb("-extension", "Composite") as screen:
         result = play([job(battle(3, 8), tmp_path / "last.png")], screen)
@@ -212,7 +199,7 @@ def test_no_display_is_named_as_the_cause(tmp_path):
     assert failure(result) == "NoDisplayError: there is no display to open a window on"
 
 
-def test_an_old_driver_is_named_as_the_cause(display, tmp_path):  # noqa: F811
+def test_an_old_driver_is_named_as_the_cause(display, tmp_path):
     result = play([job(scene(), tmp_path / "last.png")], display, MESA_GL_VERSION_OVERRIDE="2.1")
     assert failure(result).startswith("NoDisplayError: the graphics driver does not offer OpenGL 3.3")
 
