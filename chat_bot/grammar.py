@@ -23,7 +23,7 @@ class Verb:
     """`read` raises ValueError or LookupError when the words do not fit; the viewer is then shown `usage`."""
 
     read: Callable[[Words], Reading]
-    usage: str = ""
+    usage: str = ""  # empty when it needs no argument
     works_bare: bool = False  # without the prefix, when it is the whole message
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from app.rules.commands import Command
 from app.rules.content import Content
 from chat_bot.grammar import verbs
-from chat_bot.text import plain, without_mentions
+from chat_bot.text import plain, without_emoji, without_mentions
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,7 +19,11 @@ class Parsed:
 
 _NOT_FOR_US = Parsed()
 # The command word may run straight into a number: !skill1, !attack#12.
-_WORD_AND_REST = re.compile(r"([a-z]+)(?:$|[!?.,]+(?= |$)| |(?=#?[0-9]))(.*)")
+_WORD_AND_REST = re.compile(
+    r"([a-z]+)(?:$|[!?.,]+(?= |$)| |(?P<run_on>(?=#?[0-9]+(?![0-9a-z]))))(?P<rest>.*)"
+)
+# With no prefix, any other punctuation makes it talk: "use? 2".
+_EXACT = re.compile(r"[a-z]++ ?[#a-z0-9](.*[a-z0-9%])?")
 
 
 class Parser:
@@ -30,14 +34,19 @@ class Parser:
 
     def parse(self, text: str) -> Parsed:
         line = plain(text)
-        if not line.startswith(self._plain_prefix):
-            line = without_mentions(line)
-        prefixed = line.startswith(self._plain_prefix)
-        found = _WORD_AND_REST.match(line.removeprefix(self._plain_prefix).lstrip())
+        for start in (line, without_mentions(line)):
+            if start.startswith(self._plain_prefix):
+                return self._read(without_emoji(start.removeprefix(self._plain_prefix)), prefixed=True)
+        return self._read(line, prefixed=False) if _EXACT.fullmatch(line) else _NOT_FOR_US
+
+    def _read(self, line: str, *, prefixed: bool) -> Parsed:
+        found = _WORD_AND_REST.match(line)
         verb = self._verbs.get(found[1]) if found else None
         if not found or not verb or not (prefixed or verb.works_bare):
             return _NOT_FOR_US
-        words = found[2].replace(",", " ").split()
+        if found["run_on"] is not None and not verb.usage:
+            return _NOT_FOR_US  # !top10 is another bot's.
+        words = found["rest"].replace(",", " ").split()
         if prefixed:
             words = [bare for word in words if (bare := word.lstrip("([<").rstrip(")]>!?."))]
         try:

@@ -21,6 +21,11 @@ def plain(text: str) -> str:
     return " ".join(_DASH.sub("-", unicodedata.normalize("NFKC", text)).lower().split())
 
 
+def without_emoji(text: str) -> str:
+    """Phones put no space before one."""
+    return "".join(" " if unicodedata.category(sign) in ("So", "Sk") else sign for sign in text).strip()
+
+
 def without_mentions(text: str) -> str:
     """A reply starts with the @name that it answers."""
     return _MENTIONS.sub("", text)
