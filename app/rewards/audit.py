@@ -13,7 +13,7 @@ from app.rules.payout import Reward, share_out, wave_budget
 from app.rules.wave_log import Close, Enter, Exit, Header, LogEntry, Terms, carry_out, read_log
 from app.rules.wave_plan import plan_wave
 
-UNREADABLE = (zlib.error, msgspec.DecodeError)
+UNREADABLE = (zlib.error, msgspec.DecodeError, UnicodeDecodeError, RecursionError)
 
 
 class AuditError(Exception):
@@ -97,10 +97,12 @@ class _Replay:
             raise AuditError("the wave is called won, but the keep is down or monsters stand")
         if any(kind in monsters and not monsters[kind].retreat_below for kind in self.left_alive):
             raise AuditError("a monster that never retreats left the field alive")
-        if length_ms < terms.shortest_ms:
-            raise AuditError(f"won in {length_ms} ms, and the wave allows no less than {terms.shortest_ms}")
+        plan = plan_wave(self.content, terms.wave, terms.defenders, self.header.seed)
+        shortest_ms = max(terms.shortest_ms, plan[-1].after_ms)
+        if length_ms < shortest_ms:
+            raise AuditError(f"won in {length_ms} ms, and the wave allows no less than {shortest_ms}")
         planned: Counter[str] = Counter()
-        for squad in plan_wave(self.content, terms.wave, terms.defenders, self.header.seed):
+        for squad in plan:
             planned[squad.kind] += squad.count
         if planned != self.deployed:
             raise AuditError("the monsters that came are not those that the wave's seed brings")

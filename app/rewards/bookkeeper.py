@@ -41,7 +41,8 @@ class Bookkeeper:
     async def run(self) -> None:
         """Storing and paying run apart, so that a Redis that hangs never holds up the battle."""
         # The embedded stream did not outlive the last run.
-        await self._database.run(periods.mark_sent, None, None)
+        with contextlib.suppress(StoreError):  # Unpaid rows then go again when they fall due.
+            await self._database.run(periods.mark_sent, None, None)
         await asyncio.gather(self._keep_storing(), self._keep_paying())
 
     async def _pay(self, now: float) -> None:

@@ -12,6 +12,7 @@ from redis.exceptions import RedisError
 
 from app.store import periods
 from app.store.database import Database
+from app.toml_files import InputError
 
 STREAM = "chatkeep:logs"
 GROUP = "rewards"
@@ -30,6 +31,10 @@ class Delivery:
     log: bytes
 
 
+def _delivery(entry_id: bytes, fields: dict[bytes, bytes]) -> Delivery:
+    return Delivery(entry_id, fields.get(b"id", b"").decode(errors="replace"), fields.get(b"log", b""))
+
+
 @contextmanager
 def _reaching_redis() -> Iterator[None]:
     try:
@@ -38,14 +43,20 @@ def _reaching_redis() -> Iterator[None]:
         raise RelayError(str(error)) from None
 
 
+def _client(url: str) -> Any:
+    try:
+        client: Any = Redis.from_url(url, socket_timeout=5, socket_connect_timeout=2)
+        # An unknown option would otherwise fail only at the first reward.
+        client.connection_pool.make_connection()
+    except (ValueError, TypeError, RedisError):
+        raise InputError("server.redis_url: write it as redis://user:password@host:port/0.") from None
+    return client
+
+
 class Relay:
     def __init__(self, redis_url: str = "") -> None:
-        """With no URL, the stream lives in this process."""
-        self._redis: Any = (
-            Redis.from_url(redis_url, socket_timeout=5, socket_connect_timeout=2)
-            if redis_url
-            else BurnerRedis()
-        )
+        """With no URL, the stream lives in this process. Raises InputError."""
+        self._redis: Any = _client(redis_url) if redis_url else BurnerRedis()
 
     async def publish(self, database: Database, now: float) -> int:
         """Send the outbox's unpaid logs that are due. Returns how many."""
@@ -70,10 +81,8 @@ class Relay:
             entries = list(stale[1])
             for _, fresh in await self._redis.xreadgroup(GROUP, consumer, {STREAM: ">"}, count=_LOGS_AT_ONCE):
                 entries += fresh
-        return [
-            Delivery(entry_id, fields.get(b"id", b"").decode(errors="replace"), fields.get(b"log", b""))
-            for entry_id, fields in entries
-        ]
+        # Before Redis 7, a deleted entry is claimed with no id or no fields.
+        return [_delivery(entry_id, fields or {}) for entry_id, fields in entries if entry_id]
 
     async def acknowledge(self, delivery: Delivery) -> None:
         with _reaching_redis():

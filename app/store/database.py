@@ -10,6 +10,7 @@ from alembic import command
 from alembic.config import Config
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
+from alembic.util import CommandError
 from sqlalchemy import URL, Connection, Engine, StaticPool, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError, SQLAlchemyError
 
@@ -20,6 +21,8 @@ T = TypeVar("T")
 
 FILE_NAME = "chatkeep.db"
 THROW_AWAY = "sqlite://"
+_DAMAGE_CODES = ("SQLITE_CORRUPT", "SQLITE_NOTADB")
+_DAMAGED = "the file is damaged. Put a backup in its place, or move it away to start afresh"
 
 
 class StoreError(Exception):
@@ -40,7 +43,7 @@ class Database:
     """One thread does all the work, so transactions commit, and answer, in the order they were asked for."""
 
     def __init__(self, url: str) -> None:
-        """Raises InputError if the store cannot be opened, or comes from a newer release."""
+        """Raises InputError if the store cannot be opened, is damaged, or comes from a newer release."""
         try:
             self._engine = _engine(make_url(url))
         except (ArgumentError, ImportError, ValueError):
@@ -48,8 +51,9 @@ class Database:
         where = self._engine.url.database if self._engine.name == "sqlite" else "server.database_url"
         try:
             with self._engine.begin() as connection:
-                _migrate(connection, where)
-        except SQLAlchemyError as error:
+                _check_file(connection)
+                _migrate(connection)
+        except (SQLAlchemyError, CommandError, StoreError) as error:
             self._engine.dispose()
             raise InputError(f"The store at {where} cannot be opened: {_cause(error)}.") from None
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="store")
@@ -73,7 +77,11 @@ class Database:
         self._engine.dispose()
 
 
-def _cause(error: SQLAlchemyError) -> str:
+def _cause(error: Exception) -> str:
+    if not isinstance(error, SQLAlchemyError):
+        return str(error)
+    if getattr(getattr(error, "orig", None), "sqlite_errorname", "").startswith(_DAMAGE_CODES):
+        return _DAMAGED
     # SQLAlchemy's own text holds the statement and its values.
     return str(error.orig if isinstance(error, DBAPIError) else type(error).__name__).strip()
 
@@ -97,11 +105,20 @@ def _engine(url: URL) -> Engine:
     return engine
 
 
-def _migrate(connection: Connection, where: str | None) -> None:
+def _check_file(connection: Connection) -> None:
+    """Damage is refused now, before a write can make it worse."""
+    if (
+        connection.engine.name == "sqlite"
+        and connection.exec_driver_sql("PRAGMA quick_check").scalar() != "ok"
+    ):
+        raise StoreError(_DAMAGED)
+
+
+def _migrate(connection: Connection) -> None:
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%"))
     stored = MigrationContext.configure(connection).get_current_revision()
     known = {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}
     if stored is not None and stored not in known:
-        raise InputError(f"The store at {where} comes from a newer Chatkeep. Update Chatkeep to open it.")
+        raise StoreError("it comes from a newer Chatkeep. Update Chatkeep to open it")
     command.upgrade(config, "head")

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import msgspec
-from sqlalchemy import Connection, insert, or_, select, update
+from sqlalchemy import Connection, LargeBinary, cast, func, insert, or_, select, update
 
 from app.rules import belongings
 from app.rules.content import Content
@@ -16,6 +16,8 @@ from app.store import players
 from app.store.tables import channels, contents, ledger, outbox, strays
 
 PAID_LOGS_KEPT = 200
+# Always bytes: SQLite lets a damaged row hold anything.
+_LOG = func.coalesce(cast(outbox.c.log, LargeBinary), b"").label("log")
 
 
 @dataclass(frozen=True)
@@ -23,7 +25,9 @@ class OutboxRow:
     digest: str
     state: str
     rules_version: int
-    log: bytes | None
+    log: bytes
+    channel: str
+    wave: int
 
 
 @dataclass(frozen=True)
@@ -79,7 +83,9 @@ def seal(connection: Connection, channel: str, period: SealedPeriod, now: float)
 
 
 def find(connection: Connection, period_id: str) -> OutboxRow | None:
-    query = select(outbox.c.digest, outbox.c.state, outbox.c.rules_version, outbox.c.log)
+    query = select(
+        outbox.c.digest, outbox.c.state, outbox.c.rules_version, _LOG, outbox.c.channel, outbox.c.wave
+    )
     row = connection.execute(query.where(outbox.c.id == period_id)).first()
     return OutboxRow(*row) if row else None
 
@@ -87,7 +93,7 @@ def find(connection: Connection, period_id: str) -> OutboxRow | None:
 def unsent(connection: Connection, sent_before: float, most: int) -> list[tuple[str, bytes]]:
     """Unpaid logs that were never sent, or so long ago that the stream may have lost them."""
     due = or_(outbox.c.sent_at.is_(None), outbox.c.sent_at <= sent_before)
-    query = select(outbox.c.id, outbox.c.log).where(outbox.c.state == "sealed", due)
+    query = select(outbox.c.id, _LOG).where(outbox.c.state == "sealed", due)
     return [(row.id, row.log) for row in connection.execute(query.order_by(outbox.c.sealed_at).limit(most))]
 
 

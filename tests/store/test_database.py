@@ -1,0 +1,107 @@
+import contextlib
+import sqlite3
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from sqlalchemy import create_engine, inspect
+
+from app.rules.progress import Profile
+from app.store import players
+from app.store.database import FILE_NAME, THROW_AWAY, Database, StoreError, store_url
+from app.store.tables import metadata
+from app.toml_files import InputError
+
+
+def opened(folder):
+    return contextlib.closing(Database(store_url("", folder)))
+
+
+def constraints(connection):
+    """Alembic's comparison leaves these out."""
+    found = inspect(connection)
+    return {
+        name: (found.get_check_constraints(name), found.get_pk_constraint(name)) for name in metadata.tables
+    }
+
+
+async def test_the_migrations_build_the_tables_that_the_code_describes():
+    def differences(connection):
+        return compare_metadata(MigrationContext.configure(connection), metadata)
+
+    with contextlib.closing(Database(THROW_AWAY)) as database, create_engine(THROW_AWAY).begin() as described:
+        metadata.create_all(described)
+        assert await database.run(differences) == []
+        assert await database.run(constraints) == constraints(described)
+
+
+async def test_progress_is_kept_in_a_folder_of_any_name(tmp_path):
+    folder = tmp_path / "Jürgen's 100%41 #1 @home 城"
+    with opened(folder) as database:
+        await database.run(players.enrol, "keep", Profile("1", "アダ", "mage"))
+    with opened(folder) as database:
+        assert [profile.name for profile in await database.run(players.leaders, "keep", 5)] == ["アダ"]
+        assert await database.run(players.leaders, "another", 5) == []
+    assert (folder / FILE_NAME).is_file()
+
+
+async def test_a_failed_transaction_changes_nothing(tmp_path):
+    def overdraw(connection):
+        players.enrol(connection, "keep", Profile("1", "Ada", "mage"))
+        players.change(connection, "1", lambda profile: setattr(profile, "gold", -1))
+
+    with opened(tmp_path) as database:
+        with pytest.raises(StoreError, match="gold_is_never_owed"):
+            await database.run(overdraw)
+        assert await database.run(players.load, ["1"]) == {}
+
+
+def from_the_future(file):
+    with contextlib.closing(sqlite3.connect(file)) as connection, connection:
+        connection.execute("UPDATE alembic_version SET version_num = '9999'")
+
+
+def overwritten(file):
+    file.write_bytes(b"This is no database. " * 300)
+
+
+def cut_short(file):
+    file.write_bytes(file.read_bytes()[:10_000])
+
+
+def with_a_bad_last_page(file):
+    file.write_bytes(file.read_bytes()[:-4096] + b"\xff" * 4096)
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (from_the_future, "newer Chatkeep"),
+        (overwritten, "damaged"),
+        (cut_short, "damaged"),
+        (with_a_bad_last_page, "damaged"),
+    ],
+)
+def test_a_store_that_cannot_be_trusted_is_refused_untouched(tmp_path, spoil, cause):
+    file = tmp_path / FILE_NAME
+    Database(store_url("", tmp_path)).close()
+    spoil(file)
+    before = file.read_bytes()
+
+    with pytest.raises(InputError, match=cause) as error:
+        opened(tmp_path)
+    assert str(file) in str(error.value)
+    assert file.read_bytes() == before and list(tmp_path.iterdir()) == [file]
+
+
+def test_a_data_folder_that_is_a_file_is_named(tmp_path):
+    (tmp_path / "file").touch()
+    with pytest.raises(InputError, match=r"data folder .*file cannot be made"):
+        opened(tmp_path / "file")
+
+
+@pytest.mark.parametrize("url", ["hunter2", "nosuch://ada:hunter2@127.0.0.1:1/x", "sqlite://ada:hunter2@/x"])
+def test_a_bad_address_is_named_without_its_password(url):
+    with pytest.raises(InputError, match=r"server\.database_url") as error:
+        Database(url)
+    assert "hunter2" not in str(error.value)
