@@ -31,12 +31,16 @@ def verify_extension_token(token: str, secrets: Sequence[SecretStr]) -> Caller:
     for secret in secrets:
         try:
             key = base64.b64decode(secret.get_secret_value())
+            # A PC's clock is often a little slow, which would put a fresh token's `iat` in the future.
             claims = jwt.decode(
-                token, key, algorithms=["HS256"], options={"require": ["exp", "channel_id", "role"]}
+                token,
+                key,
+                algorithms=["HS256"],
+                options={"require": ["exp", "channel_id", "role"], "verify_iat": False},
             )
         except jwt.ExpiredSignatureError:
             raise ApiError(401, "expired_token", "The token has expired.") from None
-        except jwt.PyJWTError:
+        except (jwt.PyJWTError, RecursionError):
             continue
         # One secret signs everything, and an `external` token carries the owner's user id.
         if claims["role"] not in _VIEWER_ROLES:

@@ -1,7 +1,11 @@
 """Every failure leaves as `{"error": {"code", "message"}}`."""
 
+import logging
+
 from aiohttp import web
 from aiohttp.typedefs import Handler
+
+logger = logging.getLogger(__name__)
 
 
 class ApiError(Exception):
@@ -21,4 +25,9 @@ async def errors_as_json(request: web.Request, handler: Handler) -> web.StreamRe
         status, code, message = error.status, error.code, error.message
     except web.HTTPError as error:
         status, code, message = error.status, _CODES.get(error.status, "malformed"), error.reason
+    except (web.RequestPayloadError, ConnectionError):
+        status, code, message = 400, "malformed", "The body cannot be read."
+    except Exception:
+        logger.exception("A request failed.")
+        status, code, message = 500, "internal", "The game could not answer that."
     return web.json_response({"error": {"code": code, "message": message}}, status=status)

@@ -69,7 +69,7 @@ async def _link(socket: web.WebSocketResponse, channel: Channel) -> None:
         async for message in socket:
             if message.type in (WSMsgType.BINARY, WSMsgType.TEXT):
                 channel.receive(message.data if message.type == WSMsgType.BINARY else message.data.encode())
-    except msgspec.DecodeError:
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
         await socket.close(code=WSCloseCode.INVALID_TEXT, message=b"That was not a batch.")
     finally:
         channel.detach(send)

@@ -1,8 +1,8 @@
 """What the HTTP API may see of a running battle."""
 
 import hmac
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Awaitable, Callable
+from typing import Any, TypeVar
 
 from app.master.host import Host
 from app.rules.commands import Command, Source
@@ -13,7 +13,15 @@ from app.store.database import StoreError
 from extension_api.errors import ApiError
 from extension_api.game import Channel, Send
 
+T = TypeVar("T")
 LEADERBOARD_SIZE = 100
+
+
+async def _stored(reading: Awaitable[T]) -> T:
+    try:
+        return await reading
+    except StoreError:
+        raise ApiError(503, "store_unavailable", "The store cannot be read just now.") from None
 
 
 class HostGateway:
@@ -50,10 +58,9 @@ class HostGateway:
         ]
 
     async def leaderboard(self) -> list[dict[str, Any]]:
-        try:
-            leaders = await self._host.database.run(players.leaders, self._host.channel, LEADERBOARD_SIZE)
-        except StoreError:
-            raise ApiError(503, "store_unavailable", "The store cannot be read just now.") from None
+        leaders = await _stored(
+            self._host.database.run(players.leaders, self._host.channel, LEADERBOARD_SIZE)
+        )
         return [
             {
                 "user_id": p.user_id,
@@ -66,7 +73,7 @@ class HostGateway:
         ]
 
     async def hero(self, user_id: str) -> dict[str, Any] | None:
-        roster, profile = self._host.battle.roster, await self._host.desk.profile_of(user_id)
+        roster, profile = self._host.battle.roster, await _stored(self._host.desk.profile_of(user_id))
         if profile is None:
             return None
         fighter = roster.heroes[user_id].fighter if user_id in roster.heroes else None
