@@ -1,6 +1,7 @@
 """Settings. Flags beat variables, which beat the file, which beats the defaults."""
 
 import base64
+import os
 import re
 from collections.abc import Mapping
 from pathlib import Path
@@ -15,11 +16,12 @@ from pydantic import (
     Field,
     SecretStr,
     ValidationError,
+    ValidationInfo,
     field_validator,
 )
 from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict, SettingsError
 
-from app.toml_files import InputError, explain, merged, read_toml
+from app.toml_files import InputError, explain, merged, read_toml, suggestion
 
 ENV_PREFIX = "CHATKEEP_"
 
@@ -29,7 +31,7 @@ def _lower(value: object) -> object:
 
 
 def _channel_login(typed: str) -> str:
-    address = r"^(https?://)?((www|m)\.)?twitch\.tv/([^/?#]+).*"
+    address = r"^(https?://)?((www|m)\.)?twitch\.tv/(?:popout/|moderator/)*([^/?#]+).*"
     login = re.sub(address, r"\4", typed.strip().lower()).lstrip("#@")
     if typed.strip() and not re.fullmatch(r"[a-z0-9_]{1,25}", login):
         raise ValueError("write the name as it is after twitch.tv/ (letters, digits and _)")
@@ -67,6 +69,17 @@ AnyCase = BeforeValidator(_lower)
 
 class Section(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, str_strip_whitespace=True, allow_inf_nan=False)
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _as_meant(cls, value: object, info: ValidationInfo) -> object:
+        """Refuse what would otherwise be misread without a word."""
+        if isinstance(value, bool) and cls.model_fields[info.field_name or ""].annotation in (int, float):
+            raise ValueError("write a number")
+        # TOML reads the \n of "D:\new" as a line break.
+        if isinstance(value, str) and re.search(r"[\x00-\x1f]", value.strip()):
+            raise ValueError("it holds a control character. Write a Windows path with / instead of \\")
+        return value
 
 
 class TwitchSettings(Section):
@@ -146,10 +159,34 @@ def default_data_dir() -> Path:
     return platformdirs.user_data_path("Chatkeep", appauthor=False)
 
 
+def _refuse_misspelt_variables() -> None:
+    """A variable that is meant for a setting and names none would be ignored without a word."""
+    known = [f"{name}__{key}" for name, section in Settings() for key in type(section).model_fields]
+    for variable in sorted(os.environ):
+        name = variable.lower().removeprefix(ENV_PREFIX.lower())
+        meant = "__" in name or name.partition("_")[0] in Settings.model_fields
+        if variable.upper().startswith(ENV_PREFIX) and meant and name not in known:
+            raise InputError(f"{variable}: unknown variable{suggestion(name, known, _variable_for)}")
+
+
+def _variable_for(key: str) -> str:
+    return ENV_PREFIX + key.upper()
+
+
+def _read_file(file: Path) -> dict[str, Any]:
+    values = read_toml(file)
+    match values:
+        # A folder is found beside the file that names it, wherever the game is started from.
+        case {"content": {"folder": str(folder)}} if folder.strip() and not folder.strip().startswith("~"):
+            values["content"]["folder"] = str(file.parent / folder.strip())
+    return values
+
+
 def load_settings(file: Path | None = None, flags: Mapping[str, Mapping[str, Any]] | None = None) -> Settings:
     """Read `file` (else ./config.toml, if it is there). Raises InputError, naming where a mistake is."""
     if file is None and Path("config.toml").is_file():
         file = Path("config.toml")
+    _refuse_misspelt_variables()
     try:
         variables = EnvSettingsSource(_Variables)()
     except SettingsError as error:
@@ -157,7 +194,7 @@ def load_settings(file: Path | None = None, flags: Mapping[str, Mapping[str, Any
             f'{ENV_PREFIX} variables: {error}. Write a list as JSON, such as ["one", "two"].'
         ) from None
     layers: list[tuple[str, Mapping[str, Any]]] = [
-        (str(file), read_toml(file) if file else {}),
+        (str(file), _read_file(file) if file else {}),
         (f"{ENV_PREFIX} variables", variables),
         ("command line", flags or {}),
     ]

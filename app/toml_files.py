@@ -2,9 +2,10 @@
 
 import codecs
 import difflib
+import os
 import re
 import tomllib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, get_args
 
@@ -16,6 +17,11 @@ KeyPath = Sequence[str | int]
 
 class InputError(Exception):
     """A mistake in what the user gave us. The message is ready to show."""
+
+
+def typed_path(path: str | Path) -> Path:
+    """Expand ~, which neither a file nor a Windows shell does."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111 (Path's own raises on an unknown ~name)
 
 
 def read_text(path: Path) -> str:
@@ -97,9 +103,9 @@ def explain(error: ValidationError, model: type[BaseModel], layers: Layers) -> s
     return "\n".join(lines)
 
 
-def suggestion(typed: str, known: Sequence[str]) -> str:
+def suggestion(typed: str, known: Sequence[str], spell: Callable[[str], str] = str) -> str:
     close = difflib.get_close_matches(typed.lower(), known, n=1)
-    return f"; did you mean {close[0]}?" if close else f"; choose from {', '.join(known)}"
+    return f"; did you mean {spell(close[0])}?" if close else f"; choose from {', '.join(map(spell, known))}"
 
 
 def _keys_beside(model: type[BaseModel], key: KeyPath) -> list[str]:

@@ -7,6 +7,8 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from app.toml_files import InputError, read_text
 
+_EXAMPLE = '{"at": 1.5, "user_id": "42", "name": "ada", "text": "!join"}'
+
 
 class ChatLine(BaseModel):
     model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True, allow_inf_nan=False)
@@ -30,9 +32,8 @@ def read_chat(path: Path) -> list[ChatLine]:
             lines.append(ChatLine.model_validate(json.loads(raw)))
         except ValidationError as error:
             problem = error.errors()[0]
-            raise InputError(
-                f"{path}: line {number}: {''.join(map(str, problem['loc']))}: {problem['msg']}"
-            ) from None
+            cause = f"{problem['loc'][0]}: {problem['msg']}" if problem["loc"] else f"write it as {_EXAMPLE}"
+            raise InputError(f"{path}: line {number}: {cause}") from None
         except (ValueError, RecursionError) as error:
             raise InputError(
                 f"{path}: line {number} is not JSON: {getattr(error, 'msg', 'too large')}."

@@ -3,10 +3,12 @@
 import contextlib
 import io
 import logging
+import os
 import queue
 import sys
 import threading
 from collections.abc import Callable, Iterator
+from typing import Any
 
 _MOST_WAITING = 2000
 _OURS = ("app", "overlay", "chat_bot", "extension_api")
@@ -21,7 +23,15 @@ def use_utf8() -> None:
 
 def print_line(line: Line) -> None:
     level, text = line
-    print(text, file=sys.stderr if level >= logging.WARNING else sys.stdout, flush=True)
+    stream = sys.stderr if level >= logging.WARNING else sys.stdout
+    if not isinstance(stream, io.TextIOWrapper):
+        print(text, file=stream, flush=True)
+        return
+    # Past the buffer: a stalled write would hold its lock, which starting a process and exiting both need.
+    raw: Any = getattr(stream.buffer, "raw", stream.buffer)
+    data = f"{text}\n".replace("\n", os.linesep).encode(errors="replace")
+    while data and (written := raw.write(data)):
+        data = data[written:]
 
 
 class _Handler(logging.Handler):

@@ -11,7 +11,7 @@ from typer import Option
 
 from app.cli import console
 from app.config import Settings, default_data_dir, load_settings
-from app.toml_files import InputError
+from app.toml_files import InputError, typed_path
 
 cli = typer.Typer(
     help="Chat defends the keep. With no command, `run`.",
@@ -20,8 +20,17 @@ cli = typer.Typer(
     rich_markup_mode=None,
 )
 
-ConfigFile = Annotated[Path | None, Option("--config", help="The settings file. Default: ./config.toml.")]
-DataDir = Annotated[Path | None, Option("--data-dir", help="Where progress and the login are kept.")]
+
+def _home(path: Path | None) -> Path | None:
+    return path and typed_path(path)
+
+
+ConfigFile = Annotated[
+    Path | None, Option("--config", callback=_home, help="The settings file. Default: ./config.toml.")
+]
+DataDir = Annotated[
+    Path | None, Option("--data-dir", callback=_home, help="Where progress and the login are kept.")
+]
 
 
 def _finite(seconds: float | None) -> float | None:
@@ -44,7 +53,9 @@ def run(
         int | None, Option(min=0, max=20_000, help="Add simulated viewers; nothing is saved.")
     ] = None,
     seconds: Annotated[float | None, Option(callback=_finite, help="Stop after this long.")] = None,
-    screenshot: Annotated[Path | None, Option(dir_okay=False, help="Save the last frame as a PNG.")] = None,
+    screenshot: Annotated[
+        Path | None, Option(dir_okay=False, callback=_home, help="Save the last frame as a PNG.")
+    ] = None,
     config: ConfigFile = None,
     data_dir: DataDir = None,
 ) -> None:
@@ -88,7 +99,7 @@ def simulate(
     seconds: Annotated[
         float | None, Option(callback=_finite, help="Game time. Default: 60 past the last chat line.")
     ] = None,
-    chat: Annotated[Path | None, Option(help="Chat to play, a JSON object a line.")] = None,
+    chat: Annotated[Path | None, Option(callback=_home, help="Chat to play, a JSON object a line.")] = None,
     viewers: Annotated[
         int | None, Option(min=0, max=20_000, help="Simulated viewers. Default: 5 with no chat.")
     ] = None,

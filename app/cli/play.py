@@ -3,10 +3,10 @@
 import contextlib
 import logging
 import secrets
-import signal
 import threading
 from pathlib import Path
 
+from app.cli import signals
 from app.cli.service_plan import ServicePlan
 from app.cli.supervisor import Supervisor
 from app.cli.wiring import DEMO_CHANNEL, catalog_for, warn_of_missing_art, with_room_for
@@ -35,7 +35,8 @@ def play(
     if screenshot and not screenshot.parent.is_dir():
         raise InputError(f"--screenshot: there is no folder at {screenshot.parent}.")
     plan = _plan(settings, data_dir, viewers)
-    stop = _stop_on_signals()
+    stop = threading.Event()
+    signals.stop_on(stop, ctrl_c=True)
     link = Link("", plan.overlay_token, stop, drawn=not headless)
 
     def on_serving(port: int) -> None:
@@ -43,10 +44,12 @@ def play(
         link.url = f"ws://{address}:{port}{OVERLAY_ROUTE.format(login=plan.channel)}"
         logger.info("Serving on http://%s:%d. Press Ctrl-C or close the window to stop.", address, port)
 
-    supervisor = Supervisor(plan, on_serving)
+    supervisor = Supervisor(plan, stop, on_serving)
     with contextlib.ExitStack() as stack:
         stack.callback(supervisor.stop)
         supervisor.start()
+        if stop.is_set():
+            return 0
         shown = not headless and _show(stack, settings, link, stop, seconds, screenshot)
         if not shown:
             _begin(stack, link, stop, seconds)
@@ -104,6 +107,8 @@ def _show(
     try:
         window.play(link, screenshot=screenshot)
     except OSError as error:
+        if screenshot is None:
+            raise
         raise InputError(f"--screenshot: {screenshot} cannot be written ({error.strerror}).") from None
     return True
 
@@ -115,15 +120,6 @@ def _begin(stack: contextlib.ExitStack, link: Link, stop: threading.Event, secon
         timer = threading.Timer(seconds, stop.set)
         timer.start()
         stack.callback(timer.cancel)
-
-
-def _stop_on_signals() -> threading.Event:
-    stop = threading.Event()
-    for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"):
-        if hasattr(signal, name):
-            # From a thread, since the interrupted code may hold the event's lock.
-            signal.signal(getattr(signal, name), lambda *_: threading.Thread(target=stop.set).start())
-    return stop
 
 
 def _reachable(host: str) -> str:

@@ -88,6 +88,8 @@ async def _listen(stack: contextlib.AsyncExitStack, app: web.Application, addres
         raise InputError(
             f"server.host and server.port: cannot listen on {address}:{port} ({error.strerror})."
         ) from None
+    except ValueError:
+        raise InputError("server.host: write an address such as 127.0.0.1.") from None
     return int(runner.addresses[0][1])
 
 

@@ -18,6 +18,11 @@ class ServicePlan:
 
 
 @dataclass(frozen=True)
+class Loaded:
+    """The service asks for its plan. None, then or later, tells it to stop."""
+
+
+@dataclass(frozen=True)
 class Serving:
     port: int
 

@@ -15,8 +15,9 @@ from app.config import Settings
 from app.protocol import Event, Phase, WaveEnded
 from app.rules.outcomes import Accepted
 from app.rules.viewer import Viewer
-from app.store.database import THROW_AWAY, store_url
+from app.store.database import THROW_AWAY, StoreError, store_url
 from app.store.periods import Settlement
+from app.toml_files import InputError
 from overlay.sim.step import state_hash
 from overlay.sim.units import FIRST_ITEM, FIRST_SKILL
 
@@ -108,7 +109,10 @@ async def run_simulation(
     if viewers is None:
         viewers = 0 if chat or data_dir else 5
     settings = with_room_for(settings, viewers + len({line.user_id for line in script}) if viewers else 0)
-    async with Rig.open(catalog_for(settings), settings, seed=seed, database_url=url) as rig:
-        await Simulation(rig, print, quiet=quiet).play(
-            seconds, script, Crowd(viewers, seed, settings.chat.prefix)
-        )
+    try:
+        async with Rig.open(catalog_for(settings), settings, seed=seed, database_url=url) as rig:
+            await Simulation(rig, print, quiet=quiet).play(
+                seconds, script, Crowd(viewers, seed, settings.chat.prefix)
+            )
+    except StoreError as error:
+        raise InputError(f"The store in {data_dir} failed: {error}.") from None

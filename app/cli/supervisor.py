@@ -5,15 +5,14 @@ import contextlib
 import logging
 import multiprocessing
 import os
-import signal
 import threading
 import time
 from collections.abc import Callable
 from multiprocessing.process import BaseProcess
 from typing import Any
 
-from app.cli import console
-from app.cli.service_plan import CannotStart, ServicePlan, Serving
+from app.cli import console, signals
+from app.cli.service_plan import CannotStart, Loaded, ServicePlan, Serving
 from app.toml_files import InputError
 
 logger = logging.getLogger(__name__)
@@ -23,10 +22,14 @@ _QUIT_SECONDS = 5
 
 
 class Supervisor:
-    def __init__(self, plan: ServicePlan, on_serving: Callable[[int], None]) -> None:
+    """Once `stopping` is set, a service that ends is not started again."""
+
+    def __init__(
+        self, plan: ServicePlan, stopping: threading.Event, on_serving: Callable[[int], None]
+    ) -> None:
         self._plan = plan
         self._on_serving = on_serving
-        self._stopping = threading.Event()
+        self._stopping = stopping
         self._launching = threading.Lock()
         self._process: BaseProcess | None = None
         self._pipe: Any = None
@@ -34,8 +37,9 @@ class Supervisor:
 
     def start(self) -> None:
         """Returns once the service answers. Raises InputError if it cannot."""
-        self._launch()
-        if problem := self._relay(until_serving=True):
+        with signals.ctrl_c_ignored():
+            self._launch()
+        if (problem := self._relay(until_serving=True)) and not self._stopping.is_set():
             raise InputError(problem)
         self._watcher.start()
 
@@ -45,7 +49,7 @@ class Supervisor:
         if self._process is None:
             return
         with contextlib.suppress(OSError):
-            self._pipe.send("quit")
+            self._pipe.send(None)
         # The watcher ends when the service's end of the pipe closes.
         (self._watcher if self._watcher.is_alive() else self._process).join(_QUIT_SECONDS)
         self._process.kill()
@@ -54,9 +58,7 @@ class Supervisor:
     def _launch(self) -> None:
         context = multiprocessing.get_context("spawn")
         self._pipe, theirs = context.Pipe()
-        self._process = context.Process(
-            target=_service_main, args=(self._plan, theirs), name="chatkeep service"
-        )
+        self._process = context.Process(target=_service_main, args=(theirs,), name="chatkeep service")
         self._process.start()
         theirs.close()
 
@@ -65,6 +67,9 @@ class Supervisor:
         with contextlib.suppress(EOFError, OSError):
             while True:
                 match self._pipe.recv():
+                    case Loaded():
+                        with self._launching:
+                            self._pipe.send(None if self._stopping.is_set() else self._plan)
                     case Serving(port):
                         self._on_serving(port)
                         if until_serving:
@@ -80,7 +85,8 @@ class Supervisor:
         while True:
             began = time.monotonic()
             problem = self._relay(until_serving=False)
-            if self._stopping.is_set():
+            # A signal to the whole group can end the service a moment before it is seen here.
+            if self._stopping.wait(0.2):
                 return
             logger.warning("%s Starting it again; progress is safe.", problem)
             wait_seconds = _RESTART_SECONDS if time.monotonic() - began > 30 else min(10, wait_seconds + 1)
@@ -92,10 +98,17 @@ class Supervisor:
                 self._launch()
 
 
-def _service_main(plan: ServicePlan, pipe: Any) -> None:
-    # Ctrl-C reaches both processes; the parent decides, and says so on the pipe.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+def _service_main(pipe: Any) -> None:
     told_to_stop, sending = threading.Event(), threading.Lock()
+    # Ctrl-C reaches both processes; the parent decides, and says so on the pipe.
+    signals.stop_on(told_to_stop, ctrl_c=False)
+    try:
+        pipe.send(Loaded())
+        plan: ServicePlan | None = pipe.recv()
+    except (EOFError, OSError):
+        return
+    if plan is None:
+        return
     threading.Thread(target=_watch_parent, args=(pipe, told_to_stop), name="parent", daemon=True).start()
 
     def send(message: object) -> None:

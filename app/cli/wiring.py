@@ -1,14 +1,14 @@
 """The joints that every way of running the game shares."""
 
 import logging
-from pathlib import Path
 
-from app.config import FieldSettings, Settings
+from app.config import Settings
 from app.content.loader import load_catalog
 from app.master.host import Host
 from app.rules.catalog import Catalog
 from app.rules.commands import Source
 from app.rules.viewer import Viewer
+from app.toml_files import typed_path
 from chat_bot.parser import Parsed, Parser
 from overlay.art import EFFECTS, SPRITES
 
@@ -18,7 +18,7 @@ DEMO_CHANNEL = "demo"
 
 def catalog_for(settings: Settings) -> Catalog:
     """Raises InputError."""
-    return load_catalog(Path(settings.content.folder).expanduser() if settings.content.folder else None)
+    return load_catalog(typed_path(settings.content.folder) if settings.content.folder else None)
 
 
 def warn_of_missing_art(catalog: Catalog) -> None:
@@ -35,7 +35,8 @@ def warn_of_missing_art(catalog: Catalog) -> None:
 
 
 def with_room_for(settings: Settings, viewers: int) -> Settings:
-    return settings.model_copy(update={"field": FieldSettings(cap=max(settings.field.cap, viewers))})
+    field = settings.field.model_copy(update={"cap": max(settings.field.cap, viewers)})
+    return settings.model_copy(update={"field": field})
 
 
 class ChatInlet:
