@@ -5,7 +5,7 @@ Nothing here is shared with the simulation, so drawing cannot change a fight.
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum, IntFlag
 from typing import Literal, Protocol
 
@@ -13,6 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from app.rules.field import Point
+from app.rules.plots import Footprint
+from overlay.intents import Intent
 
 
 class Pose(IntEnum):
@@ -22,6 +24,7 @@ class Pose(IntEnum):
     STRIKE = 3
     CAST = 4
     DEAD = 5
+    WORK = 6  # gathering, building or repairing
 
 
 class Mark(IntFlag):
@@ -32,6 +35,8 @@ class Mark(IntFlag):
     TAUNTED = 16
     SIEGE = 32
     RETREATING = 64
+    OWN_ORDER = 128  # a hero whose viewer has given it an order, so the streamer cannot
+    HOLDING = 256
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +48,9 @@ class Look:
     role: Literal["hero", "militia", "monster", "boss", "building"]
     flying: bool = False
     tint: str = ""  # "#rrggbb", for content that reuses a sprite
+    yields: str = ""  # a building that is a resource node gives this material
+    rallies: bool = False  # a building that units come out of
+    summary: str = ""  # a line on what it does, for inspecting it
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +60,9 @@ class Nameplate:
     login: str
     colour: str
     level: int
+    # The rarity of the worn piece, counting from 1; zero for none.
+    weapon_tier: int = 0
+    armour_tier: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,6 +84,35 @@ class Status:
     monsters_left: int  # those yet to deploy included
     keep_health: float  # 0 to 1
     heroes: int
+    coming: Sequence[str] = ()  # in a break, the sprites of the next wave's monsters, a boss first
+    boss_next: str = ""  # and that boss's name
+    enraged: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Offer:
+    """A project that chat can vote for by its `id`. An upgrade has no `tiles`."""
+
+    id: str
+    name: str
+    cost: Mapping[str, int]
+    votes: int
+    sprite: str = ""
+    tiles: tuple[int, int] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class TownStatus:
+    stock: Mapping[str, int] = field(default_factory=dict)
+    offers: Sequence[Offer] = ()
+    next_up: str = ""  # the id of the offer that starts once it is paid for
+    overruled: bool = False  # the streamer chose `next_up`
+    project: str = ""  # the name of the one under way
+    progress: float = 0  # 0 to 1
+    site: int = 0  # the unit where that work is done
+    footprints: Sequence[Footprint] = ()  # for `app.rules.plots.placement_problem`
+    materials: Sequence[str] = ()
+    classes: Sequence[str] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,6 +136,11 @@ class Frame:
     commanded_ms: NDArray[np.int64]  # when a hero's viewer last gave a command
     plates: Mapping[int, Nameplate]  # by unit id
     dangers: Sequence[Danger]
+    max_hp: NDArray[np.int64]
+    carrying: NDArray[np.int64]  # index into `town.materials`, else -1
+    built: NDArray[np.float64]  # below 1 for a building that is still a site
+    rallies: Mapping[int, Point]  # by building
+    town: TownStatus
 
 
 @dataclass(frozen=True, slots=True)
@@ -152,7 +197,34 @@ class Headline:
     banner: bool = False
 
 
-Cue = Amount | Shot | Burst | Bubble | Headline
+@dataclass(frozen=True, slots=True)
+class Moment:
+    """Something to celebrate on a hero: `!me`, a level, a drop (`tier` is its rarity), a load banked."""
+
+    time_ms: int
+    unit: int
+    kind: Literal["spotlight", "level", "loot", "deposit"]
+    text: str
+    tier: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Credit:
+    deed: Literal["damage", "healing", "tanking", "gathering"]
+    unit: int  # look the name up in `Frame.plates`; if the hero has left, show nothing
+    amount: int
+
+
+@dataclass(frozen=True, slots=True)
+class Recap:
+    """Comes once a wave is paid."""
+
+    time_ms: int
+    wave: int
+    credits: Sequence[Credit]
+
+
+Cue = Amount | Shot | Burst | Bubble | Headline | Moment | Recap
 
 
 @dataclass(frozen=True, slots=True)
@@ -170,6 +242,9 @@ class Feed(Protocol):
 
     def scene(self) -> Scene:
         """The newest frame, and the cues that no earlier call returned."""
+
+    def send(self, intent: Intent) -> None:
+        """The streamer's wish. It takes effect on the next tick; a refusal comes back as a `Headline`."""
 
     def finished(self) -> bool:
         """True once the window should close."""

@@ -4,7 +4,7 @@ import numpy as np
 
 from app.rules.catalog import KEEP
 from app.rules.outcomes import Condition
-from overlay.frame import Frame, Look, Mark, Nameplate, Pose, Status
+from overlay.frame import Frame, Look, Mark, Nameplate, Pose, Status, TownStatus
 from overlay.sim.arrays import Ints, Slots
 from overlay.sim.units import AttackState
 from overlay.sim.world import World
@@ -56,6 +56,11 @@ class Camera:
             commanded_ms=units.commanded_ms[slots],
             plates=self._plates,
             dangers=[telegraph.danger for telegraph in world.telegraphs],
+            max_hp=units.max_hp[slots],
+            carrying=np.full(len(slots), -1),
+            built=np.ones(len(slots)),
+            rallies={},
+            town=TownStatus(),
         )
 
     def _nameplates(self) -> dict[int, Nameplate]:
