@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from overlay.art import lettering, paint
+from overlay.art.palette import COMPLEXIONS, RARITIES
 from overlay.art.sheets import EFFECT_SHEET, UNIT_SHEETS, Grid, read_sheet
 
-WIDTH = 2048
+WIDTH = 512
 # Keeps a neighbour from bleeding in when a cell is filtered.
 GUTTER = 2
 
@@ -22,6 +23,7 @@ Point = tuple[float, float]
 class Atlas:
     pixels: paint.Pixels
     cells: dict[str, Cells]
+    density: int = 1  # how many of `pixels` lie along one pixel of `cells`
 
 
 def _standing(pixels: paint.Pixels) -> tuple[paint.Pixels, Point]:
@@ -55,16 +57,21 @@ def _states(name: str, sheet: str) -> dict[str, paint.Rows]:
 def _pictures() -> dict[str, tuple[paint.Pixels, Point]]:
     pictures = {}
     for sheet in UNIT_SHEETS:
-        for name in read_sheet(sheet):
+        for name, grid in read_sheet(sheet).items():
             for state, rows in _states(name, sheet).items():
                 pictures[state] = _standing(paint.body(rows))
-                pictures[f"{state}.cloth"] = _standing(paint.cloth(rows))
+                if sheet != "buildings":
+                    pictures[f"{state}.cloth"] = _standing(paint.cloth(rows))
+                for number, swaps in enumerate(COMPLEXIONS if grid.number("varies") else ()):
+                    pictures[f"{state}.{number}"] = _standing(paint.body(rows, swaps=swaps))
     for name, grid in read_sheet("props").items():
         pictures[name] = _standing(paint.body(grid.rows, outline=bool(grid.number("outline", 1))))
     pictures["grave.cloth"] = _standing(paint.cloth(read_sheet("props")["grave"].rows))
     for name, grid in read_sheet("weapons").items():
         x, y = grid.pixel("at")
         pictures[name] = paint.body(grid.rows), (x + 1, y + 1)
+        for tier, shades in enumerate(RARITIES, 1):
+            pictures[f"{name}.{tier}"] = paint.enchanted(grid.rows, *shades), (x + 1, y + 1)
     for name, grid in read_sheet(EFFECT_SHEET).items():
         pictures[f"effect.{name}"] = _centred(paint.body(grid.rows))
     for digit in "0123456789+":
@@ -79,7 +86,7 @@ def _pictures() -> dict[str, tuple[paint.Pixels, Point]]:
 
 @cache
 def bake() -> Atlas:
-    pixels = np.zeros((WIDTH, WIDTH, 4), np.uint8)
+    pixels = np.zeros((2 * WIDTH, WIDTH, 4), np.uint8)
     cells = {"nothing": np.zeros(6, np.float32)}
     x, y, bottom = GUTTER, GUTTER, 0
     for name, (picture, anchor) in sorted(_pictures().items(), key=lambda item: -len(item[1][0])):

@@ -15,13 +15,13 @@ Rows = Sequence[str]
 def _coloured(rows: Rows, colours: Mapping[str, str]) -> Pixels:
     table = np.zeros((128, 4), np.uint8)
     for letter, colour in colours.items():
-        table[ord(letter)] = ImageColor.getcolor(colour, "RGBA")
+        table[ord(letter)] = (*bytes.fromhex(colour[1:]), 255)
     return np.asarray(table[np.pad([list(row.encode("ascii")) for row in rows], 1)])
 
 
-def body(rows: Rows, *, outline: bool = True) -> Pixels:
+def body(rows: Rows, *, outline: bool = True, swaps: Mapping[str, str] | None = None) -> Pixels:
     """One pixel larger than the grid on each side, which is where the outline goes."""
-    pixels = _coloured(rows, PALETTE | CLOTH)
+    pixels = _coloured(rows, {**PALETTE, **CLOTH, **(swaps or {})})
     if outline:
         solid = np.pad(pixels[..., 3] > 0, 1)
         beside = solid[:-2, 1:-1] | solid[2:, 1:-1] | solid[1:-1, :-2] | solid[1:-1, 2:]
@@ -31,6 +31,11 @@ def body(rows: Rows, *, outline: bool = True) -> Pixels:
 
 def cloth(rows: Rows) -> Pixels:
     return _coloured(rows, CLOTH)
+
+
+def enchanted(rows: Rows, light: str, dark: str) -> Pixels:
+    """A weapon whose head is in a rarity's two shades."""
+    return body(rows, swaps=dict.fromkeys("wcyN", light) | dict.fromkeys("Ssuo", dark))
 
 
 def cracked(rows: Rows) -> Rows:

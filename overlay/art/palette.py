@@ -12,6 +12,8 @@ PALETTE = {
     "N": "#b9814a",  # tan
     "f": "#f2c09a",  # skin
     "F": "#c98a68",  # skin in shade
+    "h": "#d9a441",  # hair
+    "H": "#9c6b2a",  # hair in shade
     "y": "#ffd95a",  # gold
     "o": "#f08a2c",  # orange
     "r": "#dc4040",  # red
@@ -29,3 +31,16 @@ PALETTE = {
 }
 # Cloth is drawn in these greys, and multiplied by the hero's chat colour.
 CLOTH = {"1": "#ffffff", "2": "#dcdcdc", "3": "#969696"}
+
+_SKINS = (("#f2c09a", "#c98a68"), ("#d9a06b", "#a8703f"), ("#96603c", "#6b4028"))
+_HAIRS = (("#d9a441", "#9c6b2a"), ("#f0f0e8", "#bcc2d0"), ("#d8602c", "#96391f"), ("#4d2f26", "#2e2028"))
+# What a hero's user id chooses from.
+COMPLEXIONS = tuple(dict(zip("fFhH", skin + hair, strict=True)) for skin in _SKINS for hair in _HAIRS)
+# By tier, from 1: a light shade and a dark one.
+RARITIES = (
+    ("#e8ecf4", "#9aa2b8"),
+    ("#b0f070", "#4fae45"),
+    ("#6cc4ff", "#2f6fd8"),
+    ("#c9a0ff", "#7d52d0"),
+    ("#ffe066", "#f08a2c"),
+)

@@ -7,10 +7,13 @@ import numpy as np
 from overlay.art import lettering
 from overlay.art.atlas import GUTTER, WIDTH, Cells, bake
 from overlay.art.paint import Pixels
+from overlay.art.replacements import MOST_DENSITY
 from overlay.view.colours import WHITE, Colour
 from overlay.view.quads import NO_QUADS, Quads, stamps
 
-ATLAS_SIZE = (WIDTH, 2048)
+# The art lies above this row, with room for a streamer's finer pictures.
+TEXT_TOP = len(bake().pixels) * MOST_DENSITY
+ATLAS_SIZE = (WIDTH * MOST_DENSITY, TEXT_TOP + 2304)
 NAME_WIDTH = 190
 NAMES_PER_FRAME = 4
 _LINE_WIDTH = 1018
@@ -25,7 +28,7 @@ class _Shelves:
 
     def __init__(self, width: int, rows: range) -> None:
         self._width = width
-        columns = range(GUTTER, WIDTH - width - GUTTER, width + GUTTER)
+        columns = range(GUTTER, ATLAS_SIZE[0] - width - GUTTER, width + GUTTER)
         self._free = [(x, y) for y in rows for x in columns]
         self._held: OrderedDict[str, Cells] = OrderedDict()
 
@@ -47,7 +50,7 @@ class _Shelves:
 class Labels:
     def __init__(self) -> None:
         lettering.system_fonts()
-        rows = range(len(bake().pixels), ATLAS_SIZE[1] - _ROW_HEIGHT, _ROW_HEIGHT)
+        rows = range(TEXT_TOP, ATLAS_SIZE[1] - _ROW_HEIGHT, _ROW_HEIGHT)
         self._names = _Shelves(NAME_WIDTH, rows[:_NAME_ROWS])
         self._lines = _Shelves(_LINE_WIDTH, rows[_NAME_ROWS:])
         self._patches: list[Patch] = []

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from overlay.art.atlas import Cells
+from overlay.art.atlas import Cells, bake
 from overlay.art.sheets import UNIT_SHEETS, Grid, read_sheet
 from overlay.frame import Frame, Look
 from overlay.view.colours import BONE, chat_colour, parsed
@@ -73,7 +73,9 @@ def look_table(looks: tuple[Look, ...]) -> LookTable:
         role=np.array([look.role for look in looks], np.str_),
         flying=np.array([look.flying for look in looks], np.bool_),
         body=np.array([cell(name) for name in steps]).reshape(-1, 2, 6),
-        cloth=np.array([cell(f"{name}.cloth") for name in steps]).reshape(-1, 2, 6),
+        cloth=np.array([bake().cells.get(f"{name}.cloth", cell("nothing")) for name in steps]).reshape(
+            -1, 2, 6
+        ),
         weapon=np.array([cell(weapon or "nothing") for weapon in weapons]).reshape(-1, 6),
         hand=np.array([_hand(grid) for grid in grids]).reshape(-1, 2),
         swing=np.array([read_sheet("weapons")[name].number("swing") if name else 0 for name in weapons]),

@@ -8,21 +8,21 @@ from arcade.gl import BufferDescription, Framebuffer
 from PIL import Image
 from pyglet import gl
 
-from overlay.art.atlas import bake
+from overlay.art.atlas import Atlas
 from overlay.art.paint import Pixels
 from overlay.view import shaders
 from overlay.view.colours import Colour
 from overlay.view.composer import Picture
-from overlay.view.labels import ATLAS_SIZE
+from overlay.view.labels import ATLAS_SIZE, TEXT_TOP
 from overlay.view.quads import FLOATS, NO_QUADS
 
 
 class Renderer:
-    def __init__(self, context: ArcadeContext, key: Colour | None) -> None:
+    def __init__(self, context: ArcadeContext, key: Colour | None, art: Atlas) -> None:
         """With no `key` colour, the background is transparent."""
         self._context, self._key = context, key
         self._atlas = context.texture(ATLAS_SIZE, data=bytes(ATLAS_SIZE[0] * ATLAS_SIZE[1] * 4))
-        self._patch(0, 0, bake().pixels)
+        self._patch(0, 0, art.pixels)
         square = context.buffer(data=np.array([0, 0, 1, 0, 0, 1, 1, 1], np.float32).tobytes())
         self._instances = context.buffer(reserve=NO_QUADS.itemsize * FLOATS, usage="stream")
         fields = ["corner", "across", "down", "source", "colour", "wash"]
@@ -39,6 +39,7 @@ class Renderer:
         self._painter = context.program(
             vertex_shader=shaders.QUAD_VERTEX, fragment_shader=shaders.QUAD_FRAGMENT
         )
+        self._painter["art_density"], self._painter["text_top"] = art.density, TEXT_TOP
         self._keyer = context.program(vertex_shader=shaders.KEY_VERTEX, fragment_shader=shaders.KEY_FRAGMENT)
         self._unkeyed: Framebuffer | None = None
 

@@ -4,6 +4,8 @@ QUAD_VERTEX = """
 #version 330
 uniform vec2 size_px;
 uniform float pixels_per_point;
+uniform float art_density;
+uniform float text_top;
 in vec2 unit;
 in vec2 corner;
 in vec2 across;
@@ -21,7 +23,7 @@ void main() {
     if (source.z > 1.0) start = floor(start + 0.5);
     vec2 pixel = start + (across * unit.x + down * unit.y) * pixels_per_point;
     gl_Position = vec4((pixel / size_px * 2.0 - 1.0) * vec2(1.0, -1.0), 0.0, 1.0);
-    texel = source.xy + source.zw * unit;
+    texel = (source.xy + source.zw * unit) * (source.y < text_top ? art_density : 1.0);
     v_colour = colour;
     v_wash = wash;
 }

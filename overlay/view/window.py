@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from app.config import OverlaySettings
+from overlay.art.replacements import atlas_with
 from overlay.frame import Feed
 from overlay.view.composer import Composer
 from overlay.view.errors import NoDisplayError
@@ -76,7 +77,7 @@ def open_window(settings: OverlaySettings, *, prefix: str = "!") -> GameWindow:
         from overlay.view.screen import open_screen
 
         screen, key = open_screen(settings)
-        renderer = Renderer(screen.ctx, key)
+        renderer = Renderer(screen.ctx, key, atlas_with(None))
     except Exception as error:  # pyglet's errors share no base, and some cannot be imported without OpenGL.
         if screen is not None:
             screen.close()

@@ -17,6 +17,7 @@ def picture(name):
 
 def test_the_names_that_content_may_use():
     others = {"militia", "ogre", "lich", "dragon", "keep", "wall", "gate", "tower"}
+    others |= {"forest", "quarry", "mine", "barracks"}
     assert {*CLASSES, *MONSTERS, *others} == SPRITES
     assert {"slash", "arrow", "knife", "bolt", "fire", "frost", "holy", "heal"} < EFFECTS
     assert {"shield", "shout", "poison", "shadow", "rock", "buff"} < EFFECTS
