@@ -5,7 +5,7 @@ import os
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 import platformdirs
 from pydantic import (
@@ -18,9 +18,11 @@ from pydantic import (
     ValidationError,
     ValidationInfo,
     field_validator,
+    model_validator,
 )
 from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict, SettingsError
 
+from app.rules.house_rules import HouseRule
 from app.toml_files import InputError, explain, merged, read_toml, suggestion
 
 ENV_PREFIX = "CHATKEEP_"
@@ -131,12 +133,48 @@ class ContentSettings(Section):
     folder: str = ""
 
 
+def _key_name(value: str) -> str:
+    if not re.fullmatch(r"[a-z]|f([1-9]|1[0-2])|tab|space", value):
+        raise ValueError("write a letter, f1 to f12, tab or space")
+    return value
+
+
+Key = Annotated[str, AnyCase, AfterValidator(_key_name)]
+
+
+class KeySettings(Section):
+    move: Key = "m"
+    attack_move: Key = "a"
+    patrol: Key = "p"
+    stop: Key = "s"
+    hold: Key = "h"
+    auto: Key = "r"
+    army: Key = "z"
+    build: Key = "b"
+    layout: Key = "l"
+
+    @model_validator(mode="after")
+    def _one_job_each(self) -> Self:
+        jobs: dict[str, str] = {}
+        for job, key in self:
+            if jobs.setdefault(key, job) != job:
+                raise ValueError(f"{jobs[key]} and {job} have the same key")
+        return self
+
+
+class OrderSettings(Section):
+    hooks: tuple[HouseRule, ...] = ()
+
+
 class OverlaySettings(Section):
     layout: Annotated[Literal["strip", "arena"], AnyCase] = "strip"
     background: Annotated[str, AnyCase, AfterValidator(_background)] = "transparent"
     width: int = Field(1280, ge=320, le=7680)
     height: int = Field(720, ge=180, le=4320)
     fps: int = Field(30, ge=1, le=240)
+    sound: bool = False
+    sprites: str = ""
+    keys: KeySettings = KeySettings()
 
 
 class Settings(Section):
@@ -148,6 +186,7 @@ class Settings(Section):
     waves: WaveSettings = WaveSettings()
     field: FieldSettings = FieldSettings()
     content: ContentSettings = ContentSettings()
+    orders: OrderSettings = OrderSettings()
     overlay: OverlaySettings = OverlaySettings()
 
 
@@ -162,6 +201,7 @@ def default_data_dir() -> Path:
 def _refuse_misspelt_variables() -> None:
     """A variable that is meant for a setting and names none would be ignored without a word."""
     known = [f"{name}__{key}" for name, section in Settings() for key in type(section).model_fields]
+    known += [f"overlay__keys__{key}" for key in KeySettings.model_fields]
     for variable in sorted(os.environ):
         name = variable.lower().removeprefix(ENV_PREFIX.lower())
         meant = "__" in name or name.partition("_")[0] in Settings.model_fields
@@ -175,10 +215,12 @@ def _variable_for(key: str) -> str:
 
 def _read_file(file: Path) -> dict[str, Any]:
     values = read_toml(file)
-    match values:
-        # A folder is found beside the file that names it, wherever the game is started from.
-        case {"content": {"folder": str(folder)}} if folder.strip() and not folder.strip().startswith("~"):
-            values["content"]["folder"] = str(file.parent / folder.strip())
+    # A folder is found beside the file that names it, wherever the game is started from.
+    for section, key in (("content", "folder"), ("overlay", "sprites")):
+        table = values.get(section)
+        folder = table.get(key) if isinstance(table, dict) else None
+        if isinstance(folder, str) and folder.strip() and not folder.strip().startswith("~"):
+            values[section][key] = str(file.parent / folder.strip())
     return values
 
 

@@ -7,7 +7,7 @@ import msgspec
 
 from app.rules.commands import Source
 from app.rules.content import StanceName
-from app.rules.outcomes import Change, Message, Request
+from app.rules.outcomes import Change, Message, Request, Work
 
 PROTOCOL_VERSION = 1
 OVERLAY_ROUTE = "/api/v1/channels/{login}/overlay"
@@ -23,11 +23,15 @@ class Fate(StrEnum):
     """What became of a viewer's command."""
 
     DONE = "done"
+    REPLACED = "replaced"
     MERGED = "merged"
     CROWDED_OUT = "crowded_out"
     EXPIRED = "expired"
     TARGET_GONE = "target_gone"
     REFUSED = "refused"
+    CANCELLED = "cancelled"
+    NO_WORK = "no_work"
+    DEFERRED = "deferred"
     EXPLAINED = "explained"
 
 
@@ -61,10 +65,29 @@ class Report(Message):
     why: Why = Why.NO_TARGET
 
 
+class Decree(Message):
+    """The streamer's choice of the next project."""
+
+    project: str
+    tile: tuple[int, int] | None = None
+
+
 class Batch(Message):
     tick: Annotated[int, msgspec.Meta(ge=0, le=2**40)]
     requests: list[Request] = msgspec.field(default_factory=list)
     reports: list[Report] = msgspec.field(default_factory=list)
+    works: list[Work] = msgspec.field(default_factory=list)
+    decrees: list[Decree] = msgspec.field(default_factory=list)
+
+
+class Parting(Message):
+    """The overlay has stopped ticking. The master answers with `Parted` once it has said everything."""
+
+
+class Stash(Message):
+    """The overlay's state after `Parted`. The master keeps it unread, and hands it back in a `Welcome`."""
+
+    state: bytes
 
 
 class Player(msgspec.Struct, array_like=True):
@@ -75,6 +98,9 @@ class Player(msgspec.Struct, array_like=True):
     level: int
     manual_skills: tuple[int, ...]
     stance: StanceName
+    tactics: tuple[dict[str, Any], ...] = ()
+    weapon_tier: int = 0
+    armour_tier: int = 0
 
 
 class Spawned(Message):
@@ -91,6 +117,9 @@ class Spawned(Message):
     squad: int = 0
     tile: tuple[int, int] | None = None
     player: Player | None = None
+    origin: int = 0  # the building that trained it
+    carries: str = ""
+    unfinished: bool = False
 
 
 class Ordered(Message):
@@ -113,6 +142,37 @@ class Phase(Message):
     starts_ms: int = 0
     undeployed: int = 0
     enraged: bool = False  # the monsters ignore defenders, and storm the town
+    coming: tuple[str, ...] = ()  # in a break, the kinds of the next wave
+
+
+class Ballot(msgspec.Struct, array_like=True):
+    project: str
+    cost: dict[str, int]
+    votes: int
+
+
+class TownNews(Message):
+    stock: dict[str, int] = msgspec.field(default_factory=dict)
+    ballot: list[Ballot] = msgspec.field(default_factory=list)
+    next_up: str = ""
+    overruled: bool = False
+    project: str = ""
+    site: int = 0
+    progress: float = 0
+
+
+class Cheer(Message):
+    unit: int
+    kind: Literal["spotlight", "level", "loot"]
+    text: str
+    tier: int = 0
+
+
+class Credits(Message):
+    """Who did the most of each deed in a wave: the deed, the hero, and how much."""
+
+    wave: int
+    best: list[tuple[Literal["damage", "healing", "tanking", "gathering"], int, int]]
 
 
 class WaveEnded(Message):
@@ -129,7 +189,7 @@ class Told(Message):
     banner: bool = False
 
 
-Event = Change | Spawned | Ordered | Retreat | Phase | WaveEnded | Told
+Event = Change | Spawned | Ordered | Retreat | Phase | WaveEnded | Told | TownNews | Cheer | Credits
 
 
 class Update(Message):
@@ -144,8 +204,14 @@ class Welcome(Message):
     gcd_ms: int
     tick: int
     update: Update
+    # With a stash, the update holds what has happened since; without one, everything on the field.
+    stash: bytes = b""
+
+
+class Parted(Message):
+    pass
 
 
 encode = msgspec.json.Encoder().encode
-decode_batch = msgspec.json.Decoder(Batch).decode
-decode_from_master = msgspec.json.Decoder(Welcome | Update).decode
+decode_from_overlay = msgspec.json.Decoder(Batch | Parting | Stash).decode
+decode_from_master = msgspec.json.Decoder(Welcome | Update | Parted).decode

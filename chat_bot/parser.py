@@ -7,6 +7,7 @@ from app.rules.commands import Command
 from app.rules.content import Content
 from chat_bot.grammar import verbs
 from chat_bot.text import plain, without_emoji, without_mentions
+from chat_bot.verb import OtherUsageError
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +52,11 @@ class Parser:
             words = [bare for word in words if (bare := word.lstrip("([<").rstrip(")]>!?."))]
         try:
             command, taken = verb.read(words)
-        except (ValueError, LookupError):
-            return Parsed(hint=f"try {self._prefix}{verb.usage}") if prefixed else _NOT_FOR_US
+        except (ValueError, LookupError) as error:
+            usage = self._verbs[str(error)].usage if isinstance(error, OtherUsageError) else verb.usage
+            return (
+                Parsed(hint=f"try {self._prefix}{usage or self._verbs['then'].usage}")
+                if prefixed
+                else _NOT_FOR_US
+            )
         return Parsed(command) if prefixed or 0 < taken == len(words) else _NOT_FOR_US

@@ -6,18 +6,23 @@ import logging
 import threading
 import time
 from collections import deque
+from collections.abc import Sequence
 
 import aiohttp
 
 from app.protocol import PROTOCOL_VERSION, VERSION_HEADER, Event, Phase, WaveEnded
+from app.rules.house_rules import HouseRule
 from app.rules.readiness import TICK_MS
 from overlay.frame import Cue, Frame, Scene
+from overlay.intents import Intent
 from overlay.session import Session
+from overlay.sim.stash import StashError
 from overlay.sim.still import Camera
 from overlay.sim.world import World
 
 logger = logging.getLogger(__name__)
 _RETRY_SECONDS = 0.5
+_PARTING_SECONDS = 1.5
 _DEAD_AFTER_MS = 20_000
 _MOST_CUES_WAITING = 2000
 _LARGEST_MESSAGE = 64 * 2**20
@@ -31,12 +36,20 @@ def _now_ms() -> int:
 class Link:
     """A `Feed` for the window. `url` may be changed while it runs; it is read at each connection."""
 
-    def __init__(self, url: str, token: str, stop: threading.Event, *, drawn: bool) -> None:
+    def __init__(
+        self,
+        url: str,
+        token: str,
+        stop: threading.Event,
+        *,
+        drawn: bool,
+        house_rules: Sequence[HouseRule] = (),
+    ) -> None:
         self.url = url
         self.failed = False
         self._headers = {"Authorization": f"Bearer {token}", VERSION_HEADER: str(PROTOCOL_VERSION)}
         self._stop = stop
-        self._session = Session(cues=drawn)
+        self._session = Session(cues=drawn, house_rules=house_rules)
         self._session.on_event = self._narrate
         self._camera: tuple[World, Camera] | None = None
         self._newest: tuple[Frame | None, int] = None, 0
@@ -50,6 +63,9 @@ class Link:
     def close(self) -> None:
         self._stop.set()
         self._thread.join(timeout=3)
+
+    def send(self, intent: Intent) -> None:
+        self._session.send(intent)
 
     def finished(self) -> bool:
         return self._stop.is_set()
@@ -81,6 +97,10 @@ class Link:
                         await self._play(socket)
                 except (aiohttp.ClientError, OSError, TimeoutError) as error:
                     logger.debug("No link to the master: %s", type(error).__name__)
+                except StashError as error:
+                    logger.warning(
+                        "The saved positions cannot be used (%s); the battle goes on without them.", error
+                    )
                 self._connected = False
                 await asyncio.to_thread(self._stop.wait, _RETRY_SECONDS)
 
@@ -108,8 +128,19 @@ class Link:
                         await heard.wait()
             if listener.done():
                 listener.result()
+            elif self._stop.is_set():
+                await self._part(socket, heard)
         finally:
             listener.cancel()
+
+    async def _part(self, socket: aiohttp.ClientWebSocketResponse, heard: asyncio.Event) -> None:
+        """Leave our state with the master, for its save."""
+        async with asyncio.timeout(_PARTING_SECONDS):
+            await socket.send_bytes(self._session.parting())
+            while not self._session.parted:
+                heard.clear()
+                await heard.wait()
+            await socket.send_bytes(self._session.stashed())
 
     async def _listen(self, socket: aiohttp.ClientWebSocketResponse, heard: asyncio.Event) -> None:
         async for message in socket:

@@ -1,12 +1,15 @@
 """The overlay's end of the protocol, with no I/O: bytes and the time go in, and batches come out."""
 
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Sequence
 
 from app import protocol
-from app.protocol import SILENCE_MS, Event, Update, Welcome
+from app.protocol import SILENCE_MS, Event, Parted, Parting, Stash, Update, Welcome
 from app.rules.catalog import Catalog
+from app.rules.house_rules import HouseRule
 from app.rules.readiness import TICK_MS
-from overlay.sim import inbox
+from overlay.intents import Intent
+from overlay.sim import commander, inbox, stash
 from overlay.sim.events import AttackEvent
 from overlay.sim.step import step
 from overlay.sim.world import World
@@ -15,12 +18,16 @@ from overlay.sim.world import World
 _MOST_CATCH_UP_TICKS = 5
 # With nothing to do, a batch still goes out this often, to show the master that we are here.
 _QUIET_TICKS = 10
+_MOST_INTENTS = 100
 
 
 class Session:
     """`now_ms` is any steady clock. With `cues`, the world keeps what a view shows."""
 
-    def __init__(self, *, cues: bool = False) -> None:
+    def __init__(self, *, cues: bool = False, house_rules: Sequence[HouseRule] = ()) -> None:
+        self.parted = False
+        self._house_rules = house_rules
+        self._intents: deque[Intent] = deque(maxlen=_MOST_INTENTS)
         self.world: World | None = None
         # Called before each event is applied.
         self.on_event: Callable[[Event], None] = lambda _: None
@@ -30,12 +37,34 @@ class Session:
         self._heard_at_ms = 0
 
     def receive(self, data: bytes, now_ms: int) -> None:
-        """Raises msgspec.DecodeError if it is not the master's kind of message."""
+        """Raises msgspec.DecodeError if it is not the master's kind of message, or StashError.
+
+        After a StashError, connect again: the master then sends the whole field in place of the stash.
+        """
         message = protocol.decode_from_master(data)
-        if isinstance(message, Welcome):
-            self.world = World(Catalog.from_json(message.content), message.gcd_ms, message.tick)
-            self.world.cues = [] if self._cues else None
-        self._apply(message.update if isinstance(message, Welcome) else message, now_ms)
+        if isinstance(message, Parted):
+            self.parted = True
+        elif isinstance(message, Welcome):
+            world = World(Catalog.from_json(message.content), message.gcd_ms, message.tick, self._house_rules)
+            if message.stash:
+                stash.unpack(message.stash, world)
+            self.world, self.parted = world, False
+            self._apply(message.update, now_ms)
+            # Only now, since what the welcome retold is no news.
+            world.cues = [] if self._cues else None
+        else:
+            self._apply(message, now_ms)
+
+    def send(self, intent: Intent) -> None:
+        """Safe from any thread. It takes effect on the next tick."""
+        self._intents.append(intent)
+
+    def parting(self) -> bytes:
+        """To quit cleanly: stop calling `advance`, send this, wait for `parted`, then send `stashed()`."""
+        return protocol.encode(Parting())
+
+    def stashed(self) -> bytes:
+        return protocol.encode(Stash(stash.pack(self.world) if self.world else b""))
 
     def battle_ms(self, now_ms: int) -> int:
         """The master's clock as we last heard it, carried forward. It stops when the master goes silent."""
@@ -56,6 +85,8 @@ class Session:
         world, battle_ms = self.world, self.battle_ms(now_ms)
         if world is None or battle_ms < self.next_tick_ms():
             return []
+        while self._intents:
+            commander.command(world, self._intents.popleft())
         due = battle_ms // TICK_MS
         catches_up = due - world.tick <= _MOST_CATCH_UP_TICKS and world.phase.name != "rest"
         first = world.tick + 1 if catches_up else due

@@ -48,6 +48,10 @@ _LINES = {
     "{p}goto gate": 2,
     "{p}goto {cell}": 2,
     "{p}buy potion": 1,
+    "{p}gather": 5,
+    "{p}build": 2,
+    "{p}vote tower": 1,
+    "{p}when hp<30 use 1": 2,
     "nice one": 8,
     "hold the gate!!": 4,
 }

@@ -37,7 +37,7 @@ def play(
     plan = _plan(settings, data_dir, viewers)
     stop = threading.Event()
     signals.stop_on(stop, ctrl_c=True)
-    link = Link("", plan.overlay_token, stop, drawn=not headless)
+    link = Link("", plan.overlay_token, stop, drawn=not headless, house_rules=settings.orders.hooks)
 
     def on_serving(port: int) -> None:
         address = _reachable(settings.server.host)

@@ -4,6 +4,7 @@ import contextlib
 import time
 from collections import deque
 from collections.abc import AsyncIterator, Callable
+from pathlib import Path
 from random import Random
 
 from app.cli.wiring import DEMO_CHANNEL, ChatInlet
@@ -28,7 +29,7 @@ class Rig:
     ) -> None:
         self.catalog, self.settings, self.database, self.relay = catalog, settings, database, relay
         self.now_ms = 0
-        self.session = Session()
+        self.session = Session(house_rules=settings.orders.hooks)
         self.arrival_ms: Callable[[int], int] = lambda sent_ms: sent_ms
         self._seeds = Random(f"waves {seed}")
         self._to_overlay: deque[tuple[int, bytes]] = deque()
@@ -57,7 +58,7 @@ class Rig:
             finally:
                 await rig.relay.close()
 
-    async def start(self) -> None:
+    async def start(self, save: Path | None = None) -> None:
         self.host = await Host.open(
             self.settings.twitch.channel or DEMO_CHANNEL,
             self.catalog,
@@ -65,6 +66,7 @@ class Rig:
             self.database,
             clock=lambda: self.now_ms,
             seeds=lambda: self._seeds.getrandbits(63),
+            save=save,
         )
         self.chat = ChatInlet(self.host, self.settings)
         self.bookkeeper = Bookkeeper(self.host, self.database, self.relay)
@@ -73,6 +75,15 @@ class Rig:
     async def stop(self) -> None:
         self.host.battle.wind_down()
         await self.bookkeeper.settle(time.time())
+
+    def part(self) -> None:
+        """The overlay quits cleanly, and leaves its state with the master."""
+        while self._to_master:
+            self.host.receive(self._to_master.popleft()[1])
+        self.host.receive(self.session.parting())
+        while self._to_overlay:
+            self.session.receive(self._to_overlay.popleft()[1], self.now_ms)
+        self.host.receive(self.session.stashed())
 
     def connect(self) -> None:
         self._to_overlay.clear()

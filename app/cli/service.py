@@ -7,6 +7,7 @@ import logging
 import secrets
 import time
 from collections.abc import Callable
+from pathlib import Path
 
 from aiohttp import web
 
@@ -15,6 +16,7 @@ from app.cli.gateway import HostGateway
 from app.cli.service_plan import ServicePlan
 from app.cli.wiring import ChatInlet
 from app.master.host import Host
+from app.master.resuming import save_path, write_save
 from app.rewards.bookkeeper import Bookkeeper
 from app.rewards.relay import Relay
 from app.rules.catalog import Catalog
@@ -42,6 +44,7 @@ async def serve(plan: ServicePlan, stop: asyncio.Event, on_serving: Callable[[in
         # A rehearsal's logs must not reach a real worker, nor a real log this one.
         relay = Relay("" if plan.throw_away else server.redis_url.get_secret_value())
         stack.push_async_callback(relay.close)
+        save = None if plan.throw_away else save_path(plan.data_dir, plan.channel)
         host = await Host.open(
             plan.channel,
             Catalog.from_json(plan.content_json),
@@ -49,6 +52,7 @@ async def serve(plan: ServicePlan, stop: asyncio.Event, on_serving: Callable[[in
             database,
             clock=lambda: time.perf_counter_ns() // 1_000_000,
             seeds=lambda: secrets.randbits(63),
+            save=save,
         )
         bookkeeper, chat = Bookkeeper(host, database, relay), ChatInlet(host, settings)
         host.on_sealed = bookkeeper.wake
@@ -62,7 +66,7 @@ async def serve(plan: ServicePlan, stop: asyncio.Event, on_serving: Callable[[in
             await stop.wait()
             for task in tasks:
                 task.cancel()
-        await _wind_down(host)
+        await _wind_down(host, save)
 
 
 def _bot(plan: ServicePlan, host: Host, chat: ChatInlet) -> ChatBot:
@@ -105,10 +109,14 @@ async def _beat(host: Host, chat: ChatInlet, plan: ServicePlan) -> None:
         await asyncio.sleep(_BEAT_SECONDS)
 
 
-async def _wind_down(host: Host) -> None:
+async def _wind_down(host: Host, save: Path | None) -> None:
     """Sealed is safe: the next start pays whatever is still unpaid."""
+    await host.commands_served()
+    host.battle.clock.disconnect()
     host.battle.wind_down()
     try:
         await host.store_sealed(time.time())
-    except StoreError as error:
-        logger.warning("The last wave could not be saved: %s.", error)
+        if save:
+            write_save(save, host.battle, time.time())
+    except (StoreError, OSError) as error:
+        logger.warning("The battle could not be saved: %s.", error)

@@ -13,7 +13,7 @@ from app.cli.rig import Rig
 from app.cli.wiring import catalog_for, with_room_for
 from app.config import Settings
 from app.protocol import Event, Phase, WaveEnded
-from app.rules.outcomes import Accepted
+from app.rules.outcomes import Accepted, Job, Worked
 from app.rules.viewer import Viewer
 from app.store.database import THROW_AWAY, StoreError, store_url
 from app.store.periods import Settlement
@@ -74,6 +74,14 @@ class Simulation:
                 )
         elif isinstance(event, Phase) and event.name == "wave" != world.phase.name:
             self._print("wave_start", wave=event.wave)
+        elif (
+            isinstance(event, Worked)
+            and event.job == Job.BANK
+            and event.amount
+            and event.actor in world.players
+        ):
+            user_id = world.players[event.actor].user_id
+            self._print("deposit", user_id=user_id, material=event.material, amount=event.amount)
         elif isinstance(event, WaveEnded):
             self._print("wave_end", wave=event.wave, won=event.won)
 

@@ -1,24 +1,47 @@
 """One channel's battle: rest, break and wave in turn. It does no I/O; `app.master.host` does."""
 
+import hashlib
 from collections.abc import Callable
 from typing import Literal
+
+from msgspec import Struct
 
 from app.config import Settings
 from app.master.assault import Assault, AssaultState
 from app.master.clock import BattleClock
+from app.master.council import Council
 from app.master.dispatch import Dispatch
 from app.master.garrison import Garrison
 from app.master.referee import Referee
 from app.master.roster import Roster
-from app.protocol import Batch, Event, Phase, Update, WaveEnded, Welcome
+from app.master.spending import tactic_allows
+from app.protocol import Batch, Phase, Told, TownNews, Update, WaveEnded, Welcome
+from app.rules.belongings import NotPossibleError
 from app.rules.catalog import Catalog
 from app.rules.payout import wave_budget
 from app.rules.readiness import TICK_MS
-from app.rules.town import Town
+from app.rules.town import Town, snapshot, town_bonus
 from app.rules.wave_log import Pause, SealedPeriod, Terms
-from app.rules.wave_plan import after_setback, plan_wave
+from app.rules.wave_plan import after_setback, plan_wave, wave_kinds
 
 BREAK_SEALED_EVERY_MS = 60_000
+_TOWN_NEWS_EVERY_MS = 250
+# Past this, an overlay that comes back is told the present state in place of the whole story.
+_MOST_EVENTS_STASHED = 20_000
+
+
+class Schedule(Struct):
+    """`root_seed` and a count give every period's seed, so a save holds all future luck."""
+
+    root_seed: int
+    periods_opened: int = 0
+    phase: Literal["rest", "break", "wave"] = "rest"
+    starts_ms: int = 0
+    announced: Phase | None = None
+    news: TownNews | None = None
+    news_ms: int = -_TOWN_NEWS_EVERY_MS
+    town_when_sealed: Town | None = None
+    stash: bytes = b""
 
 
 class Battle:
@@ -27,29 +50,29 @@ class Battle:
     ) -> None:
         self.catalog = catalog
         self.town = town
-        self._seeds = seeds
         self._break_ms = round(settings.waves.break_seconds * 1000)
+        self.schedule = Schedule(seeds(), town_when_sealed=snapshot(town))
         self.clock = BattleClock()
         self.referee = Referee(catalog, channel, settings.combat.gcd_ms)
         self.roster = Roster(self.referee, settings.field.cap)
-        self.garrison = Garrison(self.referee)
+        self.garrison = Garrison(self.referee, town)
+        self.council = Council(self.referee, self.garrison, town)
         self.dispatch = Dispatch(self.referee, self.roster, settings.chat.prefix, self._monster_numbered)
         self.assault: Assault | None = None
-        self.phase: Literal["rest", "break", "wave"] = "rest"
-        self.starts_ms = 0
-        self._announced: Phase | None = None
-        self.garrison.renew(heroes=0)
-        self.referee.open_period(seeds(), None)
+        self._renew_field()
+        self._open(None)
 
     def connect(self, now_ms: int) -> Welcome:
-        """An overlay arrives, and is told everything that is on the field."""
+        """An overlay arrives. It gets the state that the last one left, else all that is on the field."""
+        schedule, events = self.schedule, self.referee.take_events()
         self.clock.connect(now_ms)
-        self.referee.take_events()
-        self._announced = self._phase()
-        events: list[Event] = [*self.garrison.recap(), *self.roster.recap(), self._announced]
-        events += self.assault.recap() if self.assault else ()
+        stash, schedule.stash = schedule.stash, b""
+        if not stash:
+            schedule.announced, schedule.news = self._phase(), self.council.news()
+            events = [*self.garrison.recap(), schedule.announced, schedule.news, *self.roster.recap()]
+            events += self.assault.recap() if self.assault else ()
         update = Update(self.clock.clock_ms, events)
-        return Welcome(self.catalog.json, self.referee.combat.gcd_ms, self.clock.tick, update)
+        return Welcome(self.catalog.json, self.referee.combat.gcd_ms, self.clock.tick, update, stash)
 
     def receive(self, batch: Batch, now_ms: int) -> None:
         self.clock.offer(batch, now_ms)
@@ -63,6 +86,12 @@ class Battle:
     def take_update(self) -> Update:
         return Update(self.clock.clock_ms, self.referee.take_events())
 
+    def keep_for_stash(self) -> None:
+        """With no overlay, events wait for the one that will take up the stash, if there is one."""
+        if not self.schedule.stash or self.referee.events_waiting > _MOST_EVENTS_STASHED:
+            self.schedule.stash = b""
+            self.referee.take_events()
+
     def stored(self, period: SealedPeriod) -> None:
         """The first of `roster.unstored` is safe in the outbox, so its result may be shown."""
         self.roster.debit(period)
@@ -71,10 +100,17 @@ class Battle:
         self._announce_phase()
 
     def wind_down(self) -> None:
-        """Before a quit: a break's spending is sealed, and an unfinished wave costs nothing."""
-        if not self.assault:
-            self._close_break()
-            self.referee.open_period(self._seeds(), None)
+        """Before a quit: a break's work and spending are sealed, and an unfinished wave costs nothing."""
+        if not self.assault and self._close_break():
+            self._open(None)
+
+    def _next_seed(self) -> int:
+        text = f"{self.schedule.root_seed} {self.schedule.periods_opened}"
+        return int.from_bytes(hashlib.sha256(text.encode()).digest()[:8]) >> 1
+
+    def _open(self, terms: Terms | None) -> None:
+        self.referee.open_period(self._next_seed(), terms)
+        self.schedule.periods_opened += 1
 
     def _play(self, batch: Batch) -> None:
         referee = self.referee
@@ -83,73 +119,106 @@ class Battle:
             referee.record(Pause(self.clock.paused_ms))
             self.clock.paused_ms = 0
         for request in batch.requests:
-            referee.judge(request)
+            referee.judge(
+                request,
+                by_tactic=request.cites < 0
+                and tactic_allows(request, referee.combat, self.roster, self.garrison),
+            )
+        for stroke in batch.works:
+            referee.judge_work(stroke)
         for report in batch.reports:
             self.dispatch.hear(report)
+        for decree in batch.decrees[-1:]:
+            try:
+                self.council.overrule(decree.project, decree.tile)
+            except NotPossibleError as error:
+                referee.announce(Told(f"Sorry, {error}", "bad"))
         if self.assault:
             self._run_wave(self.assault)
         else:
             self._run_break()
         self._announce_phase()
+        self._announce_town()
 
     def _run_break(self) -> None:
-        now_ms, heroes = self.referee.now_ms, len(self.roster.heroes)
+        schedule, now_ms, heroes = self.schedule, self.referee.now_ms, len(self.roster.heroes)
         self.garrison.muster(heroes)
+        self.council.attend(heroes)
         if not heroes:
-            self.phase = "rest"
-        elif self.phase == "rest":
-            self.phase, self.starts_ms = "break", now_ms + self._break_ms
+            schedule.phase = "rest"
+        elif schedule.phase == "rest":
+            schedule.phase, schedule.starts_ms = "break", now_ms + self._break_ms
         # A store that cannot keep results holds the next wave back.
-        if self.phase == "break" and now_ms >= self.starts_ms and not self._result_pending():
+        if schedule.phase == "break" and now_ms >= schedule.starts_ms and not self._result_pending():
             self._start_wave()
         elif now_ms - self.referee.opened_ms >= BREAK_SEALED_EVERY_MS:
             self._close_break()
             self.roster.away.clear()
-            self.referee.open_period(self._seeds(), None)
+            self._open(None)
 
     def _start_wave(self) -> None:
         self._close_break()
-        content, wave, seed = self.catalog.content, self.town.wave, self._seeds()
-        defenders = self.garrison.defenders(len(self.roster.heroes))
-        plan = plan_wave(content, wave, defenders, seed)
         self._renew_field()
-        self.referee.open_period(seed, Terms(wave, defenders, wave_budget(content, wave), plan[-1].after_ms))
-        self.phase, self.assault = "wave", Assault(self.referee, AssaultState(self.referee.now_ms, plan))
+        content, wave = self.catalog.content, self.town.wave
+        defenders = self.garrison.defenders(len(self.roster.heroes))
+        plan = plan_wave(content, wave, defenders, self._next_seed(), self._line_up())
+        self._open(Terms(wave, defenders, wave_budget(content, wave), plan[-1].after_ms, self._line_up()))
+        self.schedule.phase, self.assault = (
+            "wave",
+            Assault(self.referee, AssaultState(self.referee.now_ms, plan)),
+        )
         self._announce_phase()
         self.assault.press()
 
     def _run_wave(self, assault: Assault) -> None:
         assault.press()
         overtime = self.referee.now_ms - assault.state.began_ms >= self.catalog.content.waves.limit_ms
-        if not self.garrison.keep_stands:
+        if not self.garrison.keep.hp:
             self._seal_wave(won=False)
         elif assault.beaten or overtime:
             self._seal_wave(won=assault.beaten)
         elif self.roster.heroes:
             return
+        # An abandoned wave was not sealed, so the town goes back to what it was before it.
         assault.withdraw()
-        self.assault, self.starts_ms = None, self.referee.now_ms + self._break_ms
-        self.phase = "break" if self.roster.heroes else "rest"
+        self.roster.dismiss_absent()
+        self.assault, self.schedule.starts_ms = None, self.referee.now_ms + self._break_ms
+        self.schedule.phase = "break" if self.roster.heroes else "rest"
         self._renew_field()
-        self.referee.open_period(self._seeds(), None)
+        self._open(None)
 
     def _seal_wave(self, *, won: bool) -> None:
-        town = self.town
+        town, content = self.town, self.catalog.content
         if won:
             town.best_wave = max(town.best_wave, town.wave)
-        town.wave = town.wave + 1 if won else after_setback(self.catalog.content, town.wave)
-        self.roster.unstored.append(self.referee.seal_period(town, won=won))
+        town.wave = town.wave + 1 if won else after_setback(content, town.wave)
+        self.council.write_books(after_a_win=won)
+        # A fallen keep is rebuilt whole, or one loss would bring the next.
+        self.garrison.note_health(mended_share=content.economy.mend_share if won else 1)
+        self._seal(won=won)
 
-    def _close_break(self) -> None:
-        if any(tally.used for tally in self.referee.combat.tallies.values()):
-            self.roster.unstored.append(self.referee.seal_period(self.town, won=False))
+    def _close_break(self) -> bool:
+        """Seal the break if anything came of it."""
+        self.council.write_books()
+        self.garrison.note_health()
+        busy = any(t.used or t.banked or t.strokes for t in self.referee.combat.tallies.values())
+        if busy := busy or self.town != self.schedule.town_when_sealed:
+            self._seal(won=False)
+        return busy
+
+    def _seal(self, *, won: bool) -> None:
+        self.town.periods += 1
+        self.schedule.town_when_sealed = snapshot(self.town)
+        self.roster.unstored.append(self.referee.seal_period(self.schedule.town_when_sealed, won=won))
 
     def _renew_field(self) -> None:
         """Between two periods. The next log's header holds the result."""
         self.referee.combat.begin(0)
         self.referee.combat.put_out_burns()
+        self.roster.bonus = town_bonus(self.catalog.content, self.town)
         self.roster.renew_all()
         self.garrison.renew(len(self.roster.heroes))
+        self.council.open_books()
 
     def _result_pending(self) -> bool:
         return any(period.wave for period in self.roster.unstored)
@@ -157,12 +226,32 @@ class Battle:
     def _monster_numbered(self, number: int) -> int:
         return self.assault.unit_numbered(number) if self.assault else 0
 
+    def _line_up(self) -> tuple[str, ...]:
+        """The next wave's kinds. They are shown in the break, so they owe nothing to its secret seed."""
+        return wave_kinds(
+            self.catalog.content, self.town.wave, f"{self.schedule.root_seed} {self.schedule.starts_ms}"
+        )
+
     def _phase(self) -> Phase:
+        schedule, wave = self.schedule, self.town.wave
         if self.assault:
-            return Phase("wave", self.town.wave, 0, self.assault.undeployed, self.assault.state.enrages > 0)
-        return Phase(self.phase, self.town.wave, self.starts_ms if self.phase == "break" else 0)
+            return Phase("wave", wave, 0, self.assault.undeployed, self.assault.state.enrages > 0)
+        if schedule.phase == "rest":
+            return Phase("rest", wave)
+        shown = schedule.announced
+        if shown and (shown.name, shown.wave, shown.starts_ms) == ("break", wave, schedule.starts_ms):
+            return shown
+        return Phase("break", wave, schedule.starts_ms, coming=self._line_up())
 
     def _announce_phase(self) -> None:
-        if not self._result_pending() and (phase := self._phase()) != self._announced:
-            self._announced = phase
+        if not self._result_pending() and (phase := self._phase()) != self.schedule.announced:
+            self.schedule.announced = phase
             self.referee.announce(phase)
+
+    def _announce_town(self) -> None:
+        schedule = self.schedule
+        if self.referee.now_ms - schedule.news_ms >= _TOWN_NEWS_EVERY_MS:
+            schedule.news_ms, news = self.referee.now_ms, self.council.news()
+            if news != schedule.news:
+                schedule.news = news
+                self.referee.announce(news)

@@ -23,8 +23,8 @@ class BattleClock:
         self._heard_at_ms: int | None = None
 
     @property
-    def connected(self) -> bool:
-        return self._heard_at_ms is not None
+    def holds_batches(self) -> bool:
+        return bool(self._held)
 
     def connect(self, now_ms: int) -> None:
         self._held.clear()

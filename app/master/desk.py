@@ -6,15 +6,16 @@ from typing import TypeVar
 
 from app.master import phrases
 from app.master.battle import Battle
+from app.master.profile_edits import apply_to_profile
 from app.master.roster import Hero
-from app.protocol import Told
-from app.rules import belongings
+from app.protocol import Cheer, Told
 from app.rules.belongings import NotPossibleError
 from app.rules.commands import (
     Ask,
     AutoCast,
     AutoEquip,
     Buy,
+    Chain,
     ChangeClass,
     Command,
     Equip,
@@ -22,6 +23,9 @@ from app.rules.commands import (
     Leave,
     Source,
     Stance,
+    Tactics,
+    Vote,
+    When,
 )
 from app.rules.progress import Profile
 from app.rules.viewer import Viewer
@@ -57,10 +61,22 @@ class Desk:
                 self._roster.leave(self._hero(viewer).profile.user_id)
             case ChangeClass():
                 await self._change_class(viewer, command.hero_class)
+            case Ask(type="me"):
+                hero = self._hero(viewer)
+                self._battle.referee.announce(Cheer(hero.fighter.id, "spotlight", hero.profile.name))
+            case Chain():
+                for order in command.steps():
+                    self._dispatch.send(self._hero(viewer), order, source)
+            case Vote():
+                self._vote(viewer, command)
+            case Tactics(clear=False):
+                self._dispatch.answer(viewer, phrases.tactics(await self._profile(viewer), self._prefix))
             case Ask() if command.type != "why":
                 self._dispatch.answer(viewer, await self._answer(viewer, command))
-            case Stance() | AutoCast() | AutoEquip() | Equip() | Buy():
-                done = await self._edit(viewer, lambda profile: self._apply(profile, command))
+            case Stance() | AutoCast() | AutoEquip() | Equip() | Buy() | When() | Tactics():
+                done = await self._edit(
+                    viewer, lambda profile: apply_to_profile(self._content, profile, command)
+                )
                 self._dispatch.notify(viewer, done, good=True)
             case _:
                 self._dispatch.send(self._hero(viewer), command, source)
@@ -127,36 +143,28 @@ class Desk:
             return phrases.shop(content, self._prefix)
         if question.type == "top":
             return phrases.top(content, await self._database.run(players.leaders, self._channel, TOP_SHOWN))
-        profile = await self.profile_of(viewer.user_id)
-        if profile is None:
-            raise self._not_joined()
+        profile = await self._profile(viewer)
         if question.type == "inv":
             return phrases.inventory(content, profile, self._roster.belt(profile))
         hero = self._roster.heroes.get(viewer.user_id)
         return phrases.stats(content, profile, (hero.fighter.hp, hero.fighter.max_hp) if hero else None)
 
-    def _apply(self, profile: Profile, command: Stance | AutoCast | AutoEquip | Equip | Buy) -> str:
-        """Runs inside the store's transaction. Returns what was done, in words."""
-        content, chosen = self._content, profile.preferences
-        match command:
-            case Buy():
-                return f"bought {belongings.buy(content, profile, command.ware, command.count or 1)}"
-            case Equip():
-                piece = belongings.equip(content, profile, command.number)
-                return f"wearing {belongings.piece_name(content, piece)}"
-            case AutoEquip():
-                chosen.auto_equip = command.on
-            case AutoCast():
-                others = set(chosen.manual_skills) - {command.slot}
-                chosen.manual_skills = tuple(sorted(others if command.on else others | {command.slot}))
-            case Stance():
-                stance = command.name or ("siege" if chosen.stance == "normal" else "normal")
-                able = [name for name, spec in content.classes.items() if spec.siege]
-                if stance == "siege" and profile.hero_class not in able:
-                    raise NotPossibleError(f"siege is for {', '.join(able) or 'no class here'}")
-                chosen.stance = stance
-                return f"{stance} stance"
-        return command.spelling()
+    def _vote(self, viewer: Viewer, command: Vote) -> None:
+        council = self._battle.council
+        if command.project is None:
+            self._dispatch.answer(viewer, phrases.ballot(self._content, council.news(), self._prefix))
+        elif command.type == "vote":
+            council.vote(self._hero(viewer).profile.user_id, command.project)
+            self._dispatch.notify(viewer, command.spelling(), good=True)
+        elif viewer.login == self._channel:
+            council.overrule(command.project, None)
+        else:
+            raise NotPossibleError("only the streamer can overrule the vote")
+
+    async def _profile(self, viewer: Viewer) -> Profile:
+        if profile := await self.profile_of(viewer.user_id):
+            return profile
+        raise self._not_joined()
 
     async def _edit(self, viewer: Viewer, edit: Callable[[Profile], T]) -> T:
         def renamed_and_edited(profile: Profile) -> T:

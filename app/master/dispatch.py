@@ -8,11 +8,11 @@ from app.master.referee import Referee
 from app.master.roster import Hero, Roster
 from app.protocol import Fate, Ordered, Report, Told
 from app.rules.belongings import NotPossibleError
-from app.rules.commands import Ask, Attack, CastSkill, Goto, Source, UseItem
+from app.rules.commands import AnyOrder, Ask, Attack, CastSkill, FieldOrder, Source, UseItem
 from app.rules.content import Skill
 from app.rules.viewer import Reply, Viewer
 
-Order = Attack | Goto | CastSkill | UseItem | Ask
+Order = AnyOrder | CastSkill | UseItem | Ask
 _MOST_OPEN = 20_000
 
 
@@ -27,7 +27,7 @@ class Dispatch:
         self.last_command_id = 0
         self.replies: list[Reply] = []
         # An overlay may report once on each of these, and on nothing else.
-        self._open: OrderedDict[int, tuple[int, str]] = OrderedDict()
+        self.open: OrderedDict[int, tuple[int, str]] = OrderedDict()
 
     def send(self, hero: Hero, order: Order, source: Source) -> None:
         """Raises NotPossibleError."""
@@ -40,22 +40,22 @@ class Dispatch:
         elif isinstance(order, Attack) and order.target:
             target = self._monster_numbered(order.target)
         ordered = Ordered(unit, self.last_command_id, source, order.model_dump(exclude_none=True), target)
-        if isinstance(order, Goto | Attack):
-            kind = "target" if isinstance(order, Attack) and order.target else order.type
+        if isinstance(order, FieldOrder):
+            kind = ("target" if order.target else "attack") if isinstance(order, Attack) else "task"
             hero.standing.pop("target", None)
             hero.standing.pop(kind, None)
             hero.standing[kind] = ordered
-        self._open[ordered.command_id] = unit, order.spelling()
-        if len(self._open) > _MOST_OPEN:
-            self._open.popitem(last=False)
+        self.open[ordered.command_id] = unit, order.spelling()
+        if len(self.open) > _MOST_OPEN:
+            self.open.popitem(last=False)
         self._referee.announce(ordered)
 
     def hear(self, report: Report) -> None:
-        unit, spelling = self._open.get(report.command_id, (0, ""))
+        unit, spelling = self.open.get(report.command_id, (0, ""))
         hero = self._roster.of_unit(unit)
         if unit != report.unit or hero is None:
             return
-        del self._open[report.command_id]
+        del self.open[report.command_id]
         self._referee.revoke(unit, report.command_id)
         if "target" in hero.standing and hero.standing["target"].command_id == report.command_id:
             del hero.standing["target"]

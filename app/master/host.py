@@ -2,21 +2,23 @@
 
 import asyncio
 import logging
+import time
 import uuid
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 
 from app import protocol
 from app.config import Settings
-from app.master import phrases
 from app.master.battle import Battle
 from app.master.desk import Desk
-from app.protocol import Told
-from app.rules.belongings import NotPossibleError, piece_name
+from app.master.payday import Payday
+from app.master.resuming import resume
+from app.protocol import Batch, Parted, Parting
+from app.rules.belongings import NotPossibleError
 from app.rules.catalog import Catalog
 from app.rules.commands import Ask, Command, Source
-from app.rules.progress import level_at
 from app.rules.viewer import Reply, Viewer
 from app.store import periods
 from app.store.database import Database, StoreError
@@ -24,7 +26,6 @@ from app.store.periods import Settlement
 
 logger = logging.getLogger(__name__)
 MOST_WAITING_PER_VIEWER = 16
-_NOTABLE_CHANCE = 5
 
 
 @dataclass
@@ -49,8 +50,10 @@ class Host:
         self.on_reply: Callable[[Reply], None] = lambda _: None
         self.on_settled: Callable[[Settlement], None] = lambda _: None
         self.on_sealed: Callable[[], None] = lambda: None
+        self._payday = Payday(battle)
         self._clock = clock
         self._send: Callable[[bytes], None] | None = None
+        self._parted = False
         # Each viewer's commands run in order, and never hold up another viewer's.
         self._lanes: dict[str, deque[_Waiting]] = {}
         self._tasks: set[asyncio.Task[None]] = set()
@@ -66,9 +69,16 @@ class Host:
         *,
         clock: Callable[[], int],
         seeds: Callable[[], int],
+        save: Path | None = None,
     ) -> "Host":
         town = await database.run(periods.open_channel, channel, catalog.hash, catalog.json)
-        return cls(Battle(catalog, settings, channel, town, seeds), database, settings, clock)
+        battle = Battle(catalog, settings, channel, town, seeds)
+        if save:
+            battle = await resume(save, battle, settings, database, time.time())
+        host = cls(battle, database, settings, clock)
+        # What an earlier run sealed and did not see paid must still reach the heroes on the field.
+        host._unsettled = await database.run(periods.unpaid, channel)
+        return host
 
     def submit(self, viewer: Viewer, command: Command, source: Source) -> "asyncio.Future[str | None]":
         """Never blocks. The future holds the reason if the command is declined."""
@@ -95,18 +105,32 @@ class Host:
 
     def attach(self, send: Callable[[bytes], None]) -> None:
         """An overlay takes the battle over from any earlier one."""
-        self._send = send
+        self._send, self._parted = send, False
         send(protocol.encode(self.battle.connect(self._clock())))
 
     def detach(self, send: Callable[[bytes], None]) -> None:
         if self._send == send:
-            self._send = None
+            self._send, self._parted = None, False
             self.battle.clock.disconnect()
 
     def receive(self, data: bytes) -> None:
-        """Raises msgspec.DecodeError if it is not a batch."""
-        self.battle.receive(protocol.decode_batch(data), self._clock())
-        self._flush(always=True)
+        """Raises msgspec.DecodeError if it is not an overlay's kind of message."""
+        message = protocol.decode_from_overlay(data)
+        if isinstance(message, Batch):
+            self.battle.receive(message, self._clock())
+            self._flush(always=True)
+        elif isinstance(message, Parting):
+            self._part()
+        elif self._parted:
+            self.battle.schedule.stash = message.state
+
+    def _part(self) -> None:
+        self._flush()
+        # With a batch unplayed, the overlay's state is ahead of ours, and of no use to the next one.
+        self._parted = not self.battle.clock.holds_batches
+        self.battle.clock.disconnect()
+        if self._send:
+            self._send(protocol.encode(Parted()))
 
     def beat(self) -> None:
         """Call a few times a second: it shows a waiting overlay that the master is there."""
@@ -132,27 +156,9 @@ class Host:
             return
         for settlement in await self.database.run(periods.settlements, list(self._unsettled)):
             self._unsettled.remove(settlement.period_id)
-            self._celebrate(settlement)
+            self._payday.celebrate(settlement)
             self.on_settled(settlement)
         self._flush()
-
-    def _celebrate(self, settlement: Settlement) -> None:
-        battle, content = self.battle, self.battle.catalog.content
-        announce = battle.referee.announce
-        if settlement.held_because:
-            logger.warning("Wave %d is held and pays nothing: %s.", settlement.wave, settlement.held_because)
-        elif settlement.rewards:
-            logger.info("%s.", phrases.payday(settlement.wave, settlement.rewards))
-            announce(Told(phrases.payday(settlement.wave, settlement.rewards), "good"))
-        for reward in settlement.rewards:
-            profile = settlement.profiles[reward.user_id]
-            battle.roster.update(profile, in_wave=battle.assault is not None)
-            if hero := battle.roster.heroes.get(reward.user_id):
-                level = level_at(content.levels, profile.xp)
-                gained = level > level_at(content.levels, profile.xp - reward.xp)
-                announce(Told(f"Level {level}!" if gained else f"+{reward.xp} XP", "good", hero.fighter.id))
-                if reward.gear and content.rarities[reward.gear.rarity].chance < _NOTABLE_CHANCE:
-                    announce(Told(f"{profile.name} found {piece_name(content, reward.gear)}!", "good"))
 
     async def _serve_lane(self, user_id: str) -> None:
         lane = self._lanes[user_id]
@@ -174,6 +180,9 @@ class Host:
         except StoreError as error:
             logger.warning("A command was not saved: %s.", error)
             declined = "the game could not save that; try again"
+        except Exception:
+            logger.exception("A %s command failed.", waiting.command.type)
+            declined = "that went wrong; try again"
         else:
             return None
         dispatch = self.battle.dispatch
@@ -183,8 +192,9 @@ class Host:
     def _flush(self, *, always: bool = False) -> None:
         # An update carries the clock, and a stale one would hold the overlay back.
         self.battle.poll(self._clock())
-        update = self.battle.take_update()
-        if self._send and (always or update.events):
+        if self._send is None:
+            self.battle.keep_for_stash()
+        elif not self._parted and ((update := self.battle.take_update()).events or always):
             self._send(protocol.encode(update))
         replies = self.battle.dispatch.replies
         for reply in replies:

@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
-from app.protocol import Fate, Why
+from app.protocol import Fate, TownNews, Why
 from app.rules.belongings import piece_name, wares
+from app.rules.commands import When
 from app.rules.content import Content
 from app.rules.payout import Reward
 from app.rules.progress import Profile, level_at, xp_for
@@ -12,6 +13,9 @@ FATES = {
     Fate.CROWDED_OUT: "dropped: queue full",
     Fate.EXPIRED: "found no target",
     Fate.TARGET_GONE: "is gone: back to automatic",
+    Fate.CANCELLED: "is against a house rule",
+    Fate.NO_WORK: "found nothing to do",
+    Fate.DEFERRED: "starts after this wave",
     Fate.REFUSED: "could not be done",
 }
 _REASONS = {
@@ -44,6 +48,11 @@ def help_text(content: Content, prefix: str) -> str:
         "goto gate|c3",
         "skill 1",
         "use 1",
+        "gather wood",
+        "build",
+        "vote",
+        "when hp<30 use 1",
+        "me",
         "stats",
         "inv",
         "shop",
@@ -96,7 +105,26 @@ def top(content: Content, leaders: Sequence[Profile]) -> str:
     return f"Top heroes: {', '.join(places) or 'nobody yet'}"
 
 
+def ballot(content: Content, news: TownNews, prefix: str) -> str:
+    def listed(materials: Mapping[str, int]) -> str:
+        return " ".join(f"{count} {name}" for name, count in materials.items())
+
+    offers = [f"{offer.project}{f' ({offer.votes})' if offer.votes else ''}" for offer in news.ballot]
+    parts = [f"Type {prefix}vote and one of: {', '.join(offers)}" if offers else "Every project is finished"]
+    parts += [f"Next: {o.project} for {listed(o.cost)}" for o in news.ballot if o.project == news.next_up]
+    if news.project:
+        parts.append(f"Building: {content.projects[news.project].name}, {news.progress:.0%}")
+    return ". ".join([*parts, f"Stockpile: {listed(news.stock)}"])
+
+
+def tactics(profile: Profile, prefix: str) -> str:
+    saved = [When.model_validate(tactic).spelling() for tactic in profile.preferences.tactics]
+    return f"Your tactics: {'; '.join(saved)}" if saved else f"No tactics yet. Try {prefix}when hp<30 use 1"
+
+
 def payday(wave: int, rewards: Sequence[Reward]) -> str:
     xp, gold = sum(reward.xp for reward in rewards), sum(reward.gold for reward in rewards)
     heroes = "1 hero" if len(rewards) == 1 else f"{len(rewards)} heroes"
+    if not wave:
+        return f"The town paid {xp} XP for the work of {heroes}"
     return f"Wave {wave} paid {xp} XP and {gold} gold to {heroes}"

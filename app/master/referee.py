@@ -3,12 +3,14 @@
 from collections import deque
 
 import msgspec
+from msgspec import Struct
 
 from app.protocol import Event, Player, Spawned
+from app.rules import labour
 from app.rules.catalog import Catalog
-from app.rules.combat import Combat, CombatState
+from app.rules.combat import Combat, CombatState, Tally
 from app.rules.fighter import Fighter
-from app.rules.outcomes import Accepted, Reason, Request
+from app.rules.outcomes import Accepted, Reason, Request, Work
 from app.rules.town import Town
 from app.rules.wave_log import (
     RULES_VERSION,
@@ -25,6 +27,20 @@ from app.rules.wave_log import (
 
 # Enough for the repeats that can be on their way while an older one is being cited.
 _PERMITS_PER_SLOT = 16
+
+
+class RefereeState(Struct):
+    combat: CombatState
+    dice: list[int]
+    tallies: dict[str, Tally]
+    last_unit_id: int
+    seed: int
+    terms: Terms | None
+    opened_ms: int
+    log: bytes
+    entries: list[LogEntry]
+    events: list[Event]
+    permits: dict[int, dict[int, list[int]]]
 
 
 class Referee:
@@ -75,15 +91,15 @@ class Referee:
         self._log = None
         used = {user_id: tally.used for user_id, tally in self.combat.tallies.items() if tally.used}
         wave = self.terms.wave if self.terms else 0
-        return SealedPeriod(wave, won, log, digest, used, msgspec.structs.replace(town))
+        return SealedPeriod(wave, won, log, digest, used, town)
 
     def advance(self, now_ms: int) -> None:
         self._write_entries()
         self.combat.advance(now_ms)
 
-    def judge(self, request: Request) -> None:
-        permits = None
-        if 0 <= request.action < len(self.catalog.actions) and self.catalog.actions[request.action].is_item:
+    def judge(self, request: Request, *, by_tactic: bool = False) -> None:
+        permits, actions = None, self.catalog.actions
+        if 0 <= request.action < len(actions) and actions[request.action].is_item and not by_tactic:
             permits = self.permits.get(request.actor, {}).get(request.action)
             if not permits or request.cites not in permits:
                 self.combat.refuse(request, Reason.NO_ITEM)
@@ -92,6 +108,10 @@ class Referee:
             self._entries.append(request)
             if permits:
                 self.revoke(request.actor, request.cites)
+
+    def judge_work(self, stroke: Work) -> None:
+        if not labour.work(self.combat, stroke).refused:
+            self._entries.append(stroke)
 
     def permit(self, unit: int, action: int, command_id: int) -> None:
         by_action = self.permits.setdefault(unit, {})
@@ -117,6 +137,31 @@ class Referee:
         events, self._events = self._events, []
         return events
 
+    @property
+    def events_waiting(self) -> int:
+        return len(self._events)
+
+    def dump(self) -> RefereeState:
+        assert self._log, "no period is open"
+        self._gather_changes()
+        permits = {
+            unit: {a: list(ids) for a, ids in by_action.items()} for unit, by_action in self.permits.items()
+        }
+        combat, dice = self.combat, list(self.combat.dice.getstate()[1])
+        period = self.seed, self.terms, self.opened_ms, self._log.so_far(), self._entries
+        return RefereeState(
+            combat.state, dice, combat.tallies, self.last_unit_id, *period, self._events, permits
+        )
+
+    def load(self, state: RefereeState) -> None:
+        self.combat = Combat(self.catalog, self.combat.gcd_ms, state.combat, state.seed)
+        self.combat.dice.setstate((self.combat.dice.VERSION, tuple(state.dice), None))
+        self.combat.tallies, self.last_unit_id = state.tallies, state.last_unit_id
+        self.seed, self.terms, self.opened_ms = state.seed, state.terms, state.opened_ms
+        self._log, self._entries, self._events = LogWriter(state.log), state.entries, state.events
+        for unit, by_action in state.permits.items():
+            self.permits[unit] = {action: deque(ids, _PERMITS_PER_SLOT) for action, ids in by_action.items()}
+
     def _gather_changes(self) -> None:
         self._events += self.combat.changes
         self.combat.changes.clear()
@@ -138,6 +183,7 @@ def spawned(
     squad: int = 0,
     tile: tuple[int, int] | None = None,
     player: Player | None = None,
+    origin: int = 0,
 ) -> Spawned:
     return Spawned(
         fighter.id,
@@ -151,4 +197,7 @@ def spawned(
         squad,
         tile,
         player,
+        origin,
+        fighter.carries,
+        fighter.unfinished,
     )

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 
 from app.master.referee import Referee, spawned
 from app.protocol import Ordered, Player, Spawned
+from app.rules.content import Bonus
 from app.rules.fighter import Fighter, new_hero
-from app.rules.progress import Profile, level_at
+from app.rules.progress import Profile, level_at, worn_tier
 from app.rules.viewer import Viewer
 from app.rules.wave_log import Enter, Exit, Restock, SealedPeriod
 
@@ -33,6 +34,9 @@ class Roster:
         # Leaving and joining again must not heal a hero or reset its cooldowns.
         self.away: dict[str, Fighter] = {}
         self.unstored: list[SealedPeriod] = []
+        # Heroes of an earlier stream's wave, whose viewers have not been heard from since.
+        self.absent: set[str] = set()
+        self.bonus = Bonus()
 
     def of_unit(self, unit: int) -> Hero | None:
         fighter = self._referee.combat.fighters.get(unit)
@@ -43,13 +47,19 @@ class Roster:
 
     def mark_active(self, user_id: str) -> None:
         self.heroes[user_id] = self.heroes.pop(user_id)
+        self.absent.discard(user_id)
+
+    def dismiss_absent(self) -> None:
+        for user_id in sorted(self.absent & self.heroes.keys()):
+            self.leave(user_id)
+        self.absent.clear()
 
     def join(self, profile: Profile) -> Hero | None:
         """Returns the hero who was sent to sleep to make room, if any."""
         sleeper = next(iter(self.heroes.values())) if len(self.heroes) >= self._cap else None
         if sleeper:
             self.leave(sleeper.profile.user_id)
-        fighter = self.away.pop(profile.user_id, None) or new_hero(self._catalog, 0, profile)
+        fighter = self.away.pop(profile.user_id, None) or new_hero(self._catalog, 0, profile, self.bonus)
         # A new id, so that no request from before the leave can be taken for this hero's.
         fighter.id = self._referee.new_unit_id()
         fighter.items = self.belt(profile)
@@ -116,9 +126,10 @@ class Roster:
             yield from hero.standing.values()
 
     def _renewed(self, old: Fighter, profile: Profile) -> Fighter:
-        fighter = new_hero(self._catalog, old.id, profile)
+        fighter = new_hero(self._catalog, old.id, profile, self.bonus)
         fighter.items = self.belt(profile)
         fighter.ready_at_ms, fighter.gcd_ends_ms = old.ready_at_ms, old.gcd_ends_ms
+        fighter.carries, fighter.load = old.carries, old.load
         return fighter
 
     def _spawned(self, hero: Hero) -> Spawned:
@@ -127,12 +138,6 @@ class Roster:
     def _player(self, hero: Hero) -> Player:
         profile, chosen = hero.profile, hero.profile.preferences
         level = level_at(self._catalog.content.levels, profile.xp)
-        return Player(
-            profile.user_id,
-            profile.name,
-            profile.login,
-            profile.colour,
-            level,
-            chosen.manual_skills,
-            chosen.stance,
-        )
+        tiers = [worn_tier(self._catalog.content, profile, slot) for slot in ("weapon", "armour")]
+        who = profile.user_id, profile.name, profile.login, profile.colour
+        return Player(*who, level, chosen.manual_skills, chosen.stance, chosen.tactics, *tiers)

@@ -6,12 +6,14 @@ from collections.abc import Iterable
 
 import msgspec
 
+from app.rules import labour
 from app.rules.catalog import KEEP, Catalog
 from app.rules.combat import Combat
-from app.rules.outcomes import Refused, Request
-from app.rules.payout import Reward, share_out, wave_budget
-from app.rules.wave_log import Close, Enter, Exit, Header, LogEntry, Terms, carry_out, read_log
-from app.rules.wave_plan import plan_wave
+from app.rules.outcomes import Refused, Request, Work
+from app.rules.payout import Reward, share_out, wages, wave_budget
+from app.rules.town import can_pay
+from app.rules.wave_log import Close, Enter, Exit, Header, LogEntry, Terms, Undertake, carry_out, read_log
+from app.rules.wave_plan import is_line_up, plan_wave
 
 UNREADABLE = (zlib.error, msgspec.DecodeError, UnicodeDecodeError, RecursionError)
 
@@ -65,7 +67,11 @@ class _Replay:
             raise AuditError("the log has no end")
         if close.state_digest != self.combat.digest():
             raise AuditError("the replay ends in another state than the log claims")
-        return self._rewards(self.header.terms, won=close.won) if self.header.terms else []
+        return (
+            self._rewards(self.header.terms, won=close.won)
+            if self.header.terms
+            else wages(self.content, self.combat.tallies)
+        )
 
     def _apply(self, entry: LogEntry) -> None:
         if isinstance(entry, Request):
@@ -73,12 +79,24 @@ class _Replay:
                 raise AuditError(
                     f"unit {entry.actor}'s action at {self.combat.state.now_ms} ms is {answer.reason}"
                 )
+        elif isinstance(entry, Work):
+            if refused := labour.work(self.combat, entry).refused:
+                raise AuditError(f"unit {entry.actor}'s work at {self.combat.state.now_ms} ms is {refused}")
         elif not isinstance(entry, Close):
+            if isinstance(entry, Undertake):
+                self._check_project(entry)
             if isinstance(entry, Enter) and entry.fighter.kind in self.content.monsters:
                 self.deployed[entry.fighter.kind] += 1
             if isinstance(entry, Exit) and (fighter := self.combat.fighters[entry.unit]).hp:
                 self.left_alive[fighter.kind] += 1
             carry_out(self.combat, entry)
+
+    def _check_project(self, entry: Undertake) -> None:
+        project, state = self.content.projects[entry.project], self.combat.state
+        if entry.work != project.work or not can_pay(entry.cost, project.cost):
+            raise AuditError(f"the {project.name} was begun for less than it costs")
+        if state.work_left or not can_pay(state.stock, entry.cost):
+            raise AuditError(f"the town could not afford the {project.name}")
 
     def _rewards(self, terms: Terms, *, won: bool) -> list[Reward]:
         length_ms = max(1, self.combat.state.now_ms - self.began_ms)
@@ -97,7 +115,9 @@ class _Replay:
             raise AuditError("the wave is called won, but the keep is down or monsters stand")
         if any(kind in monsters and not monsters[kind].retreat_below for kind in self.left_alive):
             raise AuditError("a monster that never retreats left the field alive")
-        plan = plan_wave(self.content, terms.wave, terms.defenders, self.header.seed)
+        plan = plan_wave(self.content, terms.wave, terms.defenders, self.header.seed, terms.kinds)
+        if not is_line_up(self.content, terms.wave, terms.kinds):
+            raise AuditError("these are not monsters that this wave can bring")
         shortest_ms = max(terms.shortest_ms, plan[-1].after_ms)
         if length_ms < shortest_ms:
             raise AuditError(f"won in {length_ms} ms, and the wave allows no less than {shortest_ms}")

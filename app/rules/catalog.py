@@ -4,12 +4,14 @@ from dataclasses import dataclass
 from typing import Literal
 
 from app.rules.content import HARMFUL, Ability, Aim, Content, Item, Spell, Unit, content_hash
+from app.rules.outcomes import Job
 
 TOWN = "town"
 HORDE = "horde"
 KEEP = "keep"
 # A unit's weapons share one timer, so switching weapon gains no extra blow.
 WEAPON_TIMER = -1
+WORK_TIMER = -2
 
 Role = Literal["hero", "militia", "monster", "boss", "building"]
 
@@ -55,6 +57,14 @@ class Catalog:
             self._add_kind(name, "boss" if monster.boss else "monster", monster)
         for name, building in content.buildings.items():
             self._add_kind(name, "building", building)
+        economy = content.economy
+        # The least time from one stroke of work to the next.
+        self.work_ms = {
+            Job.GATHER: economy.gather_ms,
+            Job.BANK: 0,
+            Job.BUILD: economy.stroke_ms,
+            Job.REPAIR: economy.stroke_ms,
+        }
         self.friends = {name: self._related(name, "allies") | {name} for name in content.factions}
         self.foes = {
             name: frozenset(content.factions) - self.friends[name] - self._related(name, "neutral")

@@ -46,6 +46,8 @@ class Tally(Struct):
     damage: int = 0
     healing: int = 0
     taken: int = 0
+    banked: int = 0
+    strokes: int = 0
     present_ms: int = 0
     arrived_ms: int | None = None
     used: dict[str, int] = field(default_factory=dict)
@@ -55,6 +57,10 @@ class CombatState(Struct):
     now_ms: int = 0
     fighters: dict[int, Fighter] = field(default_factory=dict)
     timers: list[Timer] = field(default_factory=list)
+    stock: dict[str, int] = field(default_factory=dict)
+    extra_load: int = 0
+    site: int = 0  # the building where the town's project is worked on
+    work_left: int = 0
 
 
 class Combat:
@@ -77,10 +83,9 @@ class Combat:
         }
 
     def digest(self) -> str:
-        return hashlib.sha256(msgspec.msgpack.encode(sorted(self._healths()))).hexdigest()
-
-    def _healths(self) -> list[tuple[int, int, int]]:
-        return [(fighter.id, fighter.hp, fighter.shield) for fighter in self.fighters.values()]
+        units = sorted((f.id, f.hp, f.shield, f.load) for f in self.fighters.values())
+        summary = (units, sorted(self.state.stock.items()), self.state.work_left)
+        return hashlib.sha256(msgspec.msgpack.encode(summary)).hexdigest()
 
     def enter(self, fighter: Fighter) -> None:
         """Add a fighter, or replace the one with its id."""

@@ -49,7 +49,17 @@ class Leave(BaseCommand):
     type: Literal["leave"] = "leave"
 
 
-class Attack(BaseCommand):
+class FieldOrder(BaseCommand):
+    """Replaces the hero's orders or, if `queued`, waits behind them."""
+
+    queued: bool = False
+
+    def spelling(self) -> str:
+        words = self.model_dump(exclude_none=True, exclude={"queued"}).values()
+        return " ".join(["then"] * self.queued + [_word(value) for value in words])
+
+
+class Attack(FieldOrder):
     """With neither a policy nor a monster's number, back to automatic."""
 
     type: Literal["attack"] = "attack"
@@ -63,7 +73,7 @@ class Attack(BaseCommand):
         return self
 
 
-class Placed(BaseCommand):
+class Placed(FieldOrder):
     """A zone or a cell, or else x and y in percent of the field."""
 
     place: str | None = None
@@ -89,6 +99,44 @@ class Placed(BaseCommand):
 
 class Goto(Placed):
     type: Literal["goto"] = "goto"
+
+
+class March(Placed):
+    """An attack-move: fight whatever is met on the way."""
+
+    type: Literal["march"] = "march"
+
+
+class Patrol(Placed):
+    type: Literal["patrol"] = "patrol"
+
+
+class Gather(FieldOrder):
+    """With no material, the one that the town has least of."""
+
+    type: Literal["gather"] = "gather"
+    material: Name | None = None
+
+
+class PlainOrder(FieldOrder):
+    type: Literal["hold", "stop", "return", "build", "repair"]
+
+
+AnyOrder = Annotated[Attack | Goto | March | Patrol | Gather | PlainOrder, Field(discriminator="type")]
+MOST_ORDERS = 5
+
+
+class Chain(BaseCommand):
+    """Each order after the first is queued behind the one before it."""
+
+    type: Literal["chain"] = "chain"
+    orders: tuple[AnyOrder, ...] = Field(min_length=2, max_length=MOST_ORDERS)
+
+    def steps(self) -> list[AnyOrder]:
+        return [self.orders[0], *(order.model_copy(update={"queued": True}) for order in self.orders[1:])]
+
+    def spelling(self) -> str:
+        return " ".join(order.spelling() for order in self.steps())
 
 
 class CastSkill(BaseCommand):
@@ -140,8 +188,50 @@ class Buy(BaseCommand):
     count: int | None = Field(default=None, ge=1, le=99, strict=True)
 
 
+class Vote(BaseCommand):
+    """With no project, a question: what is on the ballot? Only the streamer can `overrule`."""
+
+    type: Literal["vote", "overrule"] = "vote"
+    project: Name | None = None
+
+
+Trigger = Literal["hp", "gate", "keep", "boss"]
+
+
+class When(BaseCommand):
+    """Save a tactic. `below` is a percentage of health."""
+
+    type: Literal["when"] = "when"
+    trigger: Trigger
+    below: int | None = Field(default=None, ge=1, le=100, strict=True)
+    do: Annotated[
+        CastSkill | UseItem | Attack | Goto | March | Patrol | PlainOrder, Field(discriminator="type")
+    ]
+
+    @model_validator(mode="after")
+    def _is_whole(self) -> Self:
+        if (self.trigger == "boss") != (self.below is None):
+            raise ValueError("hp, gate and keep need `below`, and boss takes none")
+        if isinstance(self.do, Attack) and self.do.target:
+            raise ValueError("a monster's number does not outlast its wave")
+        return self
+
+    def spelling(self) -> str:
+        return f"when {self.trigger}{f'<{self.below}' if self.below else ''} {self.do.spelling()}"
+
+
+class Tactics(BaseCommand):
+    """List the saved tactics, or drop them all."""
+
+    type: Literal["tactics"] = "tactics"
+    clear: bool = False
+
+    def spelling(self) -> str:
+        return "when clear" if self.clear else "when"
+
+
 class Ask(BaseCommand):
-    type: Literal["stats", "help", "why", "inv", "shop", "top"]
+    type: Literal["stats", "help", "why", "inv", "shop", "top", "me"]
 
 
 Command = Annotated[
@@ -149,6 +239,11 @@ Command = Annotated[
     | Leave
     | Attack
     | Goto
+    | March
+    | Patrol
+    | Gather
+    | PlainOrder
+    | Chain
     | CastSkill
     | UseItem
     | Stance
@@ -157,6 +252,9 @@ Command = Annotated[
     | Equip
     | AutoEquip
     | Buy
+    | Vote
+    | When
+    | Tactics
     | Ask,
     Field(discriminator="type"),
 ]

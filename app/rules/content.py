@@ -195,11 +195,58 @@ class Building(Unit):
     speed: float = Field(0, ge=0, le=0)
     tiles: tuple[Count, Count]
     gate: bool = False
+    drop_off: bool = False
+    yields: str = ""  # the material that it gives, as a resource node
+    trains: int = Field(0, ge=0, le=20)  # how many militia it keeps on the field
+
+
+OnTheGrid = tuple[Annotated[int, Field(ge=0, lt=TILES_ACROSS)], Annotated[int, Field(ge=0, lt=TILES_DOWN)]]
 
 
 class Plot(Entry):
     building: str
-    tile: tuple[Annotated[int, Field(ge=0, lt=TILES_ACROSS)], Annotated[int, Field(ge=0, lt=TILES_DOWN)]]
+    tile: OnTheGrid
+
+
+class Bonus(Entry):
+    """Shares added to every defender's power and health and to buildings' health; `load` is in units."""
+
+    power: Weight = 0
+    hp: Weight = 0
+    walls: Weight = 0
+    load: int = Field(0, ge=0, le=1000)
+
+
+class Project(Named):
+    building: str = ""
+    tiles: tuple[OnTheGrid, ...] = ()
+    bonus: Bonus = Bonus()
+    cost: dict[str, Count]
+    growth: float = Field(1.6, ge=1, le=10)
+    work: Count
+    times: int = Field(1, ge=0, le=100)
+
+    @model_validator(mode="after")
+    def _builds_or_improves(self) -> Self:
+        if bool(self.building) == (self.bonus != Bonus()):
+            raise ValueError("give either a building or a bonus")
+        return self
+
+
+class EconomyRules(Entry):
+    load: Count
+    gather_ms: Annotated[Milliseconds, Field(ge=50)]
+    full_load_crowd: Count
+    dig_ms: Milliseconds
+    stroke_ms: Annotated[Milliseconds, Field(ge=50)]
+    repair_share: Share
+    mend_share: Annotated[Share, Field(ge=0.01)]
+    tribute: int = Field(ge=0)
+    townsfolk_strokes: int = Field(ge=0)
+    vote_ms: Milliseconds
+    train_ms: Milliseconds
+    xp_per_load: Weight
+    xp_per_stroke: Weight
 
 
 class Faction(Entry):
@@ -298,6 +345,8 @@ class Content(Entry):
     gear: dict[Id, Gear]
     rarities: dict[Id, Rarity]
     materials: dict[Id, Material]
+    projects: dict[Id, Project]
+    economy: EconomyRules
     waves: WaveRules
     combat: CombatRules
     rewards: RewardRules

@@ -21,6 +21,13 @@ def mistakes(content: Content) -> Iterator[Mistake]:
             yield ("factions", name), "the town and the horde must stay hostile", ()
     for name, gear in content.gear.items():
         yield from _unknown(("gear", name, "materials"), gear.materials, content.materials)
+    for name, project in content.projects.items():
+        yield from _unknown(("projects", name, "cost"), project.cost, content.materials)
+        yield from _unknown(
+            ("projects", name, "building"), filter(None, [project.building]), content.buildings
+        )
+    for name, building in content.buildings.items():
+        yield from _unknown(("buildings", name, "yields"), filter(None, [building.yields]), content.materials)
     yield from _unknown(("waves", "militia"), [content.waves.militia], content.militia)
     yield from _clashes(content, ("items", "gear", "materials"))
     belt: dict[int, str] = {}

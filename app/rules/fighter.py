@@ -3,7 +3,7 @@
 from msgspec import Struct, field
 
 from app.rules.catalog import Catalog
-from app.rules.content import Skill
+from app.rules.content import Bonus, Skill
 from app.rules.progress import Profile, hero_stats, level_at
 
 
@@ -31,6 +31,9 @@ class Fighter(Struct, omit_defaults=True):
     shield_from: str = ""
     buff: float = 1
     buff_until_ms: int = 0
+    carries: str = ""
+    load: int = 0
+    unfinished: bool = False
 
 
 def new_fighter(
@@ -60,11 +63,16 @@ def new_fighter(
     )
 
 
-def new_hero(catalog: Catalog, unit_id: int, profile: Profile) -> Fighter:
+def new_hero(catalog: Catalog, unit_id: int, profile: Profile, bonus: Bonus) -> Fighter:
     stats = hero_stats(catalog.content, profile)
     level = level_at(catalog.content.levels, profile.xp)
     hero = new_fighter(
-        catalog, unit_id, profile.hero_class, toughness=stats.hp, power=stats.power, level=level
+        catalog,
+        unit_id,
+        profile.hero_class,
+        toughness=stats.hp + bonus.hp,
+        power=stats.power + bonus.power,
+        level=level,
     )
     hero.user_id = profile.user_id
     hero.crit = min(hero.crit + stats.crit, 1)

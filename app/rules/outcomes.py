@@ -18,6 +18,21 @@ class Request(Message, gc=False):
     cites: int = 0
 
 
+class Job(StrEnum):
+    GATHER = "gather"
+    BANK = "bank"
+    BUILD = "build"
+    REPAIR = "repair"
+
+
+class Work(Message, gc=False):
+    """One stroke. Like a request, it never names an amount."""
+
+    actor: int
+    job: Job
+    site: int
+
+
 class Reason(StrEnum):
     DEAD = "dead"
     TARGET_DEAD = "target_dead"
@@ -27,6 +42,7 @@ class Reason(StrEnum):
     TOO_MANY_TARGETS = "too_many_targets"
     NOT_READY = "not_ready"
     NO_ITEM = "no_item"
+    NOTHING_TO_DO = "nothing_to_do"
 
 
 class Blow(IntEnum):
@@ -78,6 +94,17 @@ class Afflicted(Message, gc=False):
     factor: float = 1
 
 
+class Worked(Message, gc=False):
+    """The answer to a stroke: the load taken or banked, the work done, or the health mended."""
+
+    actor: int
+    job: Job
+    site: int
+    refused: Reason | None = None
+    material: str = ""
+    amount: int = 0
+
+
 class Revived(Message):
     unit: int
     hp: int
@@ -87,4 +114,4 @@ class Removed(Message):
     unit: int
 
 
-Change = Accepted | Refused | Burned | Afflicted | Revived | Removed
+Change = Accepted | Refused | Burned | Afflicted | Worked | Revived | Removed

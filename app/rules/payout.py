@@ -29,6 +29,7 @@ class Reward(Struct):
     damage: int = 0
     healing: int = 0
     taken: int = 0
+    banked: int = 0
 
 
 def wave_budget(content: Content, wave: int) -> Budget:
@@ -64,11 +65,24 @@ def share_out(
         )
         xp, gold = max(1, round(budget.xp * share)), max(1, round(budget.gold * share))
         reward = Reward(user_id, xp, gold, damage=tally.damage, healing=tally.healing, taken=tally.taken)
+        reward.xp += _wage(content, tally)
+        reward.banked = tally.banked
         dice = Random(f"loot {seed} {user_id}")
         if won and dice.random() < presence[user_id]:
             _roll_loot(content, wave, reward, dice)
         rewards.append(reward)
     return rewards
+
+
+def wages(content: Content, tallies: Mapping[str, Tally]) -> list[Reward]:
+    """What the work of a break pays."""
+    earned = ((user_id, _wage(content, tally), tally.banked) for user_id, tally in sorted(tallies.items()))
+    return [Reward(user_id, xp, banked=banked) for user_id, xp, banked in earned if xp]
+
+
+def _wage(content: Content, tally: Tally) -> int:
+    rules = content.economy
+    return math.ceil(tally.banked / rules.load * rules.xp_per_load + tally.strokes * rules.xp_per_stroke)
 
 
 def _roll_loot(content: Content, wave: int, reward: Reward, dice: Random) -> None:

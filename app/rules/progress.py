@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from msgspec import Struct, field
 
@@ -21,6 +21,7 @@ class Preferences(Struct):
     auto_equip: bool = True
     manual_skills: tuple[int, ...] = ()
     stance: StanceName = "normal"
+    tactics: tuple[dict[str, Any], ...] = ()  # dumped `When` commands
 
 
 class Profile(Struct):
@@ -72,6 +73,18 @@ def gear_stats(content: Content, pieces: Iterable[Piece]) -> Stats:
             crit += gear.crit * times
             block += gear.block * times
     return Stats(power, hp, crit, block)
+
+
+def worn_tier(content: Content, profile: Profile, slot: str) -> int:
+    """The rarity of what is worn there, counting from 1; zero for nothing."""
+    worn = (
+        p for p in profile.bag if p.equipped and is_known(content, p) and content.gear[p.kind].slot == slot
+    )
+    return next((rarity_tier(content, piece) for piece in worn), 0)
+
+
+def rarity_tier(content: Content, piece: Piece) -> int:
+    return list(content.rarities).index(piece.rarity) + 1 if piece.rarity in content.rarities else 0
 
 
 def hero_stats(content: Content, profile: Profile) -> Stats:

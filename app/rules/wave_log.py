@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from app.rules.combat import Combat, CombatState
 from app.rules.fighter import Fighter
-from app.rules.outcomes import Message, Request
+from app.rules.outcomes import Message, Request, Work
 from app.rules.payout import Budget
 from app.rules.town import Town
 
@@ -24,6 +24,7 @@ class Terms(Struct, frozen=True):
     defenders: int
     budget: Budget
     shortest_ms: int
+    kinds: tuple[str, ...] = ()
 
 
 class Header(Struct):
@@ -58,6 +59,15 @@ class Enrage(Message):
     factor: float
 
 
+class Undertake(Message):
+    """The stockpile pays for a project, and work on it opens."""
+
+    project: str
+    cost: dict[str, int]
+    site: int
+    work: int
+
+
 class Pause(Message):
     """The overlay fell silent for this long, and the battle stood still."""
 
@@ -69,8 +79,8 @@ class Close(Message):
     state_digest: str
 
 
-MasterEntry = Enter | Exit | Restock | Enrage | Pause
-LogEntry = Request | MasterEntry | Close
+MasterEntry = Enter | Exit | Restock | Enrage | Undertake | Pause
+LogEntry = Request | Work | MasterEntry | Close
 
 
 class SealedPeriod(Struct):
@@ -95,6 +105,12 @@ def carry_out(combat: Combat, entry: MasterEntry) -> None:
             combat.fighters[unit].items = dict(items)
         case Enrage(faction, factor):
             combat.enrage(faction, factor)
+        case Undertake(_, cost, site, work):
+            state = combat.state
+            state.stock |= {
+                material: state.stock.get(material, 0) - count for material, count in cost.items()
+            }
+            state.site, state.work_left = site, work
         case Pause():
             pass
 
@@ -102,14 +118,19 @@ def carry_out(combat: Combat, entry: MasterEntry) -> None:
 class LogWriter:
     """Compresses and hashes as it goes, since doing it all at the end would stall the master."""
 
-    def __init__(self, header: Header) -> None:
+    def __init__(self, start: Header | bytes) -> None:
+        """Begin with a header, or carry on from what `so_far` returned."""
         self._packer = zlib.compressobj(level=3)
         self._hash = hashlib.sha256()
         self._chunks: list[bytes] = []
-        self._keep(self._packer.compress(msgspec.json.encode(header) + b"\n"))
+        text = zlib.decompress(start) if isinstance(start, bytes) else msgspec.json.encode(start) + b"\n"
+        self._keep(self._packer.compress(text))
 
     def write(self, time_ms: int, entries: list[LogEntry]) -> None:
         self._keep(self._packer.compress(msgspec.json.encode((time_ms, entries)) + b"\n"))
+
+    def so_far(self) -> bytes:
+        return b"".join(self._chunks) + self._packer.copy().flush()
 
     def finish(self) -> tuple[bytes, str]:
         """The log and its digest."""

@@ -1,6 +1,7 @@
 """What a wave brings, worked out from its number, the crowd and a seed."""
 
 import math
+from collections.abc import Sequence
 from random import Random
 
 from msgspec import Struct
@@ -31,19 +32,24 @@ def after_setback(content: Content, wave: int) -> int:
     return max(1, wave - math.ceil(wave * content.waves.setback))
 
 
-def plan_wave(content: Content, wave: int, defenders: int, seed: int) -> list[Deployment]:
-    """A crowd meets more monsters and, past what a screen can show, tougher ones."""
+def plan_wave(
+    content: Content, wave: int, defenders: int, seed: int, kinds: Sequence[str] = ()
+) -> list[Deployment]:
+    """A crowd meets more monsters and, past what a screen can show, tougher ones.
+
+    `kinds` is what `wave_kinds` gave, if the wave was announced; else the seed picks them.
+    """
     rules, dice = content.waves, Random(f"plan {seed}")
     crowd = crowd_scale(content, defenders)
     strength = (1 + rules.strength_growth) ** min(wave - 1, 200)
     points = defenders * rules.points_per_defender * (1 + rules.points_growth * (wave - 1))
-    plan = []
-    if is_boss_wave(content, wave):
+    plan, kinds = [], kinds or wave_kinds(content, wave, str(seed))
+    if content.monsters[kinds[0]].boss:
         points *= rules.boss_escort
         # A boss's area attacks reach the whole crowd, so only its blows on the town grow with it.
-        plan.append(Deployment(0, _boss_of(content, wave), 1, crowd * strength, strength, siege_power=crowd))
+        plan.append(Deployment(0, kinds[0], 1, crowd * strength, strength, siege_power=crowd))
 
-    kinds = _kinds_of(content, wave, dice)
+    kinds = kinds[len(plan) :]
     thinning = min(1, crowd ** (rules.count_exponent - 1))
     wanted = {kind: points / len(kinds) / content.monsters[kind].cost * thinning for kind in kinds}
     cut = min(1, rules.most_monsters / sum(wanted.values()))
@@ -77,12 +83,24 @@ def _boss_of(content: Content, wave: int) -> str:
     return due[-1] if due else met[(wave // content.waves.boss_every - 1) % len(met)]
 
 
-def _kinds_of(content: Content, wave: int, dice: Random) -> list[str]:
-    """A monster always appears in its own first wave; chance picks the rest."""
+def wave_kinds(content: Content, wave: int, seed: str) -> tuple[str, ...]:
+    """Any boss comes first. A monster always appears in its own first wave; chance picks the rest."""
+    dice, boss = Random(f"kinds {seed}"), [_boss_of(content, wave)] if is_boss_wave(content, wave) else []
     met = {name: m.first_wave for name, m in content.monsters.items() if m.first_wave <= wave and not m.boss}
     new = [name for name, first_wave in met.items() if first_wave == wave]
     old = [name for name in met if name not in new]
-    return new + dice.sample(old, max(0, min(len(old), content.waves.most_kinds - len(new))))
+    return (*boss, *new, *dice.sample(old, max(0, min(len(old), content.waves.most_kinds - len(new)))))
+
+
+def is_line_up(content: Content, wave: int, kinds: Sequence[str]) -> bool:
+    """Whether `wave_kinds` could have given these, with some seed."""
+    example = wave_kinds(content, wave, "")
+    certain = {
+        kind for kind in example if content.monsters[kind].boss or content.monsters[kind].first_wave == wave
+    }
+    by_chance = [content.monsters[kind] for kind in set(kinds) - certain]
+    fits = all(monster.first_wave < wave and not monster.boss for monster in by_chance)
+    return fits and certain <= set(kinds) and len(set(kinds)) == len(kinds) == len(example)
 
 
 def _squad_sizes(monster: Monster, count: int, crowd: float) -> list[int]:

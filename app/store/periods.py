@@ -97,6 +97,12 @@ def unsent(connection: Connection, sent_before: float, most: int) -> list[tuple[
     return [(row.id, row.log) for row in connection.execute(query.order_by(outbox.c.sealed_at).limit(most))]
 
 
+def unpaid(connection: Connection, channel: str) -> list[str]:
+    return list(
+        connection.scalars(select(outbox.c.id).where(outbox.c.state == "sealed", outbox.c.channel == channel))
+    )
+
+
 def mark_sent(connection: Connection, period_ids: Collection[str] | None, when: float | None) -> None:
     """With no ids, every unpaid row; with no time, as never sent."""
     chosen = outbox.c.state == "sealed" if period_ids is None else outbox.c.id.in_(period_ids)

@@ -6,6 +6,8 @@ from app.rules.outcomes import Accepted, Reason, Refused, Request
 from overlay.sim import queue
 from overlay.sim.world import Entry, Pending, World
 
+# A tactic whose belt slot is empty would otherwise ask on every tick.
+_TACTIC_RESTS_MS = 5000
 # After these, the same wish may well succeed a moment later.
 _WORTH_ANOTHER_TRY = frozenset({Reason.DEAD, Reason.TARGET_DEAD, Reason.NOT_READY, Reason.UNKNOWN})
 
@@ -54,3 +56,4 @@ def _undo(world: World, slot: int, pending: Pending, refused: Refused) -> None:
         queue.put(world, slot, pending.column, pending.entry)
     elif pending.entry:
         world.report(slot, pending.entry.command_id, Fate.REFUSED)
+        units.tactic_rests_ms[slot, pending.column] = world.now_ms + _TACTIC_RESTS_MS

@@ -38,7 +38,11 @@ def _wind_up(world: World) -> None:
     free &= lands_ms >= _weapon_ready_at(world)
     units.attack_state[free] = AttackState.IDLE
     slots = np.flatnonzero(
-        free & units.alive & (world.target_gap <= world.target_reach) & (units.task != Task.MOVE)
+        free
+        & units.alive
+        & (world.target_gap <= world.target_reach)
+        & (units.task != Task.MOVE)
+        & (units.task < Task.GATHER)
     )
     if not len(slots):
         return

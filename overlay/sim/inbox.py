@@ -2,10 +2,21 @@
 
 from typing import Literal
 
-from app.protocol import Event, Ordered, Phase, Retreat, Spawned, Told, WaveEnded
-from app.rules.outcomes import Accepted, Afflicted, Blow, Burned, Condition, Impact, Refused, Removed, Revived
-from overlay.frame import Amount, Bubble, Cue, Headline
-from overlay.sim import asking, orders, spawning, squads
+from app.protocol import Cheer, Credits, Event, Ordered, Phase, Retreat, Spawned, Told, TownNews, WaveEnded
+from app.rules.outcomes import (
+    Accepted,
+    Afflicted,
+    Blow,
+    Burned,
+    Condition,
+    Impact,
+    Refused,
+    Removed,
+    Revived,
+    Worked,
+)
+from overlay.frame import Amount, Bubble, Credit, Cue, Headline, Moment, Recap
+from overlay.sim import asking, spawning, squads, viewers, work
 from overlay.sim.arrays import NONE
 from overlay.sim.world import World
 
@@ -39,15 +50,21 @@ def apply(world: World, event: Event) -> None:
         case Removed() if event.unit in slot_of:
             spawning.remove(world, slot_of[event.unit])
         case Ordered():
-            orders.obey(world, event)
+            viewers.obey(world, event)
         case Retreat():
             squads.retreat(world, event.squad)
+        case Worked():
+            work.answered(world, event)
         case Phase():
-            if event.name == "wave" and world.phase.name != "wave":
-                _show(world, Headline(world.now_ms, f"Wave {event.wave}", "plain", banner=True))
-            elif event.name != "wave" and world.phase.name == "wave":
-                world.units.condition_until_ms[:] = 0
-            world.phase = event
+            _enter_phase(world, event)
+        case TownNews():
+            world.town = event
+        case Cheer(unit, kind, text, tier):
+            if kind == "spotlight" and unit in slot_of:
+                world.units.commanded_ms[slot_of[unit]] = world.now_ms
+            _show(world, Moment(world.now_ms, unit, kind, text, tier))
+        case Credits(wave, best):
+            _show(world, Recap(world.now_ms, wave, [Credit(*credit) for credit in best]))
         case WaveEnded(wave, won):
             text = f"Wave {wave} won!" if won else f"Wave {wave} lost"
             _show(world, Headline(world.now_ms, text, "good" if won else "bad", banner=True))
@@ -58,6 +75,16 @@ def apply(world: World, event: Event) -> None:
                 if unit
                 else Headline(world.now_ms, text, tone, banner),
             )
+
+
+def _enter_phase(world: World, phase: Phase) -> None:
+    was_wave, world.phase = world.phase.name == "wave", phase
+    if phase.name == "wave" and not was_wave:
+        _show(world, Headline(world.now_ms, f"Wave {phase.wave}", "plain", banner=True))
+        work.take_up_arms(world)
+    elif was_wave and phase.name != "wave":
+        world.units.condition_until_ms[:] = 0
+        work.back_to_work(world)
 
 
 def _show(world: World, cue: Cue) -> None:

@@ -6,6 +6,7 @@ from scipy.spatial import cKDTree
 from app.rules.field import WIDTH
 from app.rules.outcomes import Condition
 from app.rules.readiness import TICK_MS
+from overlay.sim import orders
 from overlay.sim.arrays import NONE, Floats, Mask, Slots, lengths, scatter
 from overlay.sim.places import default_posts
 from overlay.sim.terrain import on_field
@@ -35,7 +36,9 @@ def move(world: World) -> None:
     here, task = units.position[slots], units.task[slots]
     rooted = units.attack_state[slots] == AttackState.ATTACKING
     goals, wants_to = _goals(world, slots)
-    steps = _pushes(world, slots) * (~rooted & (task != Task.MOVE))[:, None]
+    # Those on their way to a spot or a site are not jostled, or a crowd could keep them from it.
+    yields = (task == Task.IDLE) | ((units.target[slots] != NONE) & (task != Task.MOVE)) | ~wants_to
+    steps = _pushes(world, slots) * (yields & ~rooted & (task != Task.HOLD))[:, None]
     walkers = np.flatnonzero(wants_to & ~rooted)
     strides = _strides(world, slots[walkers], goals[walkers])
     steps[walkers] += strides
@@ -46,26 +49,50 @@ def move(world: World) -> None:
     units.walking[slots[walkers]] = lengths(strides) > 0.01
     _face(world, slots[walkers], strides)
     world.at_ease = not len(walkers) and not steps.any() and not rooted.any()
+    _arrive(world, slots)
+
+
+def _arrive(world: World, slots: Slots) -> None:
+    """A patrol turns round; any other walk is over."""
+    units = world.units
+    slots = slots[(units.task[slots] >= Task.MOVE) & (units.task[slots] <= Task.PATROL)]
+    if not len(slots):
+        return
+    # A building may have gone up on the spot since the order was given.
+    for terrain, rows in world.by_terrain(slots):
+        units.home[slots[rows]] = terrain.within_reach(units.position[slots[rows]], units.home[slots[rows]])
+    fights = (units.target[slots] != NONE) & (units.task[slots] != Task.MOVE)
+    for slot in slots[(lengths(units.home[slots] - units.position[slots]) <= _ARRIVED) & ~fights].tolist():
+        if units.task[slot] == Task.PATROL and not orders.has_next(world, slot):
+            units.home[slot], units.patrol_end[slot] = units.patrol_end[slot].copy(), units.home[slot].copy()
+        else:
+            orders.finish(world, slot)
+
+
+def _beside(world: World, slots: Slots, others: Slots) -> Floats:
+    """Where to stand for each of the others: just outside a building, or on top of a walker."""
+    units, edge = world.units, world.nearest_points(slots, others)
+    return edge + np.sign(units.position[slots] - edge) * _OUTSIDE * units.building[others, None]
 
 
 def _goals(world: World, slots: Slots) -> tuple[Floats, Mask]:
     units = world.units
-    here, goals = units.position[slots], units.home[slots]
-    defender, moving = world.kinds.defender[units.kind[slots]], units.task[slots] == Task.MOVE
+    here, goals, task = units.position[slots], units.home[slots], units.task[slots]
+    defender = world.kinds.defender[units.kind[slots]]
     unposted = defender & ~units.posted[slots]
     goals[unposted] = default_posts(world, slots[unposted])
-    from_home = lengths(goals - here)
-    units.task[slots[moving & (from_home <= _ARRIVED)]] = Task.IDLE
-    wants_to = (defender | units.posted[slots]) & (from_home > np.where(moving, _ARRIVED, _HOME_SLACK))
+    slack = np.where(task == Task.IDLE, _HOME_SLACK, _ARRIVED)
+    wants_to = (defender | units.posted[slots]) & (lengths(goals - here) > slack)
 
-    engaged = np.flatnonzero((units.target[slots] != NONE) & ~moving)
+    if (working := task >= Task.GATHER).any():
+        goals[working] = _beside(world, slots[working], units.site[slots[working]])
+        wants_to[working] = units.at_site_ms[slots[working]] == NONE
+
+    engaged = np.flatnonzero((units.target[slots] != NONE) & (task != Task.MOVE) & (task < Task.HOLD))
     chasers = slots[engaged]
-    edge = world.nearest_points(chasers, units.target[chasers])
-    goals[engaged] = (
-        edge + np.sign(here[engaged] - edge) * _OUTSIDE * units.building[units.target[chasers], None]
-    )
+    goals[engaged] = _beside(world, chasers, units.target[chasers])
     # Monsters keep to their lanes until they are near the town, so that a wave comes on a broad front.
-    far = engaged[units.building[units.target[chasers]] & (here[engaged, 0] - edge[:, 0] > _LANES_END)]
+    far = engaged[units.building[units.target[chasers]] & (here[engaged, 0] - goals[engaged, 0] > _LANES_END)]
     goals[far] = here[far] - (_LANES_END / 2, 0)
     wants_to[engaged] = world.target_gap[chasers] > world.target_reach[chasers]
 
@@ -83,6 +110,7 @@ def _strides(world: World, slots: Slots, goals: Floats) -> Floats:
     speed *= np.where(
         units.condition_until_ms[slots, Condition.SLOW] > world.now_ms, units.slow_factor[slots], 1
     )
+    speed = np.where(units.target[slots] == NONE, np.minimum(speed, units.pace[slots]), speed)
     heading = goals - here
     share = np.minimum(1, np.minimum(speed * TICK_MS / 1000, 1) / np.maximum(lengths(heading), 1e-9))
     strides: Floats = heading * share[:, None]
@@ -119,8 +147,9 @@ def _pushes(world: World, slots: Slots) -> Floats:
 def _face(world: World, walkers: Slots, strides: Floats) -> None:
     units = world.units
     units.facing[units.alive & ~units.walking & (units.target == NONE) & world.kinds.defender[units.kind]] = 1
-    fighting = np.flatnonzero((units.target != NONE) & ~units.building)
-    towards = units.position[units.target[fighting], 0] - units.position[fighting, 0]
+    looks_at = np.where(units.site != NONE, units.site, units.target)
+    fighting = np.flatnonzero((looks_at != NONE) & ~units.building)
+    towards = units.position[looks_at[fighting], 0] - units.position[fighting, 0]
     for slots, way in ((fighting, towards), (walkers, strides[:, 0])):
         # Too slight a lean would make a sprite flicker from side to side.
         clear = np.abs(way) > 0.05

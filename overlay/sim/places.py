@@ -11,8 +11,13 @@ _RANGED_FROM = 5
 
 
 def place_defender(world: World, slot: int) -> None:
-    """At the keep's door, on joining and after each death."""
-    put(world, slot, ZONES["keep"] + (scatter(world.units.id[slot]) - (0.2, 0.5)) * (5, 12))
+    """At the door of its barracks or else the keep, on joining and after each death."""
+    units, origin = world.units, world.units.origin[slot]
+    spot = scatter(units.id[slot])
+    if origin == NONE:
+        put(world, slot, ZONES["keep"] + (spot - (0.2, 0.5)) * (5, 12))
+    else:
+        put(world, slot, units.position[origin] + (units.extent[origin, 0] + 0.5, 0) + spot)
 
 
 def place_monster(world: World, slot: int) -> None:
@@ -50,7 +55,13 @@ def formation_spot(world: World, slot: int, anchor: Point) -> Floats:
     taken = set(units.formation_place[(units.anchor == anchor).all(axis=1) & units.posted].tolist())
     place = next(place for place in range(len(taken) + 1) if place not in taken)
     units.anchor[slot], units.formation_place[slot] = anchor, place
-    spot = on_field(anchor + sunflower(np.array([place]), world.spacing))
+    x, y = (anchor + sunflower(np.array(place), world.spacing)).tolist()
+    return reachable_spot(world, slot, (x, y))
+
+
+def reachable_spot(world: World, slot: int, point: Point) -> Floats:
+    """The point or, if the unit cannot walk there, the nearest open tile that it can."""
+    units, spot = world.units, on_field(np.array([point]))
     for terrain, _ in world.by_terrain(np.array([slot])):
         spot = terrain.within_reach(units.position[[slot]], spot)
     return np.asarray(spot[0])

@@ -16,12 +16,12 @@ _CONSIDERED = np.array([WHYS.index(why) for why in CONSIDERATIONS])
 _CURRENT = 0
 
 
-def nearest_foes(world: World, slots: Slots, count: int) -> Slots:
+def nearest_foes(world: World, slots: Slots, count: int, among: Mask) -> Slots:
     """A row for each slot, padded with NONE."""
     units, found = world.units, np.full((len(slots), count), NONE)
     for faction in range(len(world.factions.index)):
         rows = units.faction[slots] == faction
-        if rows.any() and len(foes := world.side(faction, hostile=True)):
+        if rows.any() and len(foes := np.flatnonzero(among & world.factions.hostile[faction, units.faction])):
             tree = cKDTree(units.position[foes], balanced_tree=False, compact_nodes=False)
             _, nearest = tree.query(units.position[slots[rows]], k=count)
             found[rows] = np.append(foes, NONE)[np.reshape(nearest, (-1, count))]
@@ -33,18 +33,40 @@ def may_engage(world: World, slots: Slots, targets: Slots, gap: Floats, reach: F
     units = world.units
     from_home = lengths(units.position[targets] - units.home[slots]) - units.size[targets]
     on_leash = ~units.posted[slots] | (from_home - reach <= world.catalog.content.combat.leash)
-    chases = ~units.building[slots] & (units.task[slots] != Task.MOVE) & on_leash
+    task = units.task[slots]
+    on_its_way = ((task == Task.ATTACK_MOVE) | (task == Task.PATROL)) & (
+        gap <= world.kinds.scan_range[units.kind[slots]]
+    )
+    chases = ~units.building[slots] & (on_its_way | ((task == Task.IDLE) & on_leash))
     engaged: Mask = (targets != NONE) & units.alive[targets] & (reach > 0) & ((gap <= reach) | chases)
     return engaged
 
 
 def scan(world: World, slots: Slots) -> tuple[Slots, Ints]:
-    """Each unit's best target, or NONE, and the index in WHYS of what decided it."""
+    """Each unit's best target, or NONE, and the index in WHYS of what decided it.
+
+    Fighters come first, then workers, then buildings. A squad's buildings are chosen for it.
+    """
+    units = world.units
+    chosen, why = np.full(len(slots), NONE), np.full(len(slots), WHYS.index(Why.NO_TARGET))
+    working, anyone = units.task >= Task.GATHER, np.ones(len(slots), bool)
+    tiers = (~units.building & ~working, anyone), (working, anyone), (units.building, units.squad[slots] == 0)
+    for tier, may_look in tiers:
+        among = tier & units.alive
+        present = np.bincount(units.faction[among], minlength=len(world.factions.index)) > 0
+        if (
+            rows := (chosen == NONE) & may_look & (world.factions.hostile @ present)[units.faction[slots]]
+        ).any():
+            chosen[rows], why[rows] = _best(world, slots[rows], among)
+    return chosen, why
+
+
+def _best(world: World, slots: Slots, among: Mask) -> tuple[Slots, Ints]:
     units, choosers = world.units, slots[:, None]
     recently_hit = world.now_ms - units.attacked_ms[choosers] < ATTACKER_REMEMBERED_MS
     hitter = np.where(recently_hit, units.attacker[choosers], NONE)
     remembered = [units.target[choosers], hitter, units.rival[choosers]]
-    candidates = np.concatenate([*remembered, nearest_foes(world, slots, NEAREST)], axis=1)
+    candidates = np.concatenate([*remembered, nearest_foes(world, slots, NEAREST, among)], axis=1)
     for column in range(len(remembered)):
         later = candidates[:, column + 1 :]
         later[later == candidates[:, column, None]] = NONE
@@ -55,7 +77,7 @@ def scan(world: World, slots: Slots) -> tuple[Slots, Ints]:
     choice = Choice(
         world, choosers, kind, candidates, world.gaps(choosers, candidates), reach, sight, hitting_me
     )
-    return _rank(choice, _allowed(choice))
+    return _rank(choice, _allowed(choice) & among[candidates])
 
 
 def _allowed(c: Choice) -> Mask:
@@ -69,14 +91,9 @@ def _allowed(c: Choice) -> Mask:
     walkable = np.ones_like(in_reach)
     for terrain, rows in world.by_terrain(c.choosers[:, 0]):
         here = terrain.region[tile_of(units.position[c.choosers[rows]])]
-        walkable[rows] = (here == terrain.region[tile_of(units.position[c.candidates[rows]])]) | (
-            units.flying[c.candidates[rows]]
-        )
-    # Buildings are for squads to choose.
-    allowed: Mask = (
-        may_engage(world, c.choosers, c.candidates, c.gap, c.reach) & ~units.building[c.candidates]
-    )
-    return allowed & (in_reach | (noticed & walkable))
+        walkable[rows] = here == terrain.region[tile_of(units.position[c.candidates[rows]])]
+    walkable |= units.flying[c.candidates] | units.building[c.candidates]
+    return may_engage(world, c.choosers, c.candidates, c.gap, c.reach) & (in_reach | (noticed & walkable))
 
 
 def _rank(choice: Choice, allowed: Mask) -> tuple[Slots, Ints]:

@@ -3,10 +3,11 @@
 import numpy as np
 
 from app.protocol import Spawned
-from app.rules.catalog import WEAPON_TIMER, Kind
+from app.rules.catalog import WEAPON_TIMER, WORK_TIMER, Kind
+from app.rules.commands import When
 from app.rules.content import Building
 from app.rules.field import TILE
-from overlay.sim import places
+from overlay.sim import commander, orders, places, tactics
 from overlay.sim.arrays import NONE
 from overlay.sim.targeting import release_target, set_targets
 from overlay.sim.units import FIRST_ITEM, FIRST_SKILL, WEAPON, AttackState
@@ -24,8 +25,14 @@ def spawn(world: World, spawned: Spawned) -> None:
     was_alive = bool(units.alive[slot])
     units.hp[slot], units.max_hp[slot], units.alive[slot] = spawned.hp, spawned.max_hp, spawned.hp > 0
     _learn_actions(world, slot, kind, spawned)
+    units.unfinished[slot], units.carrying[slot] = (
+        spawned.unfinished,
+        world.materials.get(spawned.carries, NONE),
+    )
+    units.work_ready_ms[slot] = max(units.work_ready_ms[slot], spawned.ready_at_ms.get(WORK_TIMER, 0))
     if player := spawned.player:
         world.players[spawned.unit] = player
+        tactics.learn(world, slot, [When.model_validate(tactic) for tactic in player.tactics])
         units.siege[slot] = player.stance == "siege" and kind.spec.siege is not None
         units.autocast[slot, [FIRST_SKILL + number - 1 for number in player.manual_skills]] = False
     if arriving:
@@ -74,12 +81,13 @@ def _place(world: World, slot: int, kind: Kind, spawned: Spawned) -> None:
         world.squads.setdefault(spawned.squad, Squad(kind.id))
         places.place_monster(world, slot)
     else:
-        places.place_defender(world, slot)
+        units.origin[slot] = units.slot_of.get(spawned.origin, NONE)
+        _come_out(world, slot)
 
 
 def revive(world: World, slot: int, hp: int) -> None:
     world.units.hp[slot], world.units.alive[slot] = hp, True
-    places.place_defender(world, slot)
+    _come_out(world, slot)
 
 
 def die(world: World, slot: int) -> None:
@@ -87,21 +95,36 @@ def die(world: World, slot: int) -> None:
     units.alive[slot], units.died_ms[slot] = False, world.now_ms
     units.condition_until_ms[slot], units.base_damage[slot] = 0, 0
     _stop_fighting(world, slot)
-    release_target(world, slot, killed=True)
+    _let_go_of(world, slot, killed=True)
     if units.building[slot]:
         _building_gone(world)
 
 
 def remove(world: World, slot: int) -> None:
     units = world.units
-    release_target(world, slot, killed=False)
-    world.players.pop(int(units.id[slot]), None)
+    units.alive[slot] = False
+    _let_go_of(world, slot, killed=False)
+    for by_unit in (world.players, world.plans, world.shelves, world.tactics, world.rallies):
+        by_unit.pop(int(units.id[slot]), None)
     squad, building = int(units.squad[slot]), bool(units.building[slot])
     units.remove(slot)
     if squad and not (units.squad == squad).any():
         del world.squads[squad]
     if building:
         _building_gone(world)
+
+
+def _let_go_of(world: World, slot: int, *, killed: bool) -> None:
+    release_target(world, slot, killed=killed)
+    for hunter in np.flatnonzero(world.units.ordered_target == slot).tolist():
+        orders.finish(world, hunter)
+
+
+def _come_out(world: World, slot: int) -> None:
+    units = world.units
+    places.place_defender(world, slot)
+    origin = units.id[units.origin[slot]] if units.origin[slot] != NONE else world.keep_id()
+    commander.follow_rally(world, slot, int(origin))
 
 
 def _building_gone(world: World) -> None:

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
-from app.rules.content import Building, Monster
+from app.rules.content import Monster
 from overlay.sim.arrays import NONE, Ints, Slots, lengths
 from overlay.sim.targeting import set_targets
 from overlay.sim.terrain import SIDE_BY_SIDE, TILES, tile_of, tiles_under
@@ -12,6 +12,7 @@ from overlay.sim.world import Squad, World
 
 # In tiles of walking. Any open way round is cheaper, and a gate is worth a short detour.
 _WALL_COST, _GATE_COST = 1000, 992
+_UNBREAKABLE_COST = 1e9
 
 
 def update_squads(world: World) -> None:
@@ -22,7 +23,7 @@ def update_squads(world: World) -> None:
         if not squad.retreating and (world.building_fell or not squad.target)
     }
     world.building_fell = False
-    if not stale or not len(world.standing()):
+    if not stale:
         return
     units, routes = world.units, _Routes(world)
     for squad_id, squad in stale.items():
@@ -32,6 +33,8 @@ def update_squads(world: World) -> None:
         target = units.slot_of.get(squad.target, NONE)
         if target == NONE or not units.alive[target]:
             target = find_target(world, squad, members)
+        if target == NONE:
+            continue
         obstacles = [] if units.flying[members[0]] else routes.obstacles(int(members[0]), target)
         squad.target, squad.obstacles = int(units.id[target]), units.id[obstacles].tolist()
         units.objective[members] = target
@@ -42,6 +45,9 @@ def update_squads(world: World) -> None:
 def find_target(world: World, squad: Squad, members: Slots) -> int:
     """The nearest standing building of the first kind in the squad's priority that has one, else of any."""
     units, standing = world.units, world.standing()
+    standing = standing[world.factions.hostile[units.faction[members[0]], units.faction[standing]]]
+    if not len(standing):
+        return NONE
     spec = world.catalog.kinds[squad.kind].spec
     for kind in spec.priority if isinstance(spec, Monster) else ():
         if len(wanted := standing[units.kind[standing] == world.catalog.kinds[kind].index]):
@@ -65,12 +71,13 @@ class _Routes:
         self._units = units = world.units
         self._building_at, cost = np.full(TILES, NONE), np.ones(TILES)
         for slot in world.standing().tolist():
-            spec = world.kinds.kinds[units.kind[slot]].spec
             tiles = tiles_under(
                 units.position[slot] - units.extent[slot], units.position[slot] + units.extent[slot]
             )
             self._building_at[tiles] = slot
-            cost[tiles] = _GATE_COST if isinstance(spec, Building) and spec.gate else _WALL_COST
+            cost[tiles] = _GATE_COST if world.kinds.gate[units.kind[slot]] else _WALL_COST
+            if not world.factions.hostile[:, units.faction[slot]].any():
+                cost[tiles] = _UNBREAKABLE_COST
         start, end = np.concatenate([SIDE_BY_SIDE, SIDE_BY_SIDE[::-1]], axis=1)
         self._graph = csr_array((cost[end], (start, end)), shape=(TILES, TILES))
         self._towards: dict[int, Ints] = {}

@@ -5,7 +5,7 @@ import hashlib
 import numpy as np
 
 from app.protocol import Batch
-from overlay.sim import attacks, casting, movement, places, squads, targeting
+from overlay.sim import attacks, casting, movement, places, squads, tactics, targeting, work
 from overlay.sim.world import World
 
 
@@ -14,6 +14,7 @@ def step(world: World, tick: int) -> Batch:
     if world.town_changed:
         places.step_out_of_walls(world, np.flatnonzero(world.units.alive & ~world.units.building))
         world.town_changed = False
+    tactics.follow_tactics(world)
     # Much of a stream is spent between waves, and that should cost next to nothing.
     at_war = world.has_enemies()
     if at_war:
@@ -24,10 +25,11 @@ def step(world: World, tick: int) -> Batch:
     casting.cast(world)
     if at_war or world.units.attack_state.any():
         attacks.attack(world)
+    work.work(world)
     if at_war or not world.at_ease:
         movement.move(world)
-    batch = Batch(tick, world.requests, world.reports)
-    world.requests, world.reports = [], []
+    batch = Batch(tick, world.requests, world.reports, world.works, world.decrees)
+    world.requests, world.reports, world.works, world.decrees = [], [], [], []
     return batch
 
 

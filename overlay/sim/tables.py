@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from app.rules.catalog import TOWN, Catalog
-from app.rules.content import Monster, Skill, Targeting, Unit, Weapon
+from app.rules.catalog import KEEP, TOWN, Catalog
+from app.rules.content import Building, Monster, Skill, Targeting, Unit, Weapon
 from overlay.sim.arrays import NONE, Floats, Ints, Mask
 
 BAND_NAMES = ("weapon", "half_scan", "scan")
@@ -33,6 +33,15 @@ class KindTable:
         self.buildings_only: Mask = of_spec(lambda spec: isinstance(spec, Monster) and spec.buildings_only)
         self.sets_own_siege: Mask = of_spec(lambda spec: isinstance(spec, Monster) and spec.siege is not None)
         self.defender: Mask = np.array([kind.role in ("hero", "militia") for kind in self.kinds])
+        self.boss: Mask = np.array([kind.role == "boss" for kind in self.kinds])
+        self.gate: Mask = of_spec(lambda spec: isinstance(spec, Building) and spec.gate)
+        self.drop_off: Mask = of_spec(lambda spec: isinstance(spec, Building) and spec.drop_off)
+        self.rallies: Mask = of_spec(lambda spec: isinstance(spec, Building) and spec.trains > 0)
+        self.rallies[catalog.kinds[KEEP].index] = True
+        materials = list(catalog.content.materials)
+        self.yields: Ints = of_spec(
+            lambda spec: materials.index(spec.yields) if isinstance(spec, Building) and spec.yields else NONE
+        )
         # By kind, then by whether the target flies.
         self.weapon: Ints = of_spec(
             lambda spec: [_weapon_for(catalog, spec, layer) for layer in ("ground", "air")]

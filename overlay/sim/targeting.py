@@ -5,7 +5,7 @@ from typing import get_args
 
 import numpy as np
 
-from app.protocol import Fate, Why
+from app.protocol import Why
 from app.rules.commands import Policy
 from app.rules.outcomes import Condition
 from overlay.sim.arrays import NONE, Slots
@@ -23,7 +23,9 @@ def choose_targets(world: World) -> None:
     # A crowd's scans spread over the ticks. They go in groups, as one unit's costs as much as thirty's.
     group = np.arange(len(units.id)) // _SCAN_GROUP
     due = units.rescan | (group % SCAN_EVERY_TICKS == world.tick % SCAN_EVERY_TICKS)
-    slots = np.flatnonzero(due & units.alive & world.kinds.armed[units.kind] & ~units.retreating)
+    slots = np.flatnonzero(
+        due & units.alive & world.kinds.armed[units.kind] & ~units.retreating & ~units.unfinished
+    )
     units.rescan[:] = False
     if not len(slots):
         return
@@ -76,9 +78,6 @@ def release_target(world: World, gone: int, *, killed: bool) -> None:
     ):
         world.events.append(TargetKilled(unit, gone_id, ordered) if killed else TargetLost(unit, gone_id))
     units.target[hunters], units.rescan[hunters] = NONE, True
-    for slot in np.flatnonzero(units.ordered_target == gone).tolist():
-        units.ordered_target[slot] = NONE
-        world.report(slot, int(units.ordered_by[slot]), Fate.DONE if killed else Fate.TARGET_GONE)
 
 
 def _by_policy(world: World, slots: Slots) -> Slots:
@@ -92,7 +91,7 @@ def _by_policy(world: World, slots: Slots) -> Slots:
     if units.base_damage[foes].any():
         chosen[policies == POLICIES.index("most-dmg")] = foes[units.base_damage[foes].argmax()]
     nearest = policies == POLICIES.index("nearest")
-    chosen[nearest] = nearest_foes(world, slots[nearest], 1)[:, 0]
+    chosen[nearest] = nearest_foes(world, slots[nearest], 1, units.alive & ~units.building)[:, 0]
     return _engageable(world, slots, chosen)
 
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from app.rules.content import SLOTS
 from app.rules.outcomes import Condition
+from app.rules.tactics import MOST_TACTICS
 from overlay.sim.arrays import NONE, Floats, Ints, Mask, Slots
 
 # The columns of the per-action arrays: the weapon, the skills, then the belt.
@@ -28,6 +29,14 @@ class AttackState:
 class Task:
     IDLE = 0
     MOVE = 1
+    ATTACK_MOVE = 2
+    PATROL = 3
+    HOLD = 4
+    # From here on, work.
+    GATHER = 5
+    RETURN = 6
+    BUILD = 7
+    REPAIR = 8
 
 
 class _Column:
@@ -57,6 +66,7 @@ class Units:
     squad: Ints = _column(0)
     condition_until_ms: Ints = _column(0, len(Condition))
     slow_factor: Floats = _column(1.0)
+    origin: Slots = _reference()  # the barracks that trained it
     taunter: Slots = _reference()
 
     # The body
@@ -66,6 +76,7 @@ class Units:
     size: Floats = _column(0.0)
     flying: Mask = _column(False)
     building: Mask = _column(False)
+    unfinished: Mask = _column(False)
     siege: Mask = _column(False)
     facing: Ints = _column(1)
     walking: Mask = _column(False)
@@ -78,7 +89,12 @@ class Units:
     formation_place: Ints = _column(NONE)
     policy: Ints = _column(NONE)
     ordered_target: Slots = _reference()
-    ordered_by: Ints = _column(0)  # the id of the command that named that target
+    patrol_end: Floats = _column(0.0, 2)  # where it turns for once it reaches home
+    pace: Floats = _column(np.inf)  # its group's speed
+    own_order: Mask = _column(False)  # from its viewer, so the streamer's do not reach it
+    steered_ms: Ints = _column(LONG_AGO_MS)
+    tactic_holds: Mask = _column(False, MOST_TACTICS)
+    tactic_rests_ms: Ints = _column(0, COLUMNS)
     commanded_ms: Ints = _column(LONG_AGO_MS)
     objective: Slots = _reference()  # the building that its squad is after
     obstacle: Slots = _reference()  # the first building in the way
@@ -93,6 +109,14 @@ class Units:
     rival: Slots = _reference()  # who holds the most threat
     threat: Floats = _column(0.0)
     base_damage: Ints = _column(0)
+
+    # Work
+    site: Slots = _reference()
+    at_site_ms: Ints = _column(NONE)
+    material: Ints = _column(NONE)
+    carrying: Ints = _column(NONE)
+    work_ready_ms: Ints = _column(0)
+    work_pending: Mask = _column(False)
 
     # The basic attack
     attack_state: Ints = _column(AttackState.IDLE)
@@ -127,7 +151,8 @@ class Units:
 
     def add(self, unit_id: int) -> int:
         if not self._free:
-            self._grow()
+            # Systems work on whole arrays, so spare rows cost time as well as memory.
+            self.grow(max(32, len(self.id) // 8))
         slot = self.slot_of[unit_id] = heapq.heappop(self._free)
         self.id[slot] = unit_id
         return slot
@@ -144,14 +169,15 @@ class Units:
     def arrays(self) -> Iterator[tuple[str, np.ndarray[Any, Any]]]:
         return ((name, getattr(self, name)) for name in _COLUMNS)
 
-    def _grow(self) -> None:
-        # Systems work on whole arrays, so spare rows cost time as well as memory.
-        rows = len(self.id)
-        extra = max(32, rows // 8)
+    def grow(self, extra: int) -> None:
         for name, column in _COLUMNS.items():
             blank = np.full((extra, *column.shape), column.blank, column.dtype)
             setattr(self, name, np.concatenate([getattr(self, name), blank]))
-        self._free = list(range(rows, rows + extra))
+        self.reindex()
+
+    def reindex(self) -> None:
+        self.slot_of = {unit: slot for slot, unit in enumerate(self.id.tolist()) if unit}
+        self._free = np.flatnonzero(self.id == 0).tolist()
 
 
 _COLUMNS = {name: column for name, column in vars(Units).items() if isinstance(column, _Column)}

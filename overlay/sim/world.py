@@ -1,16 +1,18 @@
 """The state that the systems share, and the questions that several of them ask of it."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import Literal
 
 import numpy as np
 from msgspec import Struct
 
-from app.protocol import Fate, Phase, Player, Report
-from app.rules.catalog import Catalog
-from app.rules.content import Building
+from app.protocol import Decree, Fate, Phase, Player, Report, TownNews
+from app.rules.catalog import KEEP, Catalog
+from app.rules.commands import When
 from app.rules.field import Point
-from app.rules.outcomes import Request
+from app.rules.house_rules import HouseRule, Sender, Verb
+from app.rules.outcomes import Request, Work
 from app.rules.readiness import TICK_MS
 from overlay.frame import Cue, Danger
 from overlay.sim.arrays import NONE, Floats, Mask, Slots, lengths
@@ -27,6 +29,26 @@ class Squad(Struct):
     target: int = 0
     obstacles: list[int] = []
     retreating: bool = False
+
+
+class Order(Struct):
+    """The verb "auto" hands the unit to the AI. `command_id` is zero once its fate is told."""
+
+    verb: Verb | Literal["stop", "auto"]
+    sender: Sender
+    point: Point | None = None
+    target: int = 0
+    material: int = NONE
+    policy: int = NONE
+    pace: float = 0  # set for a group, whose points are already spread
+    command_id: int = 0
+
+
+class Shelf(Struct):
+    """Orders put aside for a wave or a tactic."""
+
+    orders: list[Order]
+    policy: int
 
 
 class Entry(Struct, array_like=True):
@@ -54,8 +76,12 @@ class Telegraph(Struct):
 
 
 class World:
-    def __init__(self, catalog: Catalog, gcd_ms: int, tick: int) -> None:
+    def __init__(
+        self, catalog: Catalog, gcd_ms: int, tick: int, house_rules: Sequence[HouseRule] = ()
+    ) -> None:
         self.catalog = catalog
+        self.house_rules = house_rules
+        self.materials = {name: index for index, name in enumerate(catalog.content.materials)}
         self.gcd_ms = gcd_ms
         self.kinds, self.actions, self.factions = (
             KindTable(catalog),
@@ -70,6 +96,11 @@ class World:
         self.squads: dict[int, Squad] = {}
         self.pending: dict[tuple[int, int], Pending] = {}  # by unit id and action
         self.telegraphs: list[Telegraph] = []
+        self.town = TownNews()
+        self.plans: dict[int, list[Order]] = {}  # by unit id; the first is the present order
+        self.shelves: dict[int, Shelf] = {}
+        self.tactics: dict[int, list[When]] = {}
+        self.rallies: dict[int, Point] = {}
         self.turns = 0
         self.town_changed = True
         self.building_fell = False
@@ -78,6 +109,8 @@ class World:
         # What the next batch, the view and any listener take away.
         self.requests: list[Request] = []
         self.reports: list[Report] = []
+        self.works: list[Work] = []
+        self.decrees: list[Decree] = []
         self.events: list[AttackEvent] = []
         self.cues: list[Cue] | None = None
 
@@ -148,6 +181,10 @@ class World:
         present = np.bincount(self.units.faction[self.units.alive], minlength=len(self.factions.index)) > 0
         return bool(present @ self.factions.hostile @ present)
 
+    def keep_id(self) -> int:
+        units = self.units
+        return int(units.id[units.building & (units.kind == self.catalog.kinds[KEEP].index)].max(initial=0))
+
     def standing(self) -> Slots:
         return np.flatnonzero(self.units.building & self.units.alive)
 
@@ -161,8 +198,7 @@ class World:
     def terrain(self, *, passes_gates: bool) -> Terrain:
         if self._terrains is None:
             standing = self.standing()
-            specs = [self.kinds.kinds[kind].spec for kind in self.units.kind[standing]]
-            gate = np.array([isinstance(spec, Building) and spec.gate for spec in specs], bool)
+            gate = self.kinds.gate[self.units.kind[standing]]
             middle, half = self.units.position[standing], self.units.extent[standing]
             low, high = middle - half, middle + half
             self._terrains = Terrain(low, high), Terrain(low[~gate], high[~gate])

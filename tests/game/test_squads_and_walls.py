@@ -44,14 +44,14 @@ def test_obstacles_are_listed_in_order_and_struck_off_as_they_fall(make_arena):
     outer = {f"outer_{row}": {"building": "wall", "tile": [20, row]} for row in (0, 3, 10, 13)}
     arena = make_arena(content={"town": {**outer, "outer_gate": {"building": "gate", "tile": [20, 6]}}})
     arena.join("far_away", at=(95, 31))
-    orc = arena.spawn("orc", at=(50, 16), squad=1001, power=10)
+    arena.spawn("orc", at=(50, 16), squad=1001, power=10)
     arena.run(50)
     assert plan(arena, 1001) == ("keep", ["outer_gate", "gate"])
     arena.run_until(lambda: not arena.fighter("outer_gate").hp)
     arena.run(50)
     assert plan(arena, 1001) == ("keep", ["gate"])
     arena.run_until(lambda: arena.fighter("keep").hp < arena.fighter("keep").max_hp)
-    assert arena.target_of(orc) == arena.unit("keep")
+    assert arena.fighter("north_wall").hp == arena.fighter("north_wall").max_hp
 
 
 def test_a_destroyed_target_is_replaced_and_a_retreating_squad_is_left_out(town):

@@ -1,0 +1,69 @@
+"""The saved battle's file: written at a clean quit, and taken up at the next start."""
+
+import asyncio
+import logging
+import os
+from pathlib import Path
+
+from app.config import Settings
+from app.master import saving
+from app.master.battle import Battle
+from app.store import players
+from app.store.database import Database
+
+logger = logging.getLogger(__name__)
+# After this long it is another stream, and the heroes' viewers are no longer there.
+SAME_STREAM_SECONDS = 30 * 60
+
+
+def save_path(data_dir: Path, channel: str) -> Path:
+    return data_dir / f"battle-{channel}.save"
+
+
+def write_save(path: Path, battle: Battle, now: float) -> None:
+    """Raises OSError, and then leaves no half-written file in its place."""
+    if not battle.roster.heroes:
+        return
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_suffix(".new")
+    with draft.open("wb") as file:
+        file.write(saving.save(battle, now))
+        file.flush()
+        os.fsync(file.fileno())
+    draft.replace(path)
+
+
+async def resume(path: Path, fresh: Battle, settings: Settings, database: Database, now: float) -> Battle:
+    """The saved battle if there is one that still stands, else `fresh`."""
+    saved = await asyncio.to_thread(_take, path)
+    # Anything sealed since the save, its own wave included, has made it history.
+    if saved is None or saved.town.periods != fresh.town.periods:
+        return fresh
+    same_stream = now - saved.saved_at < SAME_STREAM_SECONDS
+    profiles = await database.run(players.load, [hero.profile.user_id for hero in saved.heroes])
+    if saved.fits(fresh.catalog, settings) and (same_stream or saved.assault):
+        battle = saving.restore(saved, fresh.catalog, settings, fresh.referee.channel)
+        for profile in profiles.values():
+            battle.roster.update(profile, in_wave=battle.assault is not None)
+        battle.roster.absent = set() if same_stream else set(battle.roster.heroes)
+        logger.info("The battle carries on where it stopped. Heroes on the field: %d.", len(saved.heroes))
+        return battle
+    if same_stream:
+        logger.info("The rules changed since the battle was saved, so its heroes start their wave again.")
+        for profile in profiles.values():
+            if profile.hero_class in fresh.catalog.content.classes:
+                fresh.roster.join(profile)
+    return fresh
+
+
+def _take(path: Path) -> saving.SavedBattle | None:
+    try:
+        saved = saving.read(path.read_bytes())
+        path.unlink()
+    except FileNotFoundError:
+        return None
+    except (OSError, saving.SaveError) as error:
+        cause = error.strerror if isinstance(error, OSError) else error
+        logger.warning("The saved battle %s is not used: %s. Heroes and the town are safe.", path, cause)
+        return None
+    return saved

@@ -1,0 +1,87 @@
+"""Gathering, building and repairing: when a worker at its site asks for a stroke, and what it does next."""
+
+import numpy as np
+
+from app.rules.outcomes import Job, Reason, Work, Worked
+from overlay.frame import Moment
+from overlay.sim import orders
+from overlay.sim.arrays import NONE
+from overlay.sim.sites import site_for
+from overlay.sim.units import Task
+from overlay.sim.world import World
+
+REACH = 1.5
+
+
+def work(world: World) -> None:
+    units, now_ms = world.units, world.now_ms
+    slots = np.flatnonzero((units.task >= Task.GATHER) & units.alive)
+    if not len(slots):
+        return
+    world.at_ease = False
+    sites = units.site[slots]
+    for slot in slots[(sites == NONE) | ~units.alive[sites]].tolist():
+        _go_on(world, slot)
+    slots = slots[units.task[slots] >= Task.GATHER]
+    # Once there, a worker stays at work however the crowd jostles it.
+    arriving = slots[(units.at_site_ms[slots] == NONE) & (world.gaps(slots, units.site[slots]) <= REACH)]
+    units.at_site_ms[arriving] = now_ms
+    for slot in slots[(units.at_site_ms[slots] != NONE) & ~units.work_pending[slots]].tolist():
+        job = _job(world, slot)
+        digging = job == Job.GATHER and now_ms < units.at_site_ms[slot] + world.catalog.content.economy.dig_ms
+        if job == Job.BANK or (now_ms >= units.work_ready_ms[slot] and not digging):
+            world.works.append(Work(int(units.id[slot]), job, int(units.id[units.site[slot]])))
+            units.work_pending[slot] = True
+            if job != Job.BANK:
+                units.work_ready_ms[slot] = now_ms + world.catalog.work_ms[job]
+
+
+def answered(world: World, worked: Worked) -> None:
+    units = world.units
+    if worked.job == Job.REPAIR and worked.site in units.slot_of:
+        units.hp[units.slot_of[worked.site]] += worked.amount
+    slot = units.slot_of.get(worked.actor)
+    if slot is None:
+        return
+    units.work_pending[slot] = False
+    if worked.material:
+        units.carrying[slot] = world.materials[worked.material] if worked.job == Job.GATHER else NONE
+        if worked.job == Job.BANK and world.cues is not None:
+            world.cues.append(
+                Moment(world.now_ms, worked.actor, "deposit", f"+{worked.amount} {worked.material}")
+            )
+    task = units.task[slot]
+    if task < Task.GATHER:
+        return
+    round_trip_over = worked.job == Job.BANK and (task == Task.RETURN or orders.has_next(world, slot))
+    built = task == Task.BUILD and worked.job == Job.BUILD and worked.refused == Reason.NOTHING_TO_DO
+    if round_trip_over or built:
+        orders.finish(world, slot)
+    else:
+        _go_on(world, slot)
+
+
+def take_up_arms(world: World) -> None:
+    for slot in np.flatnonzero(world.units.task >= Task.GATHER).tolist():
+        orders.shelve(world, slot)
+
+
+def back_to_work(world: World) -> None:
+    for unit in list(world.shelves):
+        if not world.units.tactic_holds[slot := world.units.slot_of[unit]].any():
+            orders.take_up(world, slot)
+
+
+def _job(world: World, slot: int) -> Job:
+    task = world.units.task[slot]
+    if task in (Task.BUILD, Task.REPAIR):
+        return Job.BUILD if task == Task.BUILD else Job.REPAIR
+    return Job.GATHER if task == Task.GATHER and world.units.carrying[slot] == NONE else Job.BANK
+
+
+def _go_on(world: World, slot: int) -> None:
+    units, site = world.units, site_for(world, slot)
+    if site == NONE:
+        orders.finish(world, slot)
+    elif site != units.site[slot]:
+        units.site[slot], units.at_site_ms[slot] = site, NONE
