@@ -23,6 +23,7 @@ from app.rules.wave_log import Enter
 from app.store import players
 from app.store.database import THROW_AWAY, Database
 from app.toml_files import merged
+from overlay.intents import GroupOrder
 
 # A target that stands still and never strikes, and a town that neither shoots nor sends militia.
 QUIET_FIELD = {
@@ -50,13 +51,21 @@ class Arena:
     """No wave comes, so that a test places its own monsters. `waves=True` is the game as shipped."""
 
     def __init__(
-        self, *, seed=7, content=None, waves=False, break_seconds=1, database_url=THROW_AWAY, **settings
+        self,
+        *,
+        seed=7,
+        content=None,
+        waves=False,
+        break_seconds=1,
+        database_url=THROW_AWAY,
+        save=None,
+        **settings,
     ):
         self.catalog = catalog_with({} if waves else QUIET_FIELD, content or {})
         defaults = {"waves": {"break_seconds": break_seconds if waves else 3600}}
         self._loop = asyncio.new_event_loop()
         self.rig = self.wait(
-            self._open(Settings.model_validate(merged(defaults, settings)), database_url, seed)
+            self._open(Settings.model_validate(merged(defaults, settings)), database_url, seed, save)
         )
         self.events, self.attack_events, self.replies, self.rewards, self.casts = [], [], [], [], []
         self.rig.session.on_event = self._watch
@@ -64,9 +73,9 @@ class Arena:
         self.rig.host.on_reply = self.replies.append
         self.rig.host.on_settled = lambda settled: self.rewards.extend(settled.rewards)
 
-    async def _open(self, settings, database_url, seed):
+    async def _open(self, settings, database_url, seed, save):
         rig = Rig(self.catalog, settings, Database(database_url), Relay(), seed)
-        await rig.start()
+        await rig.start(save)
         return rig
 
     def close(self):
@@ -105,6 +114,12 @@ class Arena:
         self._serve(
             lambda: self.rig.host.submit(Viewer(name, name), COMMAND.validate_python(command), Source.WEB)
         )
+
+    def command(self, *who, verb="fitting", point=None, target=0, queued=False):
+        """The streamer's order to a selection."""
+        target = self.unit(target)
+        self.rig.session.send(GroupOrder(tuple(map(self.unit, who)), verb, point, target, queued))
+        self.run(TICK_MS)
 
     def _serve(self, send):
         async def served():
@@ -153,6 +168,11 @@ class Arena:
 
     def put(self, who, at):
         self.units.position[self.slot(who)] = self.units.previous[self.slot(who)] = at
+
+    def stock_up(self, **materials):
+        self.battle.town.stock = materials
+        self.battle._renew_field()
+        self.battle._open(None)
 
     def set_hp(self, who, hp):
         self.fighter(who).hp = self.units.hp[self.slot(who)] = hp
