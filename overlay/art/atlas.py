@@ -80,6 +80,7 @@ def _pictures() -> dict[str, tuple[paint.Pixels, Point]]:
     pictures["disc"] = _centred(_white(_radii(96) < 1))
     pictures["ring"] = _centred(_white((_radii(64) < 1) & (_radii(64) > 0.9)))
     pictures["bubble"] = _centred(_white((_radii(22) < 1) & (_radii(22) > 0.9)))
+    pictures["halo"] = _centred(_white((_radii(24) < 1) & (_radii(24) > 0.74)))
     pictures["solid"] = _centred(_white(np.ones((8, 8), np.bool_)))
     return pictures
 

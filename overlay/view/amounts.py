@@ -12,12 +12,12 @@ from overlay.view.quads import NO_QUADS, Floats, Quads, cell, joined, numerals, 
 from overlay.view.stage import Stage
 
 LIFE_MS = 900
-MOST_AMOUNTS = {"strip": 10, "arena": 22}
+MOST_AMOUNTS = {"strip": 6, "arena": 14}
 _MERGE_MS = 450
 _FLASH_MS = 90
 _LARGEST = 999_999
 # Blows within this many points of a young number join it.
-_MERGE_REACH = (34, 22)
+_MERGE_REACH = (56, 36)
 
 
 @dataclass(slots=True)
@@ -50,8 +50,11 @@ class Amounts:
             return
         rows = rows_of(np.array([amount.unit for amount in fresh]), stage.frame.ids)
         spots = stage.projection.to_screen([amount.at for amount in fresh])
-        spots[:, 1] -= np.append(stage.lift, 0)[rows] + 9 * stage.size
-        hostile = np.append(np.isin(stage.role, ("monster", "boss")), True)[rows]
+        spots[:, 1] -= 19 * stage.size
+        # From over the head, so that a number does not hide who was hit.
+        walkers = np.append(stage.role != "building", False)[rows]
+        spots[walkers] = np.column_stack([stage.x, stage.head - 8])[rows[walkers]]
+        hostile = np.append(stage.hostile, True)[rows]
         for amount, (x, y), on_monster in zip(fresh, spots.tolist(), hostile.tolist(), strict=True):
             if amount.kind in ("hit", "crit"):
                 self._flashed_ms.setdefault(amount.unit, amount.time_ms)
@@ -89,12 +92,13 @@ class Amounts:
         kind = np.array([number.kind for number in self._numbers])
         age = np.clip((stage.now_ms - born) / LIFE_MS, 0, 1)
         flown = 1 - (1 - age) ** 2
-        x, y = x + drift * (8 + 20 * flown), y - 26 * flown
+        x, y = x + drift * (4 + 14 * flown), y - 20 * flown
         colour = np.array(
             [colours.GOLD if n.critical and n.kind == "dealt" else _COLOURS[n.kind] for n in self._numbers]
         )
         colour[:, 3] = np.minimum(4 - 4 * age, 1)
-        scale = (1 if stage.size >= 2.5 else 0.75) * (1 + critical * (0.4 + np.maximum(0.5 - 3 * age, 0)))
+        roomy = stage.size >= 2.5 and stage.projection.layout == "arena"
+        scale = (1 if roomy else 0.75) * (1 + critical * (0.3 + np.maximum(0.5 - 3 * age, 0)))
         values = np.clip(total, 0, _LARGEST).astype(np.int64)
         some, heal = values > 0, kind == "heal"
         none = ~some & (kind == "guarded")

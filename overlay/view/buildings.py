@@ -6,10 +6,11 @@ import numpy as np
 
 from app.rules.field import TILE
 from overlay.art.atlas import bake
-from overlay.view.colours import GREEN, INK, ORANGE, faded
-from overlay.view.looks import grid_of
+from overlay.art.outfits import grid_of
+from overlay.view.colours import BLUE, GREEN, ICE, INK, ORANGE, Colour, faded
+from overlay.view.looks import known_sprite
 from overlay.view.projection import Projection
-from overlay.view.quads import Floats, Quads, bars, boxes, cell, joined, stamps
+from overlay.view.quads import COLOUR, SOURCE, WASH, Floats, Quads, Rows, bars, boxes, cell, joined, stamps
 from overlay.view.stage import Stage
 
 _DAMAGED_BELOW = 0.6
@@ -28,7 +29,8 @@ def _pieces(
     if not grid_of(sprite).number("piece"):
         # The picture stands a little inside its footprint, and overhangs it as a roof does.
         x, y = projection.to_screen(((left + right) / 2, bottom - (bottom - top) / 5))
-        scale = 1.15 * (right - left) * projection.across / (cell(sprite)[2] - 2)
+        overhang = 1.0 if projection.layout == "strip" else 1.15
+        scale = overhang * (right - left) * projection.across / (cell(sprite)[2] - 2)
         return stamps(cell(sprite + state), x, y, scale, wash=wash), np.array([y])
     columns = max(1, round((right - left) / TILE))
     width = (right - left) / columns
@@ -47,28 +49,59 @@ def _pieces(
     return stamps(cells, x, y, scale, wash=wash), y
 
 
-def town(stage: Stage) -> tuple[Quads, Floats, Quads]:
-    """The buildings, the depth of each of their quads, and the health bars to go over everything."""
-    frame, parts, depths, roofs = stage.frame, [], [np.zeros(0)], []
-    rows = np.flatnonzero(stage.role == "building")
-    extent = np.maximum(frame.extent[rows], TILE / 4)
-    footprints = np.hstack([frame.position[rows] - extent, frame.position[rows] + extent]).tolist()
-    for row, footprint in zip(rows.tolist(), footprints, strict=True):
-        look, health = frame.look[row], frame.health[row]
-        state = ".ruined" if not stage.alive[row] else ".damaged" if health < _DAMAGED_BELOW else ""
-        wash = tuple(stage.looks.wash[look])
-        quads, depth = _pieces(stage.looks.sprite[look], state, tuple(footprint), wash, stage.projection)
+def pieces_of(stage: Stage, row: int) -> tuple[Quads, Floats]:
+    """One building's quads, and the depth of each. They are cached, so copy them before a change."""
+    frame, look = stage.frame, stage.frame.look[row]
+    x, y = frame.position[row].tolist()
+    wide, tall = (max(half, TILE / 4) for half in frame.extent[row].tolist())
+    worn = frame.health[row] < _DAMAGED_BELOW and frame.built[row] >= 1
+    state = ".ruined" if not stage.alive[row] else ".damaged" if worn else ""
+    footprint, wash = (x - wide, y - tall, x + wide, y + tall), tuple(stage.looks.wash[look].tolist())
+    return _pieces(stage.looks.sprite[look], state, footprint, wash, stage.projection)
+
+
+def ghost(sprite: str, footprint: Footprint, colour: Colour, projection: Projection) -> Quads:
+    quads = _pieces(known_sprite(sprite, "building"), "", footprint, (*colour[:3], 0.7), projection)[0].copy()
+    quads[:, COLOUR] = 1, 1, 1, 0.75
+    return quads
+
+
+def _site(whole: Quads, built: float) -> Quads:
+    """A pale plan of the building, as much of it as stands, and scaffolding before both."""
+    plan, standing, poles = whole.copy(), whole.copy(), whole.copy()
+    plan[:, COLOUR], plan[:, WASH] = (1, 1, 1, 0.35), ICE
+    # Rows of the picture and points on screen are cut alike: (top, height) of each.
+    for top, height in ((1, 5), (7, 9)):
+        standing[:, top] += whole[:, height] * (1 - built)
+        standing[:, height] *= built
+    poles[:, 1] += whole[:, 5] * 0.4
+    poles[:, 5] *= 0.6
+    poles[:, SOURCE] = cell("scaffold")[:4]
+    return joined([plan, standing, poles])
+
+
+def town(stage: Stage, marked: Rows) -> tuple[Quads, Floats, Quads]:
+    """The buildings, the depth of each of their quads, and the bars to go over everything."""
+    frame, parts, depths, gauges = stage.frame, [], [np.zeros(0)], []
+    shown = set(marked.tolist())
+    for row in np.flatnonzero(stage.role == "building").tolist():
+        quads, depth = pieces_of(stage, row)
+        middle, health, built = quads[len(quads) // 2], frame.health[row], frame.built[row]
+        if built < 1:
+            quads, depth = _site(quads, built), np.tile(depth, 3)
+        elif stage.alive[row] and health < _BURNING_BELOW:
+            quads, depth = joined([quads, _fire(stage, row, middle)]), np.append(depth, [depth[-1]] * 2)
         parts.append(quads)
         depths.append(depth)
-        roofs.append(quads[len(quads) // 2, 1])
-        if stage.alive[row] and health < _BURNING_BELOW:
-            parts.append(_fire(stage, row, quads[len(quads) // 2]))
-            depths.append(np.full(len(parts[-1]), depth[-1]))
-    hurt = stage.alive[rows] & (frame.health[rows] < 1)
-    health = frame.health[rows][hurt]
-    colour = np.where(health[:, None] < _BURNING_BELOW, ORANGE, GREEN)
-    gauges = bars(stage.x[rows][hurt] - 18, np.array(roofs)[hurt] - 6, 36, 4, health, colour)
-    return joined(parts), np.concatenate(depths), gauges
+        if built < 1 or (frame.town.project and frame.ids[row] == frame.town.site):
+            gauges.append((stage.x[row], middle[1] - 12, built if built < 1 else frame.town.progress, *BLUE))
+        if built >= 1 and stage.alive[row] and (health < 1 or row in shown):
+            gauges.append(
+                (stage.x[row], middle[1] - 6, health, *(ORANGE if health < _BURNING_BELOW else GREEN))
+            )
+    table = np.array(gauges).reshape(-1, 7)
+    meters = bars(table[:, 0] - 18, table[:, 1], 36, 4, table[:, 2], table[:, 3:])
+    return joined(parts), np.concatenate(depths), meters
 
 
 def _fire(stage: Stage, row: int, piece: Quads) -> Quads:

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from overlay.art.palette import PALETTE
+from overlay.art.palette import PALETTE, RARITIES
 
 Colour = tuple[float, float, float, float]
 _LEGIBLE_BRIGHTNESS = 0.68
@@ -29,6 +29,10 @@ INK, SLATE, STEEL, GOLD, ORANGE, RED, LIME, GREEN, ICE, BLUE, BONE = map(from_pa
 SALMON: Colour = (1.0, 0.48, 0.44, 1.0)
 PANEL = faded(INK, 0.86)
 TONES = {"plain": WHITE, "good": LIME, "bad": SALMON}
+
+
+def rarity_colour(tier: int) -> Colour:
+    return parsed(RARITIES[min(max(tier, 1), len(RARITIES)) - 1][0]) or WHITE
 
 
 @lru_cache(maxsize=4096)

@@ -43,7 +43,7 @@ def over_the_crowd(stage: Stage) -> Quads:
         pace_ms = 150 if danger.lands_ms - stage.now_ms < _URGENT_MS else 900
         stripe = (angle[:, None] * _STRIPES / (2 * np.pi) + stage.now_ms / pace_ms) % 1 < 0.5
         parts += [
-            _circle(stage, danger, 1, 0.14 if stage.size >= 2 else 0.4),
+            _circle(stage, danger, 1, 0.1 if stage.size >= 1.5 else 0.4),
             boxes(x - 3, y - 3, 6, 6, INK),
             boxes(x - 2, y - 2, 4, 4, np.where(stripe, RED, GOLD)),
         ]

@@ -1,64 +1,40 @@
-"""The state of the battle at a glance, the boss bar, and the hint that teaches the commands."""
+"""The top row of panels: the state of the battle, the town, the next wave and the boss."""
 
 import math
 
 import numpy as np
 
-from overlay.art.lettering import shortened
-from overlay.view import colours
+from overlay.view import cards, colours, town
 from overlay.view.labels import Labels
-from overlay.view.projection import FOOTER_HEIGHT, Projection
-from overlay.view.quads import NO_QUADS, Quads, bars, boxes, cell, joined, stamps
+from overlay.view.looks import known_sprite
+from overlay.view.projection import Box, Projection
+from overlay.view.quads import NO_QUADS, Quads, bars, cell, joined, stamps
 from overlay.view.room import Room
 from overlay.view.stage import Stage
 
-HINT_S = 7
 _HEIGHT = 28
-_RESTING_HINT = ("join", "to defend the keep")
-_HINTS = (
-    ("join [class]", "warrior rogue ranger mage priest"),
-    ("attack 3", "picks a monster by its number"),
-    ("goto gate", "moves you to a zone"),
-    ("skill 1", "casts your first skill"),
-    ("join", "puts your hero on the field"),
-    ("goto e2", "moves you to a cell"),
-    ("use 1", "drinks a potion"),
-    ("attack most-hp", "hunts the toughest"),
-    ("stats", "shows your level and gold"),
-    ("help", "lists the commands"),
-)
+_GAP = 4
+_MOST_PREVIEWED = 5
 
 
-def hint(projection: Projection, labels: Labels, prefix: str, clock_s: float, *, resting: bool) -> Quads:
-    command, meaning = _RESTING_HINT if resting else _HINTS[int(clock_s / HINT_S) % len(_HINTS)]
-    command = prefix + command
-    scale = 1 if labels.width(command) + labels.width(meaning) < projection.width * 0.37 else 0.75
-    right, middle = projection.width - 8, projection.height - FOOTER_HEIGHT + 10
-    gap = right - labels.width(meaning, scale) - 8
-    return joined(
-        [
-            labels.write(command, gap, middle, scale=scale, colour=colours.LIME, align=1),
-            labels.write(meaning, right, middle, scale=scale, align=1),
-        ]
-    )
-
-
-def _panel(room: Room, left: float, top: float, width: float) -> Quads:
-    room.take(left, top, width, _HEIGHT)
-    return joined(
-        [
-            boxes(left, top, width, _HEIGHT, colours.INK),
-            boxes(left + 1, top + 1, width - 2, _HEIGHT - 2, colours.from_palette("n")),
-            boxes(left + 3, top + 3, width - 6, _HEIGHT - 6, colours.INK),
-        ]
-    )
+def panels(stage: Stage, labels: Labels, room: Room) -> Quads:
+    state, right = _status(stage, labels, room)
+    top, strip = _top(stage.projection), stage.projection.layout == "strip"
+    stock = NO_QUADS
+    # Work stops for a wave, and the strip needs the space for names.
+    if not (strip and stage.frame.status.phase == "wave"):
+        stock, right = town.stockpile(stage.frame.town, labels, room, Box(right + _GAP, top, 0, _HEIGHT))
+    rest = Box(right + _GAP, top, 370, _HEIGHT) if strip else Box(6, top + _HEIGHT + _GAP, 560, _HEIGHT)
+    last = _preview if stage.frame.status.phase == "break" else _boss_bar
+    return joined([state, stock, last(stage, labels, room, rest)])
 
 
 def _top(projection: Projection) -> float:
     return projection.top + (2 if projection.layout == "strip" else 8)
 
 
-def status(stage: Stage, labels: Labels, room: Room) -> Quads:
+def _status(stage: Stage, labels: Labels, room: Room) -> tuple[Quads, float]:
+    """The panel, and its right edge."""
     state, top = stage.frame.status, _top(stage.projection)
     middle = top + _HEIGHT / 2
     if state.phase == "wave":
@@ -76,7 +52,11 @@ def status(stage: Stage, labels: Labels, room: Room) -> Quads:
     ]
     x = 158.0
     for icon, text, colour in (
-        ("", f"WAVE {state.wave}", colours.GOLD),
+        (
+            "",
+            f"{'RAGE' if state.enraged else 'WAVE'} {state.wave}",
+            colours.SALMON if state.enraged else colours.GOLD,
+        ),
         ("skull", doing, colours.WHITE),
         ("helm", str(state.heroes), colours.WHITE),
     ):
@@ -86,22 +66,38 @@ def status(stage: Stage, labels: Labels, room: Room) -> Quads:
         parts.append(labels.write(text, x, middle, colour=colour))
         # Rounded up, so that the panel does not twitch with every digit.
         x += math.ceil(labels.width(text) / 10) * 10 + 8
-    return joined([_panel(room, 6, top, x - 4), *parts])
+    return joined([cards.panel(room, Box(6, top, x - 4, _HEIGHT)), *parts]), x + 2
 
 
-def boss_bar(stage: Stage, labels: Labels, room: Room) -> Quads:
-    frame, projection = stage.frame, stage.projection
+def _preview(stage: Stage, labels: Labels, room: Room, at: Box) -> Quads:
+    state = stage.frame.status
+    if not state.coming:
+        return NO_QUADS
+    scale, middle = 0.75 if stage.projection.layout == "strip" else 1, at.top + _HEIGHT / 2
+    title = labels.fitted(state.boss_next, 190) if state.boss_next else "next"
+    colour = colours.SALMON if state.boss_next else colours.BONE
+    parts, x = (
+        [labels.write(title, at.left + 8, middle, scale=scale, colour=colour)],
+        labels.width(title, scale) + 12,
+    )
+    for sprite in state.coming[:_MOST_PREVIEWED]:
+        picture = cell(known_sprite(sprite, "monster"))
+        parts.append(cards.icon(picture, at.left + x + 13, middle, 26, facing=-1))
+        x += 27
+    return joined([cards.panel(room, at._replace(width=x + 5)), *parts])
+
+
+def _boss_bar(stage: Stage, labels: Labels, room: Room, at: Box) -> Quads:
+    frame, (left, top, width, _) = stage.frame, at
     bosses = np.flatnonzero((stage.role == "boss") & stage.alive)
     if not len(bosses):
         return NO_QUADS
     first = bosses[np.argmin(frame.ids[bosses])]
-    name = shortened(frame.looks[frame.look[first]].name, 220)
+    name = labels.fitted(frame.looks[frame.look[first]].name, 220)
     title = f"{name} #{frame.number[first]}" if len(bosses) == 1 else f"{name} +{len(bosses) - 1}"
-    strip, top = projection.layout == "strip", _top(projection)
-    left, top, width = (projection.width / 2 - 150, top, 370) if strip else (6, top + _HEIGHT + 4, 560)
     return joined(
         [
-            _panel(room, left, top, width),
+            cards.panel(room, at),
             stamps(cell("skull"), left + 16, top + 21, 2, colour=colours.GOLD),
             bars(left + 30, top + 6, width - 37, 16, float(frame.health[bosses].mean()), colours.RED),
             labels.write(title, left + 12 + width / 2, top + _HEIGHT / 2, align=0.5),

@@ -1,6 +1,7 @@
 """Text, rendered once into the atlas below the art. The least recently used makes way."""
 
 from collections import OrderedDict
+from functools import lru_cache
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from overlay.art import lettering
 from overlay.art.atlas import GUTTER, WIDTH, Cells, bake
 from overlay.art.paint import Pixels
 from overlay.art.replacements import MOST_DENSITY
+from overlay.frame import Nameplate
 from overlay.view.colours import WHITE, Colour
 from overlay.view.quads import NO_QUADS, Quads, stamps
 
@@ -19,8 +21,18 @@ NAMES_PER_FRAME = 4
 _LINE_WIDTH = 1018
 _ROW_HEIGHT = lettering.LINE_HEIGHT + GUTTER
 _NAME_ROWS = 20
+_WORD_ROWS = 18
+# Text of up to this many characters fits a name's slot in any script.
+_WORD_LENGTH = 8
 
 Patch = tuple[int, int, Pixels]
+
+
+_shortened = lru_cache(maxsize=256)(lettering.shortened)
+
+
+def shown_name(plate: Nameplate) -> str:
+    return plate.name if plate.name.strip() and lettering.can_write(plate.name) else plate.login
 
 
 class _Shelves:
@@ -52,7 +64,8 @@ class Labels:
         lettering.system_fonts()
         rows = range(TEXT_TOP, ATLAS_SIZE[1] - _ROW_HEIGHT, _ROW_HEIGHT)
         self._names = _Shelves(NAME_WIDTH, rows[:_NAME_ROWS])
-        self._lines = _Shelves(_LINE_WIDTH, rows[_NAME_ROWS:])
+        self._words = _Shelves(NAME_WIDTH, rows[_NAME_ROWS : _NAME_ROWS + _WORD_ROWS])
+        self._lines = _Shelves(_LINE_WIDTH, rows[_NAME_ROWS + _WORD_ROWS :])
         self._patches: list[Patch] = []
         self._names_left = NAMES_PER_FRAME
 
@@ -65,8 +78,12 @@ class Labels:
         return found
 
     def line(self, text: str) -> Cells:
-        found = self._lines.find(text)
-        return self._lines.add(text, self._patches) if found is None else found
+        shelves = self._words if len(text) <= _WORD_LENGTH else self._lines
+        found = shelves.find(text)
+        return shelves.add(text, self._patches) if found is None else found
+
+    def fitted(self, text: str, width: float) -> str:
+        return _shortened(text, width)
 
     def width(self, text: str, scale: float = 1) -> float:
         return float(self.line(text)[2]) * scale

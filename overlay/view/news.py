@@ -107,12 +107,12 @@ class News:
         self, projection: Projection, room: Room, text: str, colour: Colour, alpha: float, largest: float
     ) -> Quads:
         strip = projection.layout == "strip"
-        # In the strip it stays left of the feed.
-        x, most = (projection.width / 2 - 100, 620) if strip else (projection.width / 2, 900)
+        # In the strip it lies between the status and the feed, off the fighters.
+        x, most = (projection.width / 2, 450) if strip else (projection.width / 2, 900)
         scale = next((s for s in (2, 1.5) if s <= largest and self._labels.width(text, s) < most), 1)
         lines = [shortened(line, most) for line in wrapped(text, most / scale)[:4]]
         width = max(self._labels.width(line, scale) for line in lines) + 36
-        top, height = projection.top + (34 if strip else 130), _LINE_STEP * scale * len(lines) + 10
+        top, height = projection.top + (4 if strip else 130), _LINE_STEP * scale * len(lines) + 10
         room.take(x - width / 2, top - 2, width, height + 4)
         parts = [
             boxes(x - width / 2, top, width, height, faded(colours.PANEL, alpha)),

@@ -1,17 +1,31 @@
 """Where the field is on screen. Screen points count from the top left, 1280 across a 16:9 window."""
 
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from app.rules import field
+from app.rules.field import Point
 from overlay.view.quads import ACROSS, CORNER, DOWN, Floats, Quads
 
 Layout = Literal["strip", "arena"]
 STRIP_HEIGHT = 240
 FOOTER_HEIGHT = 22
+
+
+class Box(NamedTuple):
+    left: float
+    top: float
+    width: float
+    height: float
+
+    def holds(self, point: Point) -> bool:
+        return 0 <= point[0] - self.left <= self.width and 0 <= point[1] - self.top <= self.height
+
+    def grown(self, by: float) -> "Box":
+        return Box(self.left - by, self.top - by, self.width + 2 * by, self.height + 2 * by)
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +38,8 @@ class Projection:
     field_top: float
     field_bottom: float
     slant: float  # how far right the far edge lies of the near one, which shows the wall's face
+    zoom: float = 1
+    origin: Point = (0, 0)  # the point of the whole picture that is at the top left when zoomed in
 
     @classmethod
     def fit(cls, layout: Layout, width_px: int, height_px: int) -> "Projection":
@@ -31,28 +47,45 @@ class Projection:
         width, height = width_px / scale, height_px / scale
         bottom = height - FOOTER_HEIGHT - 4
         if layout == "strip":
-            return cls(layout, scale, width, height, height - STRIP_HEIGHT, bottom - 128, bottom, 112)
+            return cls(layout, scale, width, height, height - STRIP_HEIGHT, bottom - 146, bottom, 112)
         return cls(layout, scale, width, height, 0, 214, bottom - 12, 56)
+
+    @property
+    def whole(self) -> "Projection":
+        return self if self.zoom == 1 else replace(self, zoom=1, origin=(0, 0))
 
     @property
     def across(self) -> float:
         """Points to one world unit, left to right."""
-        return (self.width - self.slant) / field.WIDTH
+        return (self.width - self.slant) / field.WIDTH * self.zoom
 
     @property
     def down(self) -> float:
-        return (self.field_bottom - self.field_top) / field.HEIGHT
+        return (self.field_bottom - self.field_top) / field.HEIGHT * self.zoom
 
     @property
     def _matrix(self) -> Floats:
-        return np.array([[self.across, 0], [-self.slant / field.HEIGHT, self.down]])
+        return np.array([[self.across, 0], [-self.slant / field.HEIGHT * self.zoom, self.down]])
+
+    @property
+    def _corner(self) -> Point:
+        return (self.slant - self.origin[0]) * self.zoom, (self.field_top - self.origin[1]) * self.zoom
 
     def to_screen(self, world: ArrayLike) -> Floats:
-        return np.asarray(np.asarray(world) @ self._matrix + (self.slant, self.field_top))
+        return np.asarray(np.asarray(world) @ self._matrix + self._corner)
 
     def to_world(self, screen: ArrayLike) -> Floats:
         """The inverse of `to_screen`."""
-        return np.asarray(np.subtract(screen, (self.slant, self.field_top)) @ np.linalg.inv(self._matrix))
+        return np.asarray(np.subtract(screen, self._corner) @ np.linalg.inv(self._matrix))
+
+    def magnified(self, quads: Quads) -> Quads:
+        """Quads that were placed in the `whole` picture, as this zoom shows them."""
+        if self.zoom == 1:
+            return quads
+        quads = quads.copy()
+        quads[:, CORNER] -= self.origin
+        quads[:, : DOWN.stop] *= self.zoom
+        return quads
 
     def laid_flat(self, quads: Quads) -> Quads:
         """Move quads that were measured in world units onto the ground, in place."""

@@ -55,6 +55,18 @@ def boxes(left: ArrayLike, top: ArrayLike, width: ArrayLike, height: ArrayLike, 
     return quads
 
 
+def outline(
+    left: float, top: float, width: float, height: float, colour: ArrayLike, *, thickness: float = 1
+) -> Quads:
+    return boxes(
+        [left, left, left, left + width - thickness],
+        [top, top + height - thickness, top, top],
+        [width, width, thickness, thickness],
+        [thickness, thickness, height, height],
+        colour,
+    )
+
+
 def bars(
     left: Floats | float,
     top: Floats | float,

@@ -56,8 +56,7 @@ def open_screen(settings: OverlaySettings) -> tuple[Screen, Colour | None]:
     pyglet.options.dpi_scaling = "real"
     if settings.background != "transparent":
         return _open(settings, None), parsed(settings.background)
-    if settings.layout == "arena":
-        return _open(settings, None), None
+    # The arena needs no alpha, but it may be switched for the strip.
     if screen := _open_transparent(settings):
         return screen, None
     screen = _open(settings, None)

@@ -1,5 +1,6 @@
 """One frame's units, placed on screen. Every painter starts from this."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,10 +15,11 @@ from overlay.view.quads import Floats
 _HOVER = 13
 # Points to a pixel of the art, and the most walkers that each size suits.
 _SIZES: dict[Layout, tuple[tuple[float, float], ...]] = {
-    "strip": ((2.5, 20), (2, 70), (1.5, 320), (1, np.inf)),
-    "arena": ((3, 32), (2.5, 80), (2, 300), (1.5, 800), (1, np.inf)),
+    "strip": ((2.5, 20), (2, 54), (1.5, 320), (1, np.inf)),
+    "arena": ((3, 32), (2.5, 54), (2, 300), (1.5, 800), (1, np.inf)),
 }
 _SMALLEST_BOSS = 1.75
+_SMALLEST_SPOTLIT = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,22 +36,54 @@ class Stage:
     head: Floats
     role: NDArray[np.str_]
     alive: NDArray[np.bool_]
+    hostile: NDArray[np.bool_]
+    defender: NDArray[np.bool_]  # a hero or militia
+    half_width: Floats
+    spotlit: NDArray[np.bool_]
 
 
-def set_stage(frame: Frame, blend: float, projection: Projection, size: float) -> Stage:
+def set_stage(
+    frame: Frame, blend: float, projection: Projection, size: float, spotlit_ids: Sequence[int] = ()
+) -> Stage:
     looks = look_table(tuple(frame.looks))
     blend = min(max(blend, 0.0), 1.0)
     now_ms = frame.time_ms - (1 - blend) * TICK_MS
     x, y = projection.to_screen(frame.previous + (frame.position - frame.previous) * blend).T
     role, alive = looks.role[frame.look], frame.pose != Pose.DEAD
-    scale = np.where(role == "boss", max(size * 0.9, _SMALLEST_BOSS), size) * looks.zoom[frame.look]
+    scale = (
+        np.where(
+            role == "boss", max(size * (0.9 if projection.layout == "strip" else 1.1), _SMALLEST_BOSS), size
+        )
+        * looks.zoom[frame.look]
+    )
+    spotlit = np.isin(frame.ids, spotlit_ids) if spotlit_ids else np.zeros(len(x), np.bool_)
+    scale[spotlit] = max(size * 1.3, _SMALLEST_SPOTLIT)
+    size, scale = size * projection.zoom, scale * projection.zoom
     falling = np.where(alive, 1, np.clip(1 - (now_ms - frame.pose_since_ms) / 300, 0, 1))
     height = (looks.body[frame.look, 0, 3] - 1) * scale
     hover = (_HOVER + 1.5 * np.sin(now_ms / 260 + frame.ids)) * size * falling
     # In the strip a tall flyer on the far row would lose its head.
     lift = looks.flying[frame.look] * np.clip(y - height - projection.top, 0, hover)
     head = np.where(alive, y - lift - height, y - 9 * size)
-    return Stage(frame, projection, looks, now_ms, size, x, y, scale, lift, head, role, alive)
+    hostile = looks.hostile[frame.look]
+    return Stage(
+        frame,
+        projection,
+        looks,
+        now_ms,
+        size,
+        x,
+        y,
+        scale,
+        lift,
+        head,
+        role,
+        alive,
+        hostile,
+        defender=~hostile & (role != "building"),
+        half_width=looks.body[frame.look, 0, 2] * scale * 0.4,
+        spotlit=spotlit,
+    )
 
 
 class CrowdSize:

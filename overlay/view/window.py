@@ -6,11 +6,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from app.config import OverlaySettings
+from app.rules.field import Point
+from app.toml_files import typed_path
 from overlay.art.replacements import atlas_with
 from overlay.frame import Feed
+from overlay.view.commander import Commander
 from overlay.view.composer import Composer
 from overlay.view.errors import NoDisplayError
-from overlay.view.projection import Projection
+from overlay.view.projection import Layout, Projection
+from overlay.view.sound import Sound
 
 if TYPE_CHECKING:
     from overlay.view.renderer import Renderer
@@ -26,26 +30,48 @@ class GameWindow:
     """Made by `open_window`."""
 
     def __init__(
-        self, screen: "Screen", renderer: "Renderer", composer: Composer, settings: OverlaySettings
+        self,
+        screen: "Screen",
+        renderer: "Renderer",
+        settings: OverlaySettings,
+        prefix: str,
+        sound: Sound | None,
     ) -> None:
-        self._screen, self._renderer, self._composer, self._settings = screen, renderer, composer, settings
+        self._screen, self._renderer, self._settings = screen, renderer, settings
+        self._prefix, self._sound = prefix, sound
+        self._layout: Layout = settings.layout
+        self._projection = Projection.fit(settings.layout, settings.width, settings.height)
+
+    def switch_layout(self, layout: Layout) -> None:
+        """From the next frame. Any thread may call this."""
+        self._layout = layout
 
     def play(self, feed: Feed, *, screenshot: Path | None = None) -> None:
         """Draw until the user closes the window or the feed finishes, then close. Call on the main thread.
 
         The last frame is saved to `screenshot` as an RGBA PNG. Raises OSError if it cannot be written.
         """
-        screen, opened_s = self._screen, time.perf_counter()
-        due_s, size = opened_s, (self._settings.width, self._settings.height)
+        from overlay.view.controls import Controls
+
+        screen, size = self._screen, (self._settings.width, self._settings.height)
         try:
+            commander = Commander(self._settings.keys, feed.send)
+            composer = Composer(self._prefix, commander)
+            # pyglet holds its handlers weakly.
+            controls = Controls(commander, self._to_point, self._flip_layout)
+            screen.push_handlers(controls)
+            due_s = opened_s = time.perf_counter()
             while True:
                 screen.switch_to()
                 # A minimised window has no size, and keeps its last.
                 size = now if min(now := screen.get_framebuffer_size()) > 0 else size
-                projection = Projection.fit(self._settings.layout, *size)
-                picture = self._composer.compose(feed.scene(), projection, time.perf_counter() - opened_s)
+                self._projection = Projection.fit(self._layout, *size)
+                scene, clock_s = feed.scene(), time.perf_counter() - opened_s
+                picture = composer.compose(scene, self._projection, clock_s)
                 self._renderer.draw(picture, screen.ctx.screen, size)
                 screen.flip()
+                if self._sound:
+                    self._sound.hear(scene, clock_s)
                 # After a stall, carry on from now: hurrying would not bring the lost frames back.
                 due_s = max(due_s + 1 / self._settings.fps, time.perf_counter())
                 if not self._wait(feed, due_s):
@@ -54,6 +80,14 @@ class GameWindow:
                 self._renderer.photograph(picture, size).save(screenshot, "PNG")
         finally:
             screen.close()
+
+    def _flip_layout(self) -> None:
+        self.switch_layout("arena" if self._layout == "strip" else "strip")
+
+    def _to_point(self, x: int, y: int) -> Point:
+        """pyglet counts from the bottom left, in units that need not be pixels."""
+        width, height = (max(side, 1) for side in self._screen.get_size())
+        return x / width * self._projection.width, (1 - y / height) * self._projection.height
 
     def _wait(self, feed: Feed, due_s: float) -> bool:
         """False once it is time to close."""
@@ -67,22 +101,35 @@ class GameWindow:
 
 
 def open_window(settings: OverlaySettings, *, prefix: str = "!") -> GameWindow:
-    """Raises NoDisplayError when there is no display, no OpenGL library or no OpenGL 3.3."""
-    composer = Composer(prefix)
-    # arcade probes for an audio device as it loads, unless told not to.
-    os.environ.setdefault("ARCADE_SOUND_BACKENDS", "silent")
+    """Raises NoDisplayError when there is no display, no OpenGL library or no OpenGL 3.3.
+
+    Raises InputError for a sprite folder or a PNG that cannot be used.
+    """
+    art = atlas_with(typed_path(settings.sprites) if settings.sprites else None)
+    if settings.sound:
+        # OpenAL prints to the console when it finds no device.
+        os.environ.setdefault("ALSOFT_LOGLEVEL", "0")
+    else:
+        # arcade probes for an audio device as it loads, unless told not to.
+        os.environ.setdefault("ARCADE_SOUND_BACKENDS", "silent")
     screen = None
     try:
         from overlay.view.renderer import Renderer
         from overlay.view.screen import open_screen
 
         screen, key = open_screen(settings)
-        renderer = Renderer(screen.ctx, key, atlas_with(None))
+        renderer = Renderer(screen.ctx, key, art)
     except Exception as error:  # pyglet's errors share no base, and some cannot be imported without OpenGL.
         if screen is not None:
             screen.close()
         raise NoDisplayError(_cause(error)) from error
-    return GameWindow(screen, renderer, composer, settings)
+    return GameWindow(screen, renderer, settings, prefix, _sound() if settings.sound else None)
+
+
+def _sound() -> Sound:
+    from overlay.view.speaker import Speaker
+
+    return Sound(Speaker().play)
 
 
 def _cause(error: Exception) -> str:

@@ -1,9 +1,10 @@
 """Made-up frames, for drawing without a simulation."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from app.rules.plots import Footprint
 from overlay.art import EFFECTS
 from overlay.frame import (
     Amount,
@@ -15,10 +16,12 @@ from overlay.frame import (
     Look,
     Mark,
     Nameplate,
+    Offer,
     Pose,
     Scene,
     Shot,
     Status,
+    TownStatus,
 )
 
 NOW_MS = 60_000
@@ -32,6 +35,17 @@ TOWN = (
     ("tower", (20, 22, 24, 26)),
     ("gate", (24, 12, 26, 20)),
     *(("wall", (24, top, 26, top + 6)) for top in (0, 6, 20, 26)),
+)
+ECONOMY = TownStatus(
+    stock={"wood": 35, "stone": 120, "iron": 4},
+    offers=(
+        Offer("tower", "Tower", {"wood": 40, "stone": 60}, 1, "tower", (2, 2)),
+        Offer("blades", "Whetted blades", {"iron": 30}, 3),
+    ),
+    next_up="blades",
+    footprints=(Footprint(1, 6, 4, 4),),
+    materials=("wood", "stone", "iron"),
+    classes=CLASSES,
 )
 LONG_LINE = (
     "@PixelPaladin level 12 mage, 4,310 XP (690 to the next level), 1,204 gold. Skills: 1 Fireball, "
@@ -53,25 +67,47 @@ class Unit:
     number: int = 0
     commanded_ms: int = 0
     plate: Nameplate | None = None
+    max_hp: int = 60
+    carrying: int = -1
+    built: float = 1.0
+    rally: tuple | None = None
 
 
-def hero(name="ada", at=(40, 16), *, sprite="mage", colour="#1e90ff", login=None, **state):
-    plate = Nameplate(name, name, login or name.lower(), colour, 1)
+def hero(name="ada", at=(40, 16), *, sprite="mage", colour="#1e90ff", login=None, tiers=(0, 0), **state):
+    plate = Nameplate(name, name, login or name.lower(), colour, 1, *tiers)
     return Unit(Look(sprite, sprite, "hero"), at, plate=plate, **state)
 
 
-def monster(sprite="goblin", at=(50, 16), *, role="monster", tint="", **state):
+def militia(at=(40, 16), **state):
+    return Unit(Look("Militia", "militia", "militia"), at, **state)
+
+
+def monster(sprite="goblin", at=(50, 16), *, role="monster", tint="", summary="", **state):
     flying = sprite in ("bat", "wyvern", "dragon")
-    return Unit(Look(sprite.title(), sprite, role, flying, tint), at, facing=-1, **state)
+    return Unit(Look(sprite.title(), sprite, role, flying, tint, summary=summary), at, facing=-1, **state)
 
 
 def building(sprite, footprint, **state):
     left, top, right, bottom = footprint
     middle, extent = ((left + right) / 2, (top + bottom) / 2), ((right - left) / 2, (bottom - top) / 2)
-    return Unit(Look(sprite, sprite, "building"), middle, extent=extent, **state)
+    return Unit(
+        Look(sprite, sprite, "building", rallies=sprite == "barracks"), middle, extent=extent, **state
+    )
 
 
-def scene(units=(), cues=(), *, dangers=(), blend=1.0, notice="", time_ms=NOW_MS, phase="wave", first_id=1):
+def scene(
+    units=(),
+    cues=(),
+    *,
+    dangers=(),
+    blend=1.0,
+    notice="",
+    time_ms=NOW_MS,
+    phase="wave",
+    first_id=1,
+    town=ECONOMY,
+    **status,
+):
     """The units' ids count up from `first_id`."""
     looks = list(dict.fromkeys(unit.look for unit in units))
     plates = {unit_id: unit.plate for unit_id, unit in enumerate(units, first_id) if unit.plate}
@@ -81,7 +117,9 @@ def scene(units=(), cues=(), *, dangers=(), blend=1.0, notice="", time_ms=NOW_MS
 
     frame = Frame(
         time_ms=time_ms,
-        status=Status(phase, 5, NOW_MS + 12_000, sum(unit.number > 0 for unit in units), 0.82, len(plates)),
+        status=Status(
+            phase, 5, NOW_MS + 12_000, sum(unit.number > 0 for unit in units), 0.82, len(plates), **status
+        ),
         looks=looks,
         ids=np.arange(len(units)) + first_id,
         look=np.array([looks.index(unit.look) for unit in units], np.int64),
@@ -91,9 +129,21 @@ def scene(units=(), cues=(), *, dangers=(), blend=1.0, notice="", time_ms=NOW_MS
         health=column("health", float),
         plates=plates,
         dangers=dangers,
+        built=column("built", float),
+        rallies={unit_id: unit.rally for unit_id, unit in enumerate(units, first_id) if unit.rally},
+        town=town,
         **{
             name: column(name)
-            for name in ("facing", "pose", "pose_since_ms", "marks", "number", "commanded_ms")
+            for name in (
+                "facing",
+                "pose",
+                "pose_since_ms",
+                "marks",
+                "number",
+                "commanded_ms",
+                "max_hp",
+                "carrying",
+            )
         },
     )
     return Scene(frame, blend, cues, notice)
@@ -116,7 +166,7 @@ def battle(heroes, monsters, *, boss="ogre"):
     def state():
         return {
             "health": min(1.0, chance.uniform(0.1, 2.5)),
-            "pose": chance.choice(list(Pose), p=[0.3, 0.3, 0.13, 0.13, 0.11, 0.03]),
+            "pose": chance.choice(list(Pose), p=[0.3, 0.3, 0.13, 0.13, 0.08, 0.03, 0.03]),
             "marks": chance.choice(list(Mark)) if chance.random() < 0.2 else 0,
         }
 
@@ -173,7 +223,10 @@ class Still:
     def scene(self):
         self.served += 1
         cues = self.shown.cues if self.served == 1 else ()
-        return Scene(self.shown.frame, self.shown.blend, cues, self.shown.notice)
+        return replace(self.shown, cues=cues)
+
+    def send(self, intent):
+        raise AssertionError(f"Nobody touched the window, yet it sent {intent}")
 
     def finished(self):
         return self.served >= self.frames

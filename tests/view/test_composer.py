@@ -1,7 +1,6 @@
 """Frame preparation, with no window."""
 
 import copy
-from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -10,50 +9,12 @@ import pytest
 from overlay.art import EFFECTS, lettering
 from overlay.frame import Amount, Bubble, Burst, Danger, Headline, Mark, Pose, Scene, Shot
 from overlay.view.amounts import MOST_AMOUNTS
-from overlay.view.composer import Composer
 from overlay.view.effects import MOST_SHOTS
 from overlay.view.labels import NAMES_PER_FRAME
 from overlay.view.projection import Projection
-from overlay.view.quads import ACROSS, COLOUR, CORNER, DOWN, SOURCE, WASH, cell
+from overlay.view.quads import COLOUR, WASH
 from tests.support.scenes import LONG_LINE, NOW_MS, battle, building, hero, monster, scene
-
-
-class View:
-    """Composes scenes, and finds sprites and text among the quads."""
-
-    def __init__(self, layout="arena", prefix="!"):
-        self.projection = Projection.fit(layout, 1280, 720)
-        self._composer = Composer(prefix)
-        self._rendered = {}
-
-    def show(self, shown, clock_s=0.0, frames=1):
-        for _ in range(frames):
-            self.picture = self._composer.compose(shown, self.projection, clock_s)
-            self._rendered.update({(x, y): pixels[:, :-2].tobytes() for x, y, pixels in self.picture.patches})
-            shown = replace(shown, cues=())
-        return self
-
-    def rows(self, sprite):
-        return np.flatnonzero((self.picture.quads[:, SOURCE] == cell(sprite)[:4]).all(axis=1))
-
-    def sprites(self, sprite):
-        return self.picture.quads[self.rows(sprite)]
-
-    def text(self, text):
-        wanted = lettering.write(text).tobytes()
-        spots = [complex(*spot) for spot, pixels in self._rendered.items() if pixels == wanted]
-        return self.picture.quads[np.isin(self.picture.quads[:, SOURCE][:, :2] @ (1, 1j), spots)]
-
-    def says(self, text):
-        return len(self.text(text)) > 0
-
-    def digits(self):
-        found = [(quad[0], digit) for digit in "0123456789+" for quad in self.sprites(f"digit.{digit}")]
-        return "".join(digit for _, digit in sorted(found))
-
-
-def middles(quads):
-    return quads[:, CORNER] + (quads[:, ACROSS] + quads[:, DOWN]) / 2
+from tests.view.viewer import View, middles
 
 
 @pytest.mark.parametrize("layout", ["strip", "arena"])
@@ -86,7 +47,9 @@ def test_a_flyer_is_above_its_shadow():
 
 
 def test_every_pose_and_mark_looks_different():
-    states = [{"pose": pose} for pose in Pose] + [{"marks": mark} for mark in Mark]
+    states = [{"pose": pose} for pose in Pose] + [
+        {"marks": mark} for mark in Mark if mark not in (Mark.OWN_ORDER, Mark.HOLDING)
+    ]
     pictures = {View().show(scene([hero(**state)])).picture.quads.tobytes() for state in states}
     assert len(pictures) == len(states)
 
@@ -112,7 +75,7 @@ def test_a_changed_chat_colour_reaches_the_hero():
 
 
 def test_unknown_art_gets_a_stand_in():
-    units = [monster("kraken", tint="mauve"), monster("keep"), building("barracks", (4, 4, 8, 8))]
+    units = [monster("kraken", tint="mauve"), monster("keep"), building("mill", (4, 4, 8, 8))]
     view = View().show(scene(units, [Shot(NOW_MS, "laser", (1, 1), (1, 1), 0)]))
     assert [len(view.rows(name)) for name in ("goblin", "tower", "effect.bolt")] == [2, 1, 1]
 
@@ -137,7 +100,7 @@ def test_blows_on_one_monster_add_up_and_heals_stay_apart():
 
 def test_numbers_and_shots_have_a_budget_and_stale_ones_never_show():
     spots = [(x, y) for x in range(0, 96, 4) for y in range(0, 32, 2)]
-    cues = [Amount(NOW_MS, 1, at, at, 1, "hit") for at in spots]
+    cues = [Amount(NOW_MS, 9, at, at, 1, "hit") for at in spots]
     cues += [Shot(NOW_MS, "arrow", (0, 0), at, 400) for at in spots]
     view = View().show(scene([monster()], cues))
     assert (len(view.digits()), len(view.rows("effect.arrow"))) == (MOST_AMOUNTS["arena"], MOST_SHOTS)
@@ -221,9 +184,12 @@ def test_the_hud_tells_the_state_of_the_battle():
 
 def test_hints_use_the_prefix_and_teach_only_join_at_rest():
     view, taught = View(prefix="?"), set()
-    commands = {"?join [class]", "?attack 3", "?goto gate", "?skill 1", "?use 1", "?stats", "?help"}
-    for clock_s in range(0, 70, 7):
-        taught |= set(filter(view.show(scene(), clock_s).says, commands))
+    commands = {"?join [class]", "warrior mage ranger priest rogue", "?attack 3", "?goto gate", "?skill 1"}
+    commands |= {"?use 1", "?stats", "?help", "?gather wood", "or stone or iron", "?build", "?repair", "?me"}
+    commands |= {"?vote blades", "?when hp<30 use 1", "?why", "?shop"}
+    for clock_s in range(0, 80, 7):
+        for phase in ("wave", "break"):
+            taught |= set(filter(view.show(scene(phase=phase), clock_s).says, commands - taught))
         assert view.show(scene(phase="rest"), clock_s).says("?join")
     assert taught == commands
 

@@ -14,7 +14,7 @@ import pytest
 from PIL import Image
 
 from app.config import OverlaySettings
-from overlay.art.lettering import write
+from overlay.art.lettering import can_write, write
 from overlay.frame import Bubble, Danger, Headline, Scene, Shot
 from overlay.view.projection import Projection
 from tests.support.display import ask_to_close, xvfb
@@ -22,6 +22,7 @@ from tests.support.scenes import LONG_LINE, NOW_MS, Still, battle, hero, monster
 
 PLAYER = [sys.executable, "-m", "tests.view.player"]
 ROOT = Path(__file__).parents[2]
+FOREIGN_NAMES = ("Кира", "ゆうしゃ", "용사", "勇者")
 KEYS = ("#ff00ff", "#00ff00", "#0000ff", "#000000")
 
 
@@ -65,7 +66,14 @@ def reaching_for_the_sky():
 @pytest.fixture(scope="module")
 def shots(display, tmp_path_factory):
     walker = [hero(at=(60, 16), previous=(40, 16), colour="#00ffff")]
+    sprites = tmp_path_factory.mktemp("sprites")
+    chequers = np.where((np.indices((40, 40)).sum(axis=0) // 20 % 2)[..., None], (0, 255, 255), (255, 255, 0))
+    Image.fromarray(chequers.astype(np.uint8)).save(sprites / "goblin.png")
     wanted = {
+        # First, since pyglet looks for an audio device only once.
+        "sound": (battle(3, 8), {"sound": True}),
+        "own sprite": (scene([monster(at=(70, 16)), hero("Nightowl")]), {"sprites": str(sprites)}),
+        **{name: (scene([hero(name, login="kira")]), {}) for name in FOREIGN_NAMES},
         "party": (battle(3, 8), {}),
         "raid": (battle(1000, 300, boss="dragon"), {}),
         "sky": (reaching_for_the_sky(), {}),
@@ -75,7 +83,7 @@ def shots(display, tmp_path_factory):
         "dark name": (scene([hero("Nightowl", colour="#000000")]), {}),
         "unwritable name": (scene([hero("\U0010fffd\U0010fffc", login="plain_login")]), {}),
         **{f"blend {blend}": (scene(walker, blend=blend), {}) for blend in (0, 0.5, 1)},
-        **{key: (battle(50, 40), {"background": key}) for key in KEYS},
+        **{key: (battle(150, 40), {"background": key}) for key in KEYS},
     }
     folder = tmp_path_factory.mktemp("shots")
     files = {name: folder / f"{index}.png" for index, name in enumerate(wanted)}
@@ -121,6 +129,8 @@ def shows_text(picture, text):
     """Whether bright letters on a dark outline spell `text` near the middle of the strip."""
     letters = write(text)
     fill, solid = letters[..., 0] == 255, letters[..., 3] == 255
+    # The system's letters have soft edges, which are neither.
+    solid &= fill | (letters[..., 0] < 60)
     bright = picture[540:680, 450:750, :3] @ (0.299, 0.587, 0.114) > 150
     windows = np.lib.stride_tricks.sliding_window_view(bright, fill.shape)
     return (windows[..., solid] == fill[solid]).all(axis=2).any()
@@ -129,6 +139,21 @@ def shows_text(picture, text):
 def test_a_name_is_bright_even_in_a_black_chat_colour(shots):
     assert shows_text(shots("dark name"), "Nightowl")
     assert not shows_text(shots("dark name"), "Nightjar")
+
+
+@pytest.mark.parametrize("name", FOREIGN_NAMES)
+def test_another_script_is_written_as_it_is_where_the_system_has_a_font(shots, name):
+    assert can_write("Кира")
+    assert shows_text(shots(name), name if can_write(name) else "kira")
+    assert shows_text(shots(name), "kira") != can_write(name)
+
+
+def test_a_streamers_png_is_drawn_in_the_sprites_place_and_text_is_unharmed(shots):
+    picture = shots("own sprite")
+    rows, columns = np.nonzero((picture[..., :3] == (0, 255, 255)).all(axis=2))
+    x, y = Projection.fit("strip", 1280, 720).to_screen((70, 16))
+    assert (columns.mean(), rows.max()) == pytest.approx((x, y), abs=5)
+    assert shows_text(picture, "Nightowl")
 
 
 def test_a_name_that_no_font_has_shows_as_the_login(shots):

@@ -1,0 +1,91 @@
+"""Draws walkers a little way from where they stand, so that a melee is figures and not a heap.
+
+The field is squashed on screen, above all in the strip, so walkers who stand well apart still overlap.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from app.rules import field
+from app.rules.field import Point
+from overlay.frame import Burst, Frame, Pose, Shot
+from overlay.view.looks import look_table, rows_of
+from overlay.view.projection import Projection
+from overlay.view.quads import Floats, Rows
+
+# World units, and less than half a cell.
+MOST_NUDGE = 3.5
+# Past this many, no one figure can be followed anyway.
+_MOST_WALKERS = 130
+# The share of a sprite's width and height that it keeps to itself.
+_OWN_SPACE = (1.0, 0.72)
+_PULL_BACK = 0.12
+_SETTLES_PER_S = 9
+
+Effect = TypeVar("Effect", Shot, Burst)
+
+
+class ElbowRoom:
+    def __init__(self) -> None:
+        self._ids: Rows = np.zeros(0, np.int64)
+        self._stands: Floats = np.zeros((0, 2))
+        self._nudges: Floats = np.zeros((0, 2))
+
+    def spread(self, frame: Frame, whole: Projection, size: float, elapsed_s: float) -> Frame:
+        """A copy of the frame with the walkers moved."""
+        walking = np.flatnonzero((frame.extent[:, 0] == 0) & (frame.pose != Pose.DEAD))
+        crowded = len(walking) > _MOST_WALKERS
+        if crowded and np.abs(self._nudges).max(initial=0) < 0.05:
+            self._ids, self._stands, self._nudges = self._ids[:0], self._stands[:0], self._nudges[:0]
+            return frame
+        nudges = np.vstack([self._nudges, (0, 0)])[rows_of(frame.ids, self._ids)]
+        step, stands = min(elapsed_s * _SETTLES_PER_S, 0.6), frame.position[walking]
+        if crowded:
+            nudges *= 1 - step / 2
+        else:
+            now = nudges[walking]
+            wanted = now + step * (_pushes(frame, walking, stands + now, whole, size) - _PULL_BACK * now)
+            wanted = np.clip(wanted, -MOST_NUDGE, MOST_NUDGE)
+            nudges[walking] = np.where(_blocked(frame, stands + wanted)[:, None], now * (1 - step), wanted)
+        self._ids, self._stands, self._nudges = frame.ids, frame.position, nudges
+        return replace(frame, position=frame.position + nudges, previous=frame.previous + nudges)
+
+    def aimed(self, cues: Sequence[Effect]) -> Sequence[Effect]:
+        """What flies from or at a walker follows its picture."""
+        if not self._nudges.any():
+            return cues
+        return [replace(cue, source=self._moved(cue.source), at=self._moved(cue.at)) for cue in cues]
+
+    def _moved(self, point: Point) -> Point:
+        gaps = np.abs(self._stands - point).sum(axis=1)
+        nearest = gaps.argmin()
+        x, y = self._nudges[nearest] * (gaps[nearest] < 1)
+        return point[0] + x, point[1] + y
+
+
+def _pushes(frame: Frame, rows: Rows, drawn: Floats, whole: Projection, size: float) -> Floats:
+    looks, look = look_table(tuple(frame.looks)), frame.look[rows]
+    bulk = looks.body[look, 0, 2:4] * looks.zoom[look, None] * size * _OWN_SPACE
+    x, y = whole.to_screen(drawn).T
+    # Gaps as shares of the space that each pair needs. The ids part two who stand on one spot.
+    x, y = x + frame.ids[rows] % 7 * 0.1, y + frame.ids[rows] % 3 * 0.1
+    wide, tall = bulk.T / 2
+    across, down = (x[:, None] - x) / (wide[:, None] + wide), (y[:, None] - y) / (tall[:, None] + tall)
+    apart = np.sqrt(across * across + down * down) + 1e-6
+    # The smaller of two gives way.
+    force = np.maximum(1 - apart, 0) / apart * (wide / (wide[:, None] + wide))
+    push = np.column_stack([(across * force).sum(axis=1), (down * force).sum(axis=1)]) * bulk
+    return whole.to_world(push) - whole.to_world((0, 0))
+
+
+def _blocked(frame: Frame, spots: Floats) -> NDArray[np.bool_]:
+    """Off the field, or in a building."""
+    walls = frame.extent[:, 0] > 0
+    inside = np.asarray(np.abs(spots[:, None] - frame.position[walls]) < frame.extent[walls] + 0.5)
+    return np.asarray(
+        np.any(np.all(inside, axis=2), axis=1) | (spots[:, 1] < 0) | (spots[:, 1] > field.HEIGHT)
+    )

@@ -1,0 +1,41 @@
+"""Who did most in the last wave."""
+
+from collections.abc import Iterable
+
+from overlay.frame import Recap
+from overlay.view import cards, colours
+from overlay.view.cards import Line
+from overlay.view.labels import Labels, shown_name
+from overlay.view.quads import NO_QUADS, Quads
+from overlay.view.room import Room
+from overlay.view.stage import Stage
+
+RECAP_MS = 9000
+_ICONS = {"damage": "sword.5", "healing": "effect.heal", "tanking": "effect.shield", "gathering": "pickaxe"}
+
+
+class Honours:
+    def __init__(self) -> None:
+        self._recap: Recap | None = None
+
+    def hear(self, recaps: Iterable[Recap]) -> None:
+        for recap in recaps:
+            self._recap = recap
+
+    def card(self, stage: Stage, labels: Labels, room: Room) -> Quads:
+        recap, frame = self._recap, stage.frame
+        # The card stands where monsters come in.
+        if recap is None or frame.status.phase == "wave" or abs(frame.time_ms - recap.time_ms) > RECAP_MS:
+            return NO_QUADS
+        lines = [
+            Line(
+                shown_name(plate),
+                colours.chat_colour(plate.colour),
+                _ICONS[credit.deed],
+                note=f"{credit.amount:,} {credit.deed}",
+            )
+            for credit in recap.credits[: len(_ICONS) + 2]
+            if (plate := frame.plates.get(credit.unit))
+        ]
+        title = Line(f"Best of wave {recap.wave}", colours.GOLD)
+        return cards.card(stage.projection, labels, room, title, lines) if lines else NO_QUADS

@@ -1,0 +1,66 @@
+"""The town's economy in the HUD: the stockpile, the project and the vote."""
+
+from overlay.frame import Offer, TownStatus
+from overlay.view import cards, colours
+from overlay.view.cards import Line
+from overlay.view.labels import Labels
+from overlay.view.looks import known_sprite
+from overlay.view.projection import Box
+from overlay.view.quads import NO_QUADS, Quads, bars, joined
+from overlay.view.room import Room
+from overlay.view.stage import Stage
+
+_MOST_OFFERS = {"strip": 4, "arena": 6}
+_MOST_MATERIALS = 4
+_TEXT = 0.75
+_PROJECT_WIDTH = 130
+
+
+def offer_line(town: TownStatus, offer: Offer, text: str, *, lit: bool) -> Line:
+    icon = known_sprite(offer.sprite, "building") if offer.tiles else "effect.buff"
+    votes = f"+{offer.votes}" if offer.votes else ""
+    return Line(text, icon=icon, note=votes, cost=offer.cost, stock=town.stock, lit=lit)
+
+
+def _brief(amount: int) -> str:
+    return str(amount) if amount < 10_000 else f"{amount // 1000}k"
+
+
+def stockpile(town: TownStatus, labels: Labels, room: Room, at: Box) -> tuple[Quads, float]:
+    """A panel from the left edge of `at`, as wide as it needs, and its right edge."""
+    if not town.materials:
+        return NO_QUADS, at.left
+    parts, x, middle = [], at.left + 8, at.top + at.height / 2
+    for material in town.materials[:_MOST_MATERIALS]:
+        amount = _brief(town.stock.get(material, 0))
+        parts += [
+            cards.icon(cards.material_cell(material), x + 9, middle, 18),
+            labels.write(amount, x + 20, middle, scale=_TEXT),
+        ]
+        x += 28 + 7.5 * max(len(amount), 2)
+    if town.project:
+        name = labels.fitted(town.project, _PROJECT_WIDTH / _TEXT)
+        parts += [
+            bars(x, middle - 8, _PROJECT_WIDTH, 16, town.progress, colours.BLUE),
+            labels.write(name, x + _PROJECT_WIDTH / 2, middle, scale=_TEXT, align=0.5),
+        ]
+        x += _PROJECT_WIDTH + 7
+    return joined([cards.panel(room, at._replace(width=x - at.left)), *parts]), x
+
+
+def ballot(stage: Stage, labels: Labels, room: Room, prefix: str) -> Quads:
+    """The leading projects, each by the word that votes for it. The one that comes next is lit."""
+    town = stage.frame.town
+    if not town.offers or stage.frame.status.phase != "break":
+        return NO_QUADS
+    leading = sorted(town.offers, key=lambda offer: (offer.id != town.next_up, -offer.votes))
+    lines = [
+        offer_line(town, offer, offer.id, lit=offer.id == town.next_up)
+        for offer in leading[: _MOST_OFFERS[stage.projection.layout]]
+    ]
+    title = (
+        Line("The streamer chose what is next", colours.GOLD)
+        if town.overruled
+        else Line(f"{prefix}vote {leading[0].id}", colours.LIME, note="what to build next")
+    )
+    return cards.card(stage.projection, labels, room, title, lines)
