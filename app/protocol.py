@@ -15,6 +15,8 @@ VERSION_HEADER = "Chatkeep-Protocol"
 # Either end stops the battle's clock when the other has said nothing for this long.
 SILENCE_MS = 2000
 LEAD_MS = 150
+# An overlay's message that starts with one of these is a view, which the master passes on unread.
+CAST_VIEW, FIELD_VIEW = b"C", b"F"
 
 Tone = Literal["plain", "good", "bad"]
 
@@ -195,6 +197,7 @@ Event = Change | Spawned | Ordered | Retreat | Phase | WaveEnded | Told | TownNe
 class Update(Message):
     clock_ms: int
     events: list[Event]
+    watched: bool = False  # the overlay publishes views only while this holds
 
 
 class Welcome(Message):

@@ -26,6 +26,10 @@ def verbs(content: Content) -> dict[str, Verb]:
         **order_verbs(content, casts),
         "join": Verb(partial(_join, content.classes)),
         "leave": Verb(lambda _: (commands.Leave(), 0)),
+        "link": Verb(
+            lambda words: (commands.Link(code=words[0]), 1), "link and the code that your page shows"
+        ),
+        "unlink": Verb(lambda _: (commands.Unlink(), 0)),
         "vote": Verb(partial(_vote, "vote", content.projects), f"vote {projects}"),
         "overrule": Verb(partial(_vote, "overrule", content.projects), f"overrule {projects}"),
         "class": Verb(partial(_change_class, content.classes), f"class {classes}"),

@@ -17,6 +17,7 @@ _VIEWER_ROLES = ("viewer", "moderator", "broadcaster")
 class Caller:
     channel_id: str
     user_id: str | None  # None until the viewer shares their identity
+    expires_at: float
 
 
 def bearer_token(request: web.Request) -> str:
@@ -46,5 +47,7 @@ def verify_extension_token(token: str, secrets: Sequence[SecretStr]) -> Caller:
         if claims["role"] not in _VIEWER_ROLES:
             raise ApiError(403, "not_allowed", "This token's role cannot play.")
         shared = claims.get("user_id") and str(claims.get("is_unlinked")).lower() != "true"
-        return Caller(str(claims["channel_id"]), str(claims["user_id"]) if shared else None)
+        return Caller(
+            str(claims["channel_id"]), str(claims["user_id"]) if shared else None, float(claims["exp"])
+        )
     raise ApiError(401, "bad_token", "The token is not one of this Extension's.")

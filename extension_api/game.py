@@ -1,20 +1,47 @@
 """What the API needs of the master. The command line supplies it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from typing import Any, Protocol
 
 from app.rules.commands import Command
+from app.rules.viewer import Outcome, Viewer
+from extension_api import models
 
 Send = Callable[[bytes], None]
 
 
-class Channel(Protocol):
-    def roster(self) -> list[dict[str, Any]]: ...
-    async def leaderboard(self) -> list[dict[str, Any]]: ...
-    async def hero(self, user_id: str) -> dict[str, Any] | None: ...
+class Listener(Protocol):
+    """Everyone who watches one channel."""
 
-    async def command(self, user_id: str, command: Command) -> str | None:
+    def show(self, view: bytes, *, is_cast: bool) -> None: ...
+    def tell(self, outcome: Outcome) -> None: ...
+
+
+class Channel(Protocol):
+    def guide(self) -> models.Guide: ...
+    def roster(self) -> models.Roster: ...
+    async def leaderboard(self) -> models.Leaderboard: ...
+    async def hero(self, user_id: str) -> models.Hero | None: ...
+
+    def hero_stamp(self, user_id: str) -> Hashable:
+        """Cheap, and different whenever a hero on the field has changed."""
+
+    async def command(self, viewer: Viewer, command: Command) -> str | None:
         """The reason, if it is declined."""
+
+    def is_online(self) -> bool: ...
+
+    def listen(self, listener: Listener | None) -> None:
+        """The overlay publishes the field only while there is a listener."""
+
+    def offer_link(self) -> models.LinkOffer | None:
+        """None while too many codes wait."""
+
+    def link_is_pending(self, token: str) -> bool: ...
+    async def linked_viewer(self, token: str) -> Viewer | None: ...
+
+    def link_changes(self) -> int:
+        """Rises whenever a link is made or revoked."""
 
     def admits_overlay(self, token: str) -> bool: ...
     def attach(self, send: Send) -> None: ...
@@ -25,5 +52,13 @@ class Channel(Protocol):
 
 
 class Game(Protocol):
-    def channel(self, login: str) -> Channel | None: ...
+    def channel(self, login: str | None) -> Channel | None:
+        """With no login, the only channel, if there is just one."""
+
     def channel_with_id(self, channel_id: str) -> Channel | None: ...
+
+    def channel_of_link(self, token: str) -> Channel | None:
+        """None unless it has the form of a link token."""
+
+    def art(self) -> tuple[bytes, dict[str, Any]]:
+        """The atlas and its index. It blocks."""

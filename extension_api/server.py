@@ -1,33 +1,60 @@
 """The HTTP routes."""
 
+import asyncio
+from functools import cache
+from typing import TypeVar
+
 from aiohttp import web
+from pydantic import BaseModel, ValidationError
 
 from app.config import Settings
 from app.protocol import OVERLAY_ROUTE
-from extension_api.auth import bearer_token, verify_extension_token
-from extension_api.commands import CommandGate, read_body
+from extension_api import models, openapi
+from extension_api.auth import bearer_token
+from extension_api.commands import CommandGate
+from extension_api.cors import cors
 from extension_api.errors import ApiError, errors_as_json
 from extension_api.game import Channel, Game
+from extension_api.identity import Identity, identify, known
+from extension_api.live import LiveSockets
 from extension_api.overlay_socket import OverlaySockets
+from extension_api.pages import add_pages
 
+M = TypeVar("M", bound=BaseModel)
 LARGEST_BODY = 4096
+BODY_SECONDS = 10
+_openapi = cache(openapi.document)
 
 
 def build_app(game: Game, settings: Settings) -> web.Application:
     routes = _Routes(game, settings)
-    app = web.Application(middlewares=[errors_as_json], client_max_size=LARGEST_BODY)
+    app = web.Application(middlewares=[cors, errors_as_json], client_max_size=LARGEST_BODY)
     app.add_routes(
-        [
-            web.get("/healthz", routes.health),
-            web.get("/api/v1/channels/{login}/roster", routes.roster),
-            web.get("/api/v1/channels/{login}/leaderboard", routes.leaderboard),
-            web.get(OVERLAY_ROUTE, routes.overlay),
-            web.get("/api/v1/me", routes.me),
-            web.post("/api/v1/commands", routes.command),
-        ]
+        web.route(route.method, route.path, getattr(routes, route.name)) for route in openapi.ROUTES
     )
+    app.add_routes([web.get(OVERLAY_ROUTE, routes.overlay), web.get("/api/v1/openapi.json", routes.openapi)])
+    add_pages(app, game.art)
     app.on_shutdown.append(routes.shut_down)
     return app
+
+
+def _answer(body: BaseModel, status: int = 200) -> web.Response:
+    return web.json_response(
+        text=body.model_dump_json(), status=status, headers={"Cache-Control": "no-store"}
+    )
+
+
+async def _read(request: web.Request, model: type[M]) -> M:
+    try:
+        async with asyncio.timeout(BODY_SECONDS):
+            return model.model_validate_json(await request.read())
+    except TimeoutError:
+        raise ApiError(400, "malformed", "The body did not arrive.") from None
+    except ValidationError as error:
+        problem = error.errors(include_input=False)[0]
+        if problem["type"] == "json_invalid":
+            raise ApiError(400, "malformed", "The body is not JSON.") from None
+        raise ApiError(422, "malformed", f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}") from None
 
 
 class _Routes:
@@ -36,48 +63,51 @@ class _Routes:
         self._secrets = settings.extension.secrets
         self._gate = CommandGate()
         self._overlays = OverlaySockets()
+        self._live = LiveSockets(game, self._secrets)
 
     async def health(self, _: web.Request) -> web.Response:
-        return web.json_response({"status": "ok"})
+        return _answer(models.Health())
+
+    async def openapi(self, _: web.Request) -> web.Response:
+        return web.json_response(await asyncio.to_thread(_openapi))
 
     async def roster(self, request: web.Request) -> web.Response:
-        return web.json_response({"heroes": self._named_channel(request).roster()})
+        return _answer(self._named_channel(request).roster())
 
     async def leaderboard(self, request: web.Request) -> web.Response:
-        return web.json_response({"players": await self._named_channel(request).leaderboard()})
+        return _answer(await self._named_channel(request).leaderboard())
 
     async def overlay(self, request: web.Request) -> web.WebSocketResponse:
         return await self._overlays.serve(request, self._named_channel(request))
 
+    async def live(self, request: web.Request) -> web.WebSocketResponse:
+        return await self._live.serve(request)
+
     async def me(self, request: web.Request) -> web.Response:
-        channel, user_id = self._player(request)
-        if hero := await channel.hero(user_id):
-            return web.json_response(hero)
+        identity = await self._identity(request)
+        if hero := await identity.channel.hero(identity.player().user_id):
+            return _answer(hero)
         raise ApiError(409, "no_hero", "You have no hero yet. Join first.")
 
     async def command(self, request: web.Request) -> web.Response:
-        channel, user_id = self._player(request)
-        body = read_body(await request.read())
-        await self._gate.submit(channel, user_id, body)
-        return web.json_response({"id": body.id}, status=202)
+        identity = await self._identity(request)
+        viewer = identity.player()
+        body = await _read(request, models.CommandBody)
+        await self._gate.submit(identity.channel, viewer, body)
+        return _answer(models.Taken(id=body.id), 202)
+
+    async def link(self, request: web.Request) -> web.Response:
+        body = await _read(request, models.LinkRequest) if request.can_read_body else models.LinkRequest()
+        if offer := known(self._game.channel(body.channel)).offer_link():
+            return _answer(offer, 201)
+        raise ApiError(429, "too_many_codes", "Too many link codes are waiting. Try again in a minute.")
 
     async def shut_down(self, _: web.Application) -> None:
         self._overlays.close()
+        self._live.close()
 
     def _named_channel(self, request: web.Request) -> Channel:
-        return _known(self._game.channel(request.match_info["login"]))
+        return known(self._game.channel(request.match_info["login"]))
 
-    def _player(self, request: web.Request) -> tuple[Channel, str]:
-        caller = verify_extension_token(bearer_token(request), self._secrets)
-        channel = _known(self._game.channel_with_id(caller.channel_id))
-        if caller.user_id is None:
-            raise ApiError(
-                403, "identity_not_shared", "Share your Twitch identity with the Extension to play."
-            )
-        return channel, caller.user_id
-
-
-def _known(channel: Channel | None) -> Channel:
-    if channel is None:
-        raise ApiError(404, "unknown_channel", "That channel is not playing here.")
-    return channel
+    async def _identity(self, request: web.Request) -> Identity:
+        return await identify(bearer_token(request), self._game, self._secrets)

@@ -17,8 +17,6 @@ from overlay.frame import Cue, Frame, Scene
 from overlay.intents import Intent
 from overlay.session import Session
 from overlay.sim.stash import StashError
-from overlay.sim.still import Camera
-from overlay.sim.world import World
 
 logger = logging.getLogger(__name__)
 _RETRY_SECONDS = 0.5
@@ -51,7 +49,6 @@ class Link:
         self._stop = stop
         self._session = Session(cues=drawn, house_rules=house_rules)
         self._session.on_event = self._narrate
-        self._camera: tuple[World, Camera] | None = None
         self._newest: tuple[Frame | None, int] = None, 0
         self._cues: deque[Cue] = deque(maxlen=_MOST_CUES_WAITING)
         self._connected = False
@@ -119,7 +116,7 @@ class Link:
                 for batch in batches:
                     await socket.send_bytes(batch)
                 if batches:
-                    self._publish()
+                    await self._publish(socket)
                 heard.clear()
                 with contextlib.suppress(TimeoutError):
                     async with asyncio.timeout(
@@ -148,15 +145,13 @@ class Link:
                 self._session.receive(message.data, _now_ms())
                 heard.set()
 
-    def _publish(self) -> None:
-        world = self._session.world
-        if world is None or world.cues is None:
-            return
-        if self._camera is None or self._camera[0] is not world:
-            self._camera = world, Camera(world)
-        self._newest = self._camera[1].frame(), _now_ms()
-        self._cues.extend(world.cues)
-        world.cues.clear()
+    async def _publish(self, socket: aiohttp.ClientWebSocketResponse) -> None:
+        frame, cues, views = self._session.publish()
+        if frame:
+            self._newest = frame, _now_ms()
+        self._cues.extend(cues)
+        for view in views:
+            await socket.send_bytes(view)
 
     def _narrate(self, event: Event) -> None:
         world = self._session.world

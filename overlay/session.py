@@ -4,14 +4,17 @@ from collections import deque
 from collections.abc import Callable, Sequence
 
 from app import protocol
-from app.protocol import SILENCE_MS, Event, Parted, Parting, Stash, Update, Welcome
+from app.protocol import CAST_VIEW, FIELD_VIEW, SILENCE_MS, Event, Parted, Parting, Stash, Update, Welcome
 from app.rules.catalog import Catalog
 from app.rules.house_rules import HouseRule
 from app.rules.readiness import TICK_MS
+from overlay.broadcast import Broadcast
+from overlay.frame import Cue, Frame
 from overlay.intents import Intent
 from overlay.sim import commander, inbox, stash
 from overlay.sim.events import AttackEvent
 from overlay.sim.step import step
+from overlay.sim.still import Camera
 from overlay.sim.world import World
 
 # Further behind than this, ticks are skipped: playing them all would land a burst of hits.
@@ -26,6 +29,8 @@ class Session:
 
     def __init__(self, *, cues: bool = False, house_rules: Sequence[HouseRule] = ()) -> None:
         self.parted = False
+        self._camera: Camera | None = None
+        self._broadcast: Broadcast | None = None
         self._house_rules = house_rules
         self._intents: deque[Intent] = deque(maxlen=_MOST_INTENTS)
         self.world: World | None = None
@@ -48,7 +53,7 @@ class Session:
             world = World(Catalog.from_json(message.content), message.gcd_ms, message.tick, self._house_rules)
             if message.stash:
                 stash.unpack(message.stash, world)
-            self.world, self.parted = world, False
+            self.world, self.parted, self._camera, self._broadcast = world, False, Camera(world), None
             self._apply(message.update, now_ms)
             # Only now, since what the welcome retold is no news.
             world.cues = [] if self._cues else None
@@ -96,10 +101,30 @@ class Session:
         world.events.clear()
         return batches
 
+    def publish(self) -> tuple[Frame | None, list[Cue], list[bytes]]:
+        """After `advance`: a frame if anyone needs one, the cues, and the views to send to the master."""
+        world, broadcast = self.world, self._broadcast
+        if world is None or self._camera is None or world.cues is None:
+            return None, [], []
+        cues, world.cues = world.cues, []
+        due = broadcast is not None and broadcast.is_due(world.now_ms, len(world.units.slot_of))
+        frame, views = self._camera.frame() if self._cues or due else None, []
+        if broadcast:
+            broadcast.hear(cues)
+        if broadcast and frame and due:
+            if cast := broadcast.cast(frame):
+                views.append(CAST_VIEW + cast)
+            views.append(FIELD_VIEW + broadcast.field(frame, self._camera.target_numbers()))
+        return frame, cues, views
+
     def _apply(self, update: Update, now_ms: int) -> None:
         if self.world is None:
             return
         self._clock_ms, self._heard_at_ms = update.clock_ms, now_ms
+        if update.watched != (self._broadcast is not None):
+            self._broadcast = Broadcast() if update.watched else None
+            if not self._cues:
+                self.world.cues = [] if update.watched else None
         for event in update.events:
             self.on_event(event)
             inbox.apply(self.world, event)

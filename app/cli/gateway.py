@@ -1,17 +1,21 @@
 """What the HTTP API may see of a running battle."""
 
 import hmac
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Hashable
+from pathlib import Path
 from typing import Any, TypeVar
 
+from app.cli import hero_view
 from app.master.host import Host
+from app.master.links import CODE_SECONDS, TOKEN_PREFIX
 from app.rules.commands import Command, Source
 from app.rules.progress import level_at
 from app.rules.viewer import Viewer
 from app.store import players
 from app.store.database import StoreError
+from extension_api import models
 from extension_api.errors import ApiError
-from extension_api.game import Channel, Send
+from extension_api.game import Channel, Listener, Send
 
 T = TypeVar("T")
 LEADERBOARD_SIZE = 100
@@ -32,12 +36,23 @@ class HostGateway:
         self._levels = host.battle.catalog.content.levels
         self._overlay_token = overlay_token
         self._channel_id = channel_id
+        self._guide = hero_view.guide(host.battle, host.settings.chat.prefix)
 
-    def channel(self, login: str) -> Channel | None:
-        return self if login.lower() == self._host.channel else None
+    def channel(self, login: str | None) -> Channel | None:
+        return self if login is None or login.lower() == self._host.channel else None
 
     def channel_with_id(self, channel_id: str) -> Channel | None:
         return self if channel_id == self._channel_id() else None
+
+    def channel_of_link(self, token: str) -> Channel | None:
+        return self if token.startswith(TOKEN_PREFIX) else None
+
+    def art(self) -> tuple[bytes, dict[str, Any]]:
+        # Imported here, so that a service that nobody watches loads no imaging library.
+        from overlay.art.export import web_atlas
+
+        folder = self._host.settings.overlay.sprites
+        return web_atlas(Path(folder).expanduser() if folder else None)
 
     def admits_overlay(self, token: str) -> bool:
         return hmac.compare_digest(token.encode(errors="replace"), self._overlay_token.encode())
@@ -51,45 +66,63 @@ class HostGateway:
     def receive(self, data: bytes) -> None:
         self._host.receive(data)
 
-    def roster(self) -> list[dict[str, Any]]:
-        return [
-            {"user_id": user_id, "name": hero.profile.name, "class": hero.fighter.kind, "hp": hero.fighter.hp}
-            for user_id, hero in sorted(self._host.battle.roster.heroes.items())
-        ]
+    def is_online(self) -> bool:
+        return self._host.battle.clock.is_running
 
-    async def leaderboard(self) -> list[dict[str, Any]]:
+    def listen(self, listener: Listener | None) -> None:
+        self._host.watch(listener.show if listener else None)
+        self._host.on_outcome = listener.tell if listener else lambda _: None
+
+    def guide(self) -> models.Guide:
+        return self._guide
+
+    def roster(self) -> models.Roster:
+        heroes = sorted(self._host.battle.roster.heroes.items())
+        return models.Roster(
+            heroes=[
+                models.RosterHero(
+                    user_id=user_id, name=h.profile.name, hero_class=h.fighter.kind, hp=h.fighter.hp
+                )
+                for user_id, h in heroes
+            ]
+        )
+
+    async def leaderboard(self) -> models.Leaderboard:
         leaders = await _stored(
             self._host.database.run(players.leaders, self._host.channel, LEADERBOARD_SIZE)
         )
-        return [
-            {
-                "user_id": p.user_id,
-                "name": p.name,
-                "level": level_at(self._levels, p.xp),
-                "xp": p.xp,
-                "gold": p.gold,
-            }
-            for p in leaders
-        ]
+        return models.Leaderboard(
+            players=[
+                models.Leader(
+                    user_id=p.user_id, name=p.name, level=level_at(self._levels, p.xp), xp=p.xp, gold=p.gold
+                )
+                for p in leaders
+            ]
+        )
 
-    async def hero(self, user_id: str) -> dict[str, Any] | None:
-        roster, profile = self._host.battle.roster, await _stored(self._host.desk.profile_of(user_id))
-        if profile is None:
-            return None
-        fighter = roster.heroes[user_id].fighter if user_id in roster.heroes else None
-        return {
-            "user_id": user_id,
-            "name": profile.name,
-            "class": fighter.kind if fighter else profile.hero_class,
-            "level": level_at(self._levels, profile.xp),
-            "xp": profile.xp,
-            "gold": profile.gold,
-            "on_field": fighter is not None,
-            "hp": fighter.hp if fighter else None,
-            "max_hp": fighter.max_hp if fighter else None,
-            "belt": roster.belt(profile),
-        }
+    async def hero(self, user_id: str) -> models.Hero | None:
+        profile = await _stored(self._host.desk.profile_of(user_id))
+        return hero_view.hero(self._host.battle, profile) if profile else None
 
-    async def command(self, user_id: str, command: Command) -> str | None:
-        # A token holds no name; the hero keeps the one that chat last showed.
-        return await self._host.submit(Viewer(user_id, ""), command, Source.WEB)
+    def hero_stamp(self, user_id: str) -> Hashable:
+        return hero_view.stamp(self._host.battle, user_id)
+
+    async def command(self, viewer: Viewer, command: Command) -> str | None:
+        return await self._host.submit(viewer, command, Source.WEB)
+
+    def offer_link(self) -> models.LinkOffer | None:
+        if offer := self._host.links.offer():
+            channel, prefix = self._guide.channel, self._guide.prefix
+            return models.LinkOffer(
+                code=offer[0].upper(), token=offer[1], expires_in=CODE_SECONDS, channel=channel, prefix=prefix
+            )
+        return None
+
+    def link_is_pending(self, token: str) -> bool:
+        return self._host.links.is_pending(token)
+
+    async def linked_viewer(self, token: str) -> Viewer | None:
+        return await _stored(self._host.links.viewer_of(token))
+
+    def link_changes(self) -> int:
+        return self._host.links.changes

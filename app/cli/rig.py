@@ -29,6 +29,7 @@ class Rig:
     ) -> None:
         self.catalog, self.settings, self.database, self.relay = catalog, settings, database, relay
         self.now_ms = 0
+        self.publishes = False  # whether views go to the master when it asks, as they do over a real link
         self.session = Session(house_rules=settings.orders.hooks)
         self.arrival_ms: Callable[[int], int] = lambda sent_ms: sent_ms
         self._seeds = Random(f"waves {seed}")
@@ -102,6 +103,8 @@ class Rig:
         self.deliver_to_overlay()
         for batch in self.session.advance(self.now_ms):
             self._to_master.append((self.arrival_ms(self.now_ms), batch))
+        if self.publishes:
+            self._to_master.extend((self.arrival_ms(self.now_ms), view) for view in self.session.publish()[2])
         while self._to_master and self._to_master[0][0] <= self.now_ms:
             self.host.receive(self._to_master.popleft()[1])
         if self.now_ms % _BEAT_MS == 0:

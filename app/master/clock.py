@@ -23,6 +23,10 @@ class BattleClock:
         self._heard_at_ms: int | None = None
 
     @property
+    def is_running(self) -> bool:
+        return self._heard_at_ms is not None and self._read_at_ms - self._heard_at_ms <= SILENCE_MS
+
+    @property
     def holds_batches(self) -> bool:
         return bool(self._held)
 

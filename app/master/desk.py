@@ -1,11 +1,13 @@
 """Carry out a viewer's command, with the store where it needs one."""
 
+import dataclasses
 from collections import Counter
 from collections.abc import Callable
 from typing import TypeVar
 
 from app.master import phrases
 from app.master.battle import Battle
+from app.master.links import Links
 from app.master.profile_edits import apply_to_profile
 from app.master.roster import Hero
 from app.protocol import Cheer, Told
@@ -21,9 +23,11 @@ from app.rules.commands import (
     Equip,
     Join,
     Leave,
+    Link,
     Source,
     Stance,
     Tactics,
+    Unlink,
     Vote,
     When,
 )
@@ -37,7 +41,8 @@ TOP_SHOWN = 5
 
 
 class Desk:
-    def __init__(self, battle: Battle, database: Database, prefix: str) -> None:
+    def __init__(self, battle: Battle, database: Database, links: Links, prefix: str) -> None:
+        self._links = links
         self._battle = battle
         self._roster = battle.roster
         self._dispatch = battle.dispatch
@@ -50,6 +55,9 @@ class Desk:
     async def serve(self, viewer: Viewer, command: Command, source: Source) -> None:
         """Raises NotPossibleError or StoreError. An order for the field never waits on the store."""
         hero = self._roster.heroes.get(viewer.user_id)
+        # A link remembers a name, which serves a newcomer and may be out of date for anyone else.
+        if source is Source.WEB and viewer.name and await self.profile_of(viewer.user_id):
+            viewer = dataclasses.replace(viewer, name="")
         if hero:
             self._roster.mark_active(viewer.user_id)
             if viewer.name and viewer.name != hero.profile.name:
@@ -66,7 +74,15 @@ class Desk:
                 self._battle.referee.announce(Cheer(hero.fighter.id, "spotlight", hero.profile.name))
             case Chain():
                 for order in command.steps():
-                    self._dispatch.send(self._hero(viewer), order, source)
+                    self._dispatch.send(self._hero(viewer), order, source, viewer.ticket)
+            case Link() if source is Source.CHAT:
+                await self._links.bind(viewer, command.code)
+                self._dispatch.notify(viewer, "your page is linked", good=True)
+            case Link():
+                raise NotPossibleError("type the code in chat")
+            case Unlink():
+                revoked = await self._links.revoke(viewer.user_id)
+                self._dispatch.answer(viewer, f"pages unlinked: {revoked}")
             case Vote():
                 self._vote(viewer, command)
             case Tactics(clear=False):
@@ -79,7 +95,7 @@ class Desk:
                 )
                 self._dispatch.notify(viewer, done, good=True)
             case _:
-                self._dispatch.send(self._hero(viewer), command, source)
+                self._dispatch.send(self._hero(viewer), command, source, viewer.ticket)
 
     async def profile_of(self, user_id: str) -> Profile | None:
         if hero := self._roster.heroes.get(user_id):

@@ -1,19 +1,23 @@
 """Pass viewers' orders to the overlay, and tell viewers what became of them."""
 
+import dataclasses
 from collections import OrderedDict
 from collections.abc import Callable
 
 from app.master import phrases
 from app.master.referee import Referee
-from app.master.roster import Hero, Roster
+from app.master.roster import Hero, Queued, Roster
 from app.protocol import Fate, Ordered, Report, Told
 from app.rules.belongings import NotPossibleError
 from app.rules.commands import AnyOrder, Ask, Attack, CastSkill, FieldOrder, Source, UseItem
 from app.rules.content import Skill
-from app.rules.viewer import Reply, Viewer
+from app.rules.viewer import Outcome, Reply, Viewer
 
 Order = AnyOrder | CastSkill | UseItem | Ask
+_NEVER_STOOD = (Fate.TARGET_GONE, Fate.REFUSED, Fate.CANCELLED, Fate.NO_WORK, Fate.CROWDED_OUT)
 _MOST_OPEN = 20_000
+# More than the overlay's queue holds, for those still on their way to it.
+_MOST_QUEUED = 16
 
 
 class Dispatch:
@@ -26,10 +30,11 @@ class Dispatch:
         self._monster_numbered = monster_numbered
         self.last_command_id = 0
         self.replies: list[Reply] = []
-        # An overlay may report once on each of these, and on nothing else.
-        self.open: OrderedDict[int, tuple[int, str]] = OrderedDict()
+        self.outcomes: list[Outcome] = []
+        # An overlay may report once on each of these, and on nothing else: unit, spelling and ticket.
+        self.open: OrderedDict[int, tuple[int, str, str]] = OrderedDict()
 
-    def send(self, hero: Hero, order: Order, source: Source) -> None:
+    def send(self, hero: Hero, order: Order, source: Source, ticket: str = "") -> None:
         """Raises NotPossibleError."""
         unit, target = hero.fighter.id, 0
         self.last_command_id += 1
@@ -45,37 +50,57 @@ class Dispatch:
             hero.standing.pop("target", None)
             hero.standing.pop(kind, None)
             hero.standing[kind] = ordered
-        self.open[ordered.command_id] = unit, order.spelling()
+        self.open[ordered.command_id] = unit, order.spelling(), ticket
+        if isinstance(order, CastSkill | UseItem):
+            hero.queue[ordered.command_id] = Queued(order.type, order.slot, source)
+            if len(hero.queue) > _MOST_QUEUED:
+                del hero.queue[next(iter(hero.queue))]
+        if ticket:
+            self.outcomes.append(Outcome(hero.profile.user_id, ticket, "queued"))
         if len(self.open) > _MOST_OPEN:
             self.open.popitem(last=False)
         self._referee.announce(ordered)
 
     def hear(self, report: Report) -> None:
-        unit, spelling = self.open.get(report.command_id, (0, ""))
+        unit, spelling, ticket = self.open.get(report.command_id, (0, "", ""))
         hero = self._roster.of_unit(unit)
         if unit != report.unit or hero is None:
             return
         del self.open[report.command_id]
+        hero.queue.pop(report.command_id, None)
         self._referee.revoke(unit, report.command_id)
-        if "target" in hero.standing and hero.standing["target"].command_id == report.command_id:
-            del hero.standing["target"]
+        if report.fate in _NEVER_STOOD:
+            hero.standing = {
+                kind: o for kind, o in hero.standing.items() if o.command_id != report.command_id
+            }
+        viewer = dataclasses.replace(hero.viewer, ticket=ticket)
         if report.fate is Fate.EXPLAINED and spelling == "why":
             target = self._referee.combat.fighters.get(report.target)
             name = self._referee.catalog.kinds[target.kind].spec.name if target else ""
-            self.answer(hero.viewer, phrases.why(report.why, name))
+            self.answer(viewer, phrases.why(report.why, name))
         elif report.fate in phrases.FATES:
-            self.notify(hero.viewer, f"{self._prefix}{spelling} {phrases.FATES[report.fate]}")
+            text = f"{'' if ticket else self._prefix}{spelling} {phrases.FATES[report.fate]}"
+            self.notify(viewer, text, good=report.fate is Fate.DEFERRED)
+        elif ticket:
+            self.outcomes.append(Outcome(viewer.user_id, ticket, "done"))
 
-    def answer(self, viewer: Viewer, text: str) -> None:
-        """Answers go on screen too, since a guest reader cannot speak in chat."""
-        self.replies.append(Reply(viewer, text, asked=True))
+    def answer(self, viewer: Viewer, text: str, *, good: bool = True) -> None:
+        """Chat's answers go on screen too, since a guest reader cannot speak."""
+        self._tell(viewer, text, asked=True, good=good)
         hero = self._roster.heroes.get(viewer.user_id)
-        self._referee.announce(Told(f"{hero.profile.name}: {text}" if hero else text))
+        if not viewer.ticket:
+            self._referee.announce(Told(f"{hero.profile.name}: {text}" if hero else text))
 
     def notify(self, viewer: Viewer, text: str, *, good: bool = False) -> None:
-        self.replies.append(Reply(viewer, text, asked=False))
+        self._tell(viewer, text, asked=False, good=good)
         if hero := self._roster.heroes.get(viewer.user_id):
             self._referee.announce(Told(text, "good" if good else "bad", hero.fighter.id))
+
+    def _tell(self, viewer: Viewer, text: str, *, asked: bool, good: bool) -> None:
+        if viewer.ticket:
+            self.outcomes.append(Outcome(viewer.user_id, viewer.ticket, "done" if good else "refused", text))
+        else:
+            self.replies.append(Reply(viewer, text, asked))
 
     def _check_skill(self, hero: Hero, slot: int) -> None:
         catalog = self._referee.catalog

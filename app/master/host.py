@@ -8,24 +8,30 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Protocol
 
 from app import protocol
 from app.config import Settings
 from app.master.battle import Battle
 from app.master.desk import Desk
+from app.master.links import Links
 from app.master.payday import Payday
 from app.master.resuming import resume
-from app.protocol import Batch, Parted, Parting
+from app.protocol import CAST_VIEW, FIELD_VIEW, Batch, Parted, Parting
 from app.rules.belongings import NotPossibleError
 from app.rules.catalog import Catalog
-from app.rules.commands import Ask, Command, Source
-from app.rules.viewer import Reply, Viewer
+from app.rules.commands import Ask, Command, Link, Source
+from app.rules.viewer import Outcome, Reply, Viewer
 from app.store import periods
 from app.store.database import Database, StoreError
 from app.store.periods import Settlement
 
 logger = logging.getLogger(__name__)
 MOST_WAITING_PER_VIEWER = 16
+
+
+class ShowView(Protocol):
+    def __call__(self, view: bytes, *, is_cast: bool) -> None: ...
 
 
 @dataclass
@@ -46,7 +52,11 @@ class Host:
         self.battle = battle
         self.channel = battle.referee.channel
         self.database = database
-        self.desk = Desk(battle, database, settings.chat.prefix)
+        self.settings = settings
+        self.links = Links(self.channel, database, clock)
+        self.desk = Desk(battle, database, self.links, settings.chat.prefix)
+        self.on_outcome: Callable[[Outcome], None] = lambda _: None
+        self._show: ShowView | None = None
         self.on_reply: Callable[[Reply], None] = lambda _: None
         self.on_settled: Callable[[Settlement], None] = lambda _: None
         self.on_sealed: Callable[[], None] = lambda: None
@@ -115,6 +125,10 @@ class Host:
 
     def receive(self, data: bytes) -> None:
         """Raises msgspec.DecodeError if it is not an overlay's kind of message."""
+        if data.startswith((CAST_VIEW, FIELD_VIEW)):
+            if self._show:
+                self._show(data[1:], is_cast=data.startswith(CAST_VIEW))
+            return
         message = protocol.decode_from_overlay(data)
         if isinstance(message, Batch):
             self.battle.receive(message, self._clock())
@@ -131,6 +145,12 @@ class Host:
         self.battle.clock.disconnect()
         if self._send:
             self._send(protocol.encode(Parted()))
+
+    def watch(self, show: ShowView | None) -> None:
+        """The overlay is told at once, so that it starts afresh after each spell without watchers."""
+        if (show is None) != (self._show is None):
+            self._show = show
+            self._flush(always=True)
 
     def beat(self) -> None:
         """Call a few times a second: it shows a waiting overlay that the master is there."""
@@ -173,6 +193,7 @@ class Host:
             del self._lanes[user_id]
 
     async def _serve(self, waiting: _Waiting) -> str | None:
+        dispatch = self.battle.dispatch
         try:
             await self.desk.serve(waiting.viewer, waiting.command, waiting.source)
         except NotPossibleError as error:
@@ -184,9 +205,12 @@ class Host:
             logger.exception("A %s command failed.", waiting.command.type)
             declined = "that went wrong; try again"
         else:
+            viewer = waiting.viewer
+            if viewer.ticket and not any(outcome.ticket == viewer.ticket for outcome in dispatch.outcomes):
+                dispatch.outcomes.append(Outcome(viewer.user_id, viewer.ticket, "done"))
             return None
-        dispatch = self.battle.dispatch
-        (dispatch.answer if isinstance(waiting.command, Ask) else dispatch.notify)(waiting.viewer, declined)
+        tell = dispatch.answer if isinstance(waiting.command, Ask | Link) else dispatch.notify
+        tell(waiting.viewer, declined, good=False)
         return declined
 
     def _flush(self, *, always: bool = False) -> None:
@@ -195,10 +219,14 @@ class Host:
         if self._send is None:
             self.battle.keep_for_stash()
         elif not self._parted and ((update := self.battle.take_update()).events or always):
+            update.watched = self._show is not None
             self._send(protocol.encode(update))
-        replies = self.battle.dispatch.replies
-        for reply in replies:
+        dispatch = self.battle.dispatch
+        for reply in dispatch.replies:
             self.on_reply(reply)
-        replies.clear()
+        for outcome in dispatch.outcomes:
+            self.on_outcome(outcome)
+        dispatch.replies.clear()
+        dispatch.outcomes.clear()
         if self.battle.roster.unstored:
             self.on_sealed()

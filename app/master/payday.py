@@ -35,21 +35,23 @@ class Payday:
             profile = settlement.profiles[reward.user_id]
             battle.roster.update(profile, in_wave=battle.assault is not None)
             self._banked[reward.user_id] = self._banked.get(reward.user_id, 0) + reward.banked
-            self._cheer(profile, reward, quietly=not wave)
+            self._cheer(profile, reward, wave)
         if wave and rewards:
             battle.referee.announce(Told(phrases.payday(wave, rewards), "good"))
             battle.referee.announce(self._credits(wave, rewards))
             self._banked.clear()
 
-    def _cheer(self, profile: Profile, reward: Reward, *, quietly: bool) -> None:
+    def _cheer(self, profile: Profile, reward: Reward, wave: int) -> None:
         content, announce = self._content, self._battle.referee.announce
         hero = self._battle.roster.heroes.get(reward.user_id)
         if hero is None:
             return
+        if wave:
+            hero.last_reward = wave, reward
         level = level_at(content.levels, profile.xp)
         if level > level_at(content.levels, profile.xp - reward.xp):
             announce(Cheer(hero.fighter.id, "level", f"Level {level}!"))
-        elif not quietly:
+        elif wave:
             announce(Told(f"+{reward.xp} XP", "good", hero.fighter.id))
         if piece := reward.gear:
             announce(Cheer(hero.fighter.id, "loot", piece_name(content, piece), rarity_tier(content, piece)))

@@ -3,14 +3,25 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import Literal
+
+from msgspec import Struct
 
 from app.master.referee import Referee, spawned
 from app.protocol import Ordered, Player, Spawned
+from app.rules.commands import Source
 from app.rules.content import Bonus
 from app.rules.fighter import Fighter, new_hero
+from app.rules.payout import Reward
 from app.rules.progress import Profile, level_at, worn_tier
 from app.rules.viewer import Viewer
 from app.rules.wave_log import Enter, Exit, Restock, SealedPeriod
+
+
+class Queued(Struct, array_like=True):
+    type: Literal["skill", "use"]
+    slot: int
+    source: Source
 
 
 @dataclass
@@ -19,6 +30,9 @@ class Hero:
     fighter: Fighter
     # Replayed to an overlay that connects later. By command type, oldest first.
     standing: dict[str, Ordered] = field(default_factory=dict)
+    queue: dict[int, Queued] = field(default_factory=dict)  # by command id, until the overlay reports on it
+    last_reward: tuple[int, Reward] | None = None  # with its wave
+    revision: int = 0  # rises when the profile or the stats change
 
     @property
     def viewer(self) -> Viewer:
@@ -82,6 +96,7 @@ class Roster:
             return
         before = self._player(hero)
         hero.profile = profile
+        hero.revision += 1
         if not in_wave and hero.fighter.kind != profile.hero_class:
             self.renew(hero)
             return
@@ -94,6 +109,7 @@ class Roster:
         """Full health, with the class, level and gear that the profile has now."""
         before = self._spawned(hero)
         hero.fighter = self._renewed(hero.fighter, hero.profile)
+        hero.revision += 1
         self._referee.record(Enter(hero.fighter))
         if (after := self._spawned(hero)) != before:
             self._referee.announce(after)
@@ -121,7 +137,9 @@ class Roster:
                     hero.profile.holdings[item] = max(0, hero.profile.holdings.get(item, 0) - count)
 
     def recap(self) -> Iterator[Spawned | Ordered]:
+        """For an overlay that starts afresh, and so with empty queues."""
         for hero in self.heroes.values():
+            hero.queue.clear()
             yield self._spawned(hero)
             yield from hero.standing.values()
 

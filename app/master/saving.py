@@ -10,7 +10,7 @@ from app.master.assault import Assault, AssaultState
 from app.master.battle import Battle, Schedule
 from app.master.garrison import GarrisonState
 from app.master.referee import RefereeState
-from app.master.roster import Hero
+from app.master.roster import Hero, Queued
 from app.protocol import Ordered
 from app.rules.catalog import Catalog
 from app.rules.fighter import Fighter
@@ -30,6 +30,7 @@ class SavedHero(Struct):
     profile: Profile
     unit: int
     standing: dict[str, Ordered]
+    queue: dict[int, Queued]
 
 
 class SavedBattle(Struct):
@@ -47,7 +48,7 @@ class SavedBattle(Struct):
     vote_opened_ms: int
     assault: AssaultState | None
     last_command_id: int
-    open_commands: list[tuple[int, int, str]]
+    open_commands: list[tuple[int, int, str, str]]
 
     def fits(self, catalog: Catalog, settings: Settings) -> bool:
         """Under other rules the fight could not be audited, so only the heroes carry over."""
@@ -67,7 +68,10 @@ def save(battle: Battle, now: float) -> bytes:
         battle.schedule,
         battle.clock.tick,
         battle.referee.dump(),
-        [SavedHero(hero.profile, hero.fighter.id, hero.standing) for hero in battle.roster.heroes.values()],
+        [
+            SavedHero(hero.profile, hero.fighter.id, hero.standing, hero.queue)
+            for hero in battle.roster.heroes.values()
+        ],
         battle.roster.away,
         battle.garrison.state,
         battle.council.vote_opened_ms,
@@ -98,12 +102,13 @@ def restore(saved: SavedBattle, catalog: Catalog, settings: Settings, channel: s
     battle.referee.load(saved.referee)
     fighters = battle.referee.combat.fighters
     battle.roster.heroes = {
-        h.profile.user_id: Hero(h.profile, fighters[h.unit], h.standing) for h in saved.heroes
+        h.profile.user_id: Hero(h.profile, fighters[h.unit], h.standing, h.queue) for h in saved.heroes
     }
     battle.roster.away = saved.away
     battle.garrison.state = saved.garrison
     battle.council.vote_opened_ms = saved.vote_opened_ms
     battle.assault = Assault(battle.referee, saved.assault) if saved.assault else None
     battle.dispatch.last_command_id = saved.last_command_id
-    battle.dispatch.open.update((command_id, (unit, text)) for command_id, unit, text in saved.open_commands)
+    for command_id, unit, spelling, ticket in saved.open_commands:
+        battle.dispatch.open[command_id] = unit, spelling, ticket
     return battle

@@ -230,6 +230,20 @@ class Tactics(BaseCommand):
         return "when clear" if self.clear else "when"
 
 
+CODE_LENGTH = 6
+
+
+class Link(BaseCommand):
+    """Bind the browser that shows this code. Only chat can, since only chat proves who is typing."""
+
+    type: Literal["link"] = "link"
+    code: str = Field(pattern=rf"^[a-z0-9]{{{CODE_LENGTH}}}$")
+
+
+class Unlink(BaseCommand):
+    type: Literal["unlink"] = "unlink"
+
+
 class Ask(BaseCommand):
     type: Literal["stats", "help", "why", "inv", "shop", "top", "me"]
 
@@ -255,6 +269,8 @@ Command = Annotated[
     | Vote
     | When
     | Tactics
+    | Link
+    | Unlink
     | Ask,
     Field(discriminator="type"),
 ]

@@ -1,6 +1,7 @@
 """Who sent a command, and what the game says back."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 
 @dataclass(frozen=True, slots=True)
@@ -11,6 +12,8 @@ class Viewer:
     name: str
     login: str = ""
     colour: str = ""  # "#rrggbb", or empty when the viewer chose none
+    # The id of a command that came over HTTP. Its answers go back that way, and never to chat.
+    ticket: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,3 +23,13 @@ class Reply:
     viewer: Viewer
     text: str
     asked: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """What became of a command that came over HTTP."""
+
+    user_id: str
+    ticket: str
+    state: Literal["queued", "done", "refused"]
+    text: str = ""

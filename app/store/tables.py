@@ -95,3 +95,15 @@ ledger = Table(
     Column("detail", JSON, nullable=False),
     UniqueConstraint("period_id", "user_id", name="paid_once"),
 )
+
+# Browsers that viewers have linked from chat.
+links = Table(
+    "links",
+    metadata,
+    Column("token_hash", String, primary_key=True),
+    Column("channel", String, nullable=False),
+    Column("user_id", String, nullable=False),
+    Column("name", String, nullable=False),
+    Column("linked_at", Float, nullable=False),
+    Index("links_by_viewer", "channel", "user_id"),
+)

@@ -68,6 +68,12 @@ class Camera:
             town=self._town_status(),
         )
 
+    def target_numbers(self) -> Ints:
+        """For each row of a frame, the number of the monster that the unit is after, else zero."""
+        units = self._world.units
+        targets = units.target[units.id != 0]
+        return np.where(targets == NONE, 0, units.number[targets])
+
     def _nameplates(self) -> dict[int, Nameplate]:
         return {
             unit: Nameplate(p.user_id, p.name, p.login, p.colour, p.level, p.weapon_tier, p.armour_tier)

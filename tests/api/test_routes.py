@@ -93,7 +93,7 @@ async def test_a_repeated_id_is_applied_once_for_each_viewer(api, monkeypatch):
 
     answers = await asyncio.gather(*(api.command("skill", slot=1, command_id="x") for _ in range(3)))
     assert answers == [(202, {"id": "x"})] * 3
-    assert submitted == [(Viewer("42", ""), CastSkill(slot=1), Source.WEB)]
+    assert submitted == [(Viewer("42", "", ticket="x"), CastSkill(slot=1), Source.WEB)]
 
     await api.command("join", command_id="x", token=api.token(user_id="43"))
     assert api.rig.host.battle.roster.heroes.keys() == {"42", "43"}

@@ -17,7 +17,12 @@ CANONICAL = [
     *("attack", "attack 7", "attack most-hp", "attack most-dmg", "attack least-hp", "attack nearest"),
     *("goto keep", "goto back", "goto l4", "goto 0 100", "goto 12.5 3"),
     *("auto 2 off", "auto 2 on", "equip 3", "equip auto off", f"buy {WARE}", f"buy {WARE} 2"),
-    *("stats", "help", "why", "inv", "shop", "top"),
+    *("stats", "help", "why", "inv", "shop", "top", "me"),
+    *("march c3", "patrol gate", "gather", "gather iron", "hold", "stop", "return", "build", "repair"),
+    *("goto c3 then hold", "then gather wood", "attack 3 then goto 40 60 then patrol front"),
+    *("vote", "vote tower", "overrule wall", "when", "when clear"),
+    *("when hp<30 use 1", "when boss skill 4", "when gate<50 goto gate", "when keep<9 attack most-dmg"),
+    *("link abc234", "unlink"),
 ]
 
 

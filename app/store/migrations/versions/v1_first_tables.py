@@ -1,4 +1,4 @@
-"""Players, channels, content, the outbox and the ledger."""
+"""Players, channels, content, the outbox, the ledger and linked browsers."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -67,4 +67,13 @@ def upgrade() -> None:
         sa.Column("gold", sa.BigInteger, nullable=False),
         sa.Column("detail", sa.JSON, nullable=False),
         sa.UniqueConstraint("period_id", "user_id", name="paid_once"),
+    )
+    op.create_table(
+        "links",
+        sa.Column("token_hash", sa.String, primary_key=True),
+        sa.Column("channel", sa.String, nullable=False),
+        sa.Column("user_id", sa.String, nullable=False),
+        sa.Column("name", sa.String, nullable=False),
+        sa.Column("linked_at", sa.Float, nullable=False),
+        sa.Index("links_by_viewer", "channel", "user_id"),
     )

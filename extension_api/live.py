@@ -1,0 +1,195 @@
+"""A viewer's WebSocket: the field, their hero, and what became of their commands."""
+
+import asyncio
+import contextlib
+import time
+from collections import deque
+from collections.abc import Hashable, Sequence
+
+from aiohttp import WSMsgType, web
+from pydantic import BaseModel, SecretStr, ValidationError
+
+from extension_api import models
+from extension_api.audience import Audience, Seat
+from extension_api.errors import ApiError
+from extension_api.game import Channel, Game
+from extension_api.identity import Identity, identify, known
+
+MOST_SOCKETS = 2000
+MOST_SOCKETS_PER_VIEWER = 5
+HELLO_SECONDS = 5
+MOST_HELLOS_A_MINUTE = 20
+LARGEST_MESSAGE = 8192
+_LOOK_SECONDS = 0.2
+# A client that takes nothing for this long is gone, whatever its connection says.
+_STUCK_SECONDS = 30
+_UNKNOWN = object()
+
+
+class LiveSockets:
+    def __init__(self, game: Game, secrets: Sequence[SecretStr]) -> None:
+        self.game = game
+        self.secrets = secrets
+        self._audiences: dict[Channel, Audience] = {}
+        self._open: set[asyncio.Task[None]] = set()
+
+    def audience(self, channel: Channel) -> Audience:
+        return self._audiences.setdefault(channel, Audience(channel))
+
+    async def serve(self, request: web.Request) -> web.WebSocketResponse:
+        if len(self._open) >= MOST_SOCKETS:
+            raise ApiError(429, "too_many_sockets", "Too many viewers are connected. Try again shortly.")
+        socket = web.WebSocketResponse(
+            max_msg_size=LARGEST_MESSAGE, compress=False, heartbeat=25, timeout=0.1
+        )
+        await socket.prepare(request)
+        visit = asyncio.create_task(_Visit(self, socket).run())
+        self._open.add(visit)
+        try:
+            await asyncio.wait([visit])
+        finally:
+            visit.cancel()
+            self._open.discard(visit)
+        await socket.close(drain=False)
+        if not visit.cancelled():
+            visit.result()
+        return socket
+
+    def close(self) -> None:
+        for visit in self._open:
+            visit.cancel()
+
+
+class _Visit:
+    def __init__(self, sockets: LiveSockets, socket: web.WebSocketResponse) -> None:
+        self._sockets = sockets
+        self._socket = socket
+        self._seat = Seat()
+        self._hello: models.Hello | None = None
+        self._greeted: models.Hello | None = None
+        self._identity: Identity | None = None
+        self._link_changes = 0
+        self._online: bool | None = None
+        self._stamp: Hashable = _UNKNOWN
+        self._me = ""
+        self._looked_at = 0.0
+
+    async def run(self) -> None:
+        tasks = [asyncio.create_task(self._listen()), asyncio.create_task(self._speak())]
+        try:
+            done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+            with contextlib.suppress(ConnectionError, TimeoutError):
+                await self._finish(done)
+        finally:
+            for task in tasks:
+                task.cancel()
+            if self._identity:
+                self._sockets.audience(self._identity.channel).remove(self._seat)
+
+    async def _finish(self, done: set[asyncio.Task[None]]) -> None:
+        errors = [error for task in done if (error := task.exception())]
+        if errors and isinstance(errors[0], ApiError):
+            await self._send(
+                models.Refusal(error=models.Problem(code=errors[0].code, message=errors[0].message))
+            )
+        elif errors:
+            raise errors[0]
+
+    async def _listen(self) -> None:
+        heard_at: deque[float] = deque(maxlen=MOST_HELLOS_A_MINUTE)
+        while True:
+            # Not receive()'s own timeout, which each ping would start again.
+            async with asyncio.timeout(None if self._hello else HELLO_SECONDS):
+                message = await self._socket.receive()
+            if message.type not in (WSMsgType.TEXT, WSMsgType.BINARY):
+                return
+            if len(heard_at) == MOST_HELLOS_A_MINUTE and time.monotonic() - heard_at[0] < 60:
+                raise ApiError(429, "too_fast", f"At most {MOST_HELLOS_A_MINUTE} messages a minute.")
+            heard_at.append(time.monotonic())
+            try:
+                self._hello = models.Hello.model_validate_json(message.data)
+            except ValidationError:
+                raise ApiError(422, "malformed", 'Send {"type": "hello"}, with any token.') from None
+            self._seat.stirred.set()
+
+    async def _speak(self) -> None:
+        seat = self._seat
+        while True:
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout(_LOOK_SECONDS):
+                    await seat.stirred.wait()
+            seat.stirred.clear()
+            if self._hello is None:
+                continue
+            identity = await self._check_identity(self._hello)
+            if seat.outcomes or time.monotonic() - self._looked_at >= _LOOK_SECONDS:
+                await self._look(identity)
+            cast, field, seat.cast, seat.field = seat.cast, seat.field, b"", b""
+            for view in filter(None, (cast, field)):
+                async with asyncio.timeout(_STUCK_SECONDS):
+                    await self._socket.send_bytes(view)
+
+    async def _check_identity(self, hello: models.Hello) -> Identity:
+        before = self._identity
+        if before and hello is self._greeted and not self._is_stale(before, hello.token or ""):
+            return before
+        game = self._sockets.game
+        link_channel = game.channel_of_link(hello.token or "")
+        self._link_changes = link_channel.link_changes() if link_channel else 0
+        try:
+            if hello.token:
+                identity = await identify(hello.token, game, self._sockets.secrets)
+            else:
+                identity = Identity(known(game.channel(hello.channel)), "watcher")
+        except ApiError:
+            if before and before.standing == "pending" and hello is self._greeted:
+                raise ApiError(401, "expired_token", "The link code has lapsed.") from None
+            raise
+        self._take_seat(identity)
+        if not before or hello is not self._greeted or before.standing != identity.standing:
+            self._greeted, self._stamp, self._me, self._looked_at = hello, _UNKNOWN, "", 0
+            await self._send(models.Welcome(you=identity.standing, guide=identity.channel.guide()))
+        return identity
+
+    def _is_stale(self, identity: Identity, token: str) -> bool:
+        if not identity.by_link:
+            return time.time() >= identity.expires_at
+        lapsed = identity.standing == "pending" and not identity.channel.link_is_pending(token)
+        return lapsed or identity.channel.link_changes() != self._link_changes
+
+    def _take_seat(self, identity: Identity) -> None:
+        audience, user_id = (
+            self._sockets.audience(identity.channel),
+            identity.viewer and identity.viewer.user_id,
+        )
+        if (
+            user_id
+            and user_id != self._seat.user_id
+            and audience.seats_of(user_id) >= MOST_SOCKETS_PER_VIEWER
+        ):
+            raise ApiError(429, "too_many_sockets", "The game is open in too many of your tabs.")
+        if self._identity and self._identity.channel is not identity.channel:
+            self._sockets.audience(self._identity.channel).remove(self._seat)
+        self._identity = identity
+        audience.add(self._seat, user_id or None)
+
+    async def _look(self, identity: Identity) -> None:
+        """Send what has changed. The hero goes before an outcome, so that the page can show both at once."""
+        self._looked_at, channel = time.monotonic(), identity.channel
+        outcomes = [self._seat.outcomes.popleft() for _ in range(len(self._seat.outcomes))]
+        if (online := channel.is_online()) != self._online:
+            self._online = online
+            await self._send(models.Online(online=online))
+        if identity.viewer and (
+            (stamp := channel.hero_stamp(identity.viewer.user_id)) != self._stamp or outcomes
+        ):
+            self._stamp, me = stamp, models.Me(hero=await channel.hero(identity.viewer.user_id))
+            if (text := me.model_dump_json()) != self._me:
+                self._me = text
+                await self._send(me)
+        for outcome in outcomes:
+            await self._send(outcome)
+
+    async def _send(self, message: BaseModel) -> None:
+        async with asyncio.timeout(_STUCK_SECONDS):
+            await self._socket.send_str(message.model_dump_json())
