@@ -19,6 +19,8 @@ cli = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+extension = typer.Typer(help="The Twitch Extension.", no_args_is_help=True, rich_markup_mode=None)
+cli.add_typer(extension, name="extension")
 
 
 def _home(path: Path | None) -> Path | None:
@@ -117,6 +119,22 @@ def simulate(
             settings, data_dir, seconds=seconds, chat=chat, viewers=viewers, seed=seed, quiet=quiet
         )
     )
+
+
+@extension.command()
+def build(
+    server: Annotated[str, Option(help="The https:// address at which viewers reach the game.")],
+    output: Annotated[Path, Option(dir_okay=False, callback=_home, help="The zip to write.")] = Path(
+        "chatkeep-extension.zip"
+    ),
+    config: ConfigFile = None,
+    data_dir: DataDir = None,
+) -> None:
+    """Write the zip to upload to Twitch, and print what to enter there."""
+    settings = _settings(config)
+    from app.cli.extension import build_extension
+
+    typer.echo(build_extension(settings, server, output))
 
 
 def main() -> None:

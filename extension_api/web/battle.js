@@ -1,0 +1,99 @@
+// The field between two frames: who stands where, and the battle's clock.
+
+import { brightened, complexionOf } from "./field/colours.js";
+
+export const Pose = { IDLE: 0, WALK: 1, WINDUP: 2, STRIKE: 3, CAST: 4, DEAD: 5, WORK: 6 };
+export const Mark = {
+  SHIELDED: 1,
+  SLOWED: 2,
+  BURNING: 4,
+  BUFFED: 8,
+  TAUNTED: 16,
+  ROOTED: 32 | 256,
+  RETREATING: 64,
+};
+
+// With no frame for this long the battle has paused, so the clock stops too.
+const COAST_MS = 400;
+const CUE_MS = 3000;
+const MOST_CUES = 300;
+
+/** @param {Unit} unit */
+export const isFoe = (unit) => unit.number > 0 && unit.pose !== Pose.DEAD;
+
+export class Battle {
+  /** @type {Cast | null} */
+  cast = null;
+  /** @type {Field | null} */
+  field = null;
+  /** @type {Map<number, Unit>} */
+  units = new Map();
+  /** @type {Map<number, Plate>} */
+  plates = new Map();
+  /** @type {Cue[]} */
+  cues = [];
+  #arrivedAt = 0;
+  #gapMs = 100;
+
+  /** @param {Cast} cast */
+  takeCast(cast) {
+    this.cast = cast;
+    this.plates.clear();
+    for (const [unit, [userId, name, , colour, , weaponTier, armourTier]] of Object.entries(cast.plates)) {
+      const shades = { colour: brightened(colour, 0.62), dye: brightened(colour, 0.36) };
+      this.plates.set(Number(unit), {
+        name,
+        ...shades,
+        complexion: complexionOf(userId),
+        weaponTier,
+        armourTier,
+      });
+    }
+  }
+
+  /** @param {Field} field */
+  takeField(field) {
+    const gapMs = field.time_ms - (this.field?.time_ms ?? Number.NEGATIVE_INFINITY);
+    const continues = gapMs >= 0 && gapMs < 1000;
+    const units = new Map();
+    for (const record of field.records) {
+      const look = this.cast?.looks[record.lookIndex];
+      const before = continues ? this.units.get(record.id) : undefined;
+      const poseSinceMs = before?.pose === record.pose ? before.poseSinceMs : field.time_ms - gapMs;
+      const from = before ? this.place(before) : record.at;
+      if (look) units.set(record.id, { ...record, look, from, poseSinceMs });
+    }
+    const fresh = this.cues.filter((cue) => continues && field.time_ms - cue.time_ms < CUE_MS);
+    this.cues = [...fresh, ...field.cues].slice(-MOST_CUES);
+    this.units = units;
+    this.field = field;
+    this.#gapMs = Math.min(Math.max(gapMs, 50), COAST_MS);
+    this.#arrivedAt = performance.now();
+  }
+
+  /** The battle's time, for cooldowns. */
+  get nowMs() {
+    return (this.field?.time_ms ?? 0) + Math.min(performance.now() - this.#arrivedAt, COAST_MS);
+  }
+
+  /** The picture runs one frame behind, so that it can glide towards the newest. */
+  get shownMs() {
+    return this.nowMs - this.#gapMs;
+  }
+
+  /** @param {Unit} unit @returns {Point} */
+  place({ from, at }) {
+    const blend = Math.min((performance.now() - this.#arrivedAt) / this.#gapMs, 1);
+    return [from[0] + (at[0] - from[0]) * blend, from[1] + (at[1] - from[1]) * blend];
+  }
+
+  get foes() {
+    return [...this.units.values()].filter(isFoe);
+  }
+
+  /** @param {Hero | null} hero */
+  targetOf(hero) {
+    const number = this.units.get(hero?.unit ?? -1)?.target;
+    return this.foes.find((foe) => foe.number === number);
+  }
+}

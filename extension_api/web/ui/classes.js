@@ -1,0 +1,27 @@
+// Picking a class, to join as or to change to.
+
+import { h } from "./dom.js";
+import { icon } from "./parts.js";
+
+/** @import { Art } from "../field/art.js" */
+/** @import { Game } from "../game.js" */
+
+const DYES = ["#dc4040", "#8b6cc9", "#5fae45", "#4a8fe0", "#ffd95a"];
+
+/** @param {Game} game @param {Art} art @param {"join" | "class"} type */
+export function classPicker(game, art, type) {
+  const chosen = game.hero?.next_class ?? game.hero?.class;
+  const buttons = (game.guide?.classes ?? []).map(({ id, name, sprite, hp, skills }, place) => {
+    const label = `${type === "join" ? "Join as" : "Change to"} ${name}`;
+    const props = {
+      type: "button",
+      title: `${hp} HP. ${skills.join(", ")}`,
+      "aria-label": label,
+      "aria-pressed": id === chosen,
+      disabled: game.line !== "online",
+      onclick: () => game.send(label, { type, class: id }),
+    };
+    return h("button", props, icon(art, art.spriteFor(sprite, "hero"), 40, DYES[place % DYES.length]), name);
+  });
+  return h("div.classes", {}, buttons);
+}

@@ -1,0 +1,126 @@
+// The player's console: the field, the hotbar and the tabs. /play and the Extension both show it.
+
+import { takePointer } from "../field/pointer.js";
+import { FieldView } from "../field/view.js";
+import { classPicker } from "./classes.js";
+import { h, render } from "./dom.js";
+import { latestFate } from "./fates.js";
+import { gearTab } from "./gear.js";
+import { heroTab } from "./hero.js";
+import { hotbar, vitals } from "./hotbar.js";
+import { leadersTab } from "./leaders.js";
+import { ordersTab } from "./orders.js";
+import { icon, note } from "./parts.js";
+import { banner, feed, outage, statusBar, threat } from "./status.js";
+import { townTab } from "./town.js";
+
+/** @import { Art } from "../field/art.js" */
+/** @import { Game } from "../game.js" */
+/** @import { Child } from "./dom.js" */
+
+// Quick enough for a smooth sweep on the hotbar.
+const REDRAW_MS = 50;
+const WHOLE_FIELD_FROM = 1100;
+const TAB_ICONS = {
+  Field: "pennant",
+  Orders: "sword",
+  Town: "castle",
+  Gear: "chest",
+  Hero: "helm",
+  Top: "star",
+};
+
+/**
+ * @param {HTMLElement} root @param {Game} game @param {Art} art
+ * @param {{door: () => Child, hotkeys: boolean, account?: () => Child}} page `door` shows a viewer who is
+ *   not yet known how to become so, and `account` ends the Hero tab.
+ */
+export function showConsole(root, game, art, { door, hotkeys, account }) {
+  /** @type {FieldView | undefined} */
+  let view;
+  // Where there is room for both, the Field tab is hidden and stands for Orders.
+  let tab = "Field";
+  const leaders = leadersTab(game);
+
+  const created = (/** @type {HTMLCanvasElement} */ canvas) => {
+    view = new FieldView(canvas, game, art);
+    view.camera.framing = root.clientWidth >= WHOLE_FIELD_FROM ? "whole" : "close";
+    takePointer(view, game);
+  };
+
+  function field() {
+    const whole = view?.camera.framing === "whole";
+    const onclick = () => Object.assign(view?.camera ?? {}, { framing: whole ? "close" : "whole" });
+    const trouble = outage(game);
+    return h(
+      "div.field",
+      {},
+      h("canvas", { role: "img", "aria-label": "The battlefield", created }),
+      h(
+        "button.zoom",
+        { type: "button", "aria-label": whole ? "Zoom in" : "Zoom out", onclick },
+        whole ? "+" : "-",
+      ),
+      trouble ? h("p.outage", { role: "alert" }, trouble) : [threat(game, art), feed(game, 2), banner(game)],
+    );
+  }
+
+  function controls() {
+    if (game.hero?.on_field) return [vitals(game, game.hero), hotbar(game, art, game.hero, hotkeys)];
+    if (game.you === "player")
+      return h("div.door", {}, h("h2", {}, "Pick a class to join"), classPicker(game, art, "join"));
+    return game.guide && h("div.door", {}, door());
+  }
+
+  function sheet() {
+    const { hero } = game;
+    if (tab === "Top") return leaders();
+    if (tab === "Town") return townTab(game, art);
+    if (!hero) return [...primer(), tab === "Hero" && h("div", {}, account?.())];
+    if (tab === "Gear") return gearTab(game, art, hero);
+    return tab === "Hero"
+      ? [...heroTab(game, art, hero), h("div", {}, account?.())]
+      : ordersTab(game, art, hero);
+  }
+
+  function draw() {
+    if (!root.clientWidth) return;
+    const fieldTabShows = Boolean(root.querySelector("[data-tab=Field]")?.clientWidth);
+    const current = tab === "Field" && !fieldTabShows ? "Orders" : tab;
+    const tabs = Object.entries(TAB_ICONS).map(([name, picture]) => {
+      const onclick = () => {
+        tab = name;
+        draw();
+      };
+      const props = { type: "button", "data-tab": name, "aria-current": name === current, onclick };
+      return h("button", props, icon(art, picture, 18), name);
+    });
+    render(
+      root,
+      h(
+        "div.console",
+        { "data-showing": tab },
+        statusBar(game, art),
+        field(),
+        h("div.controls", {}, h("div", {}, controls()), latestFate(game)),
+        h("nav.tabs", { "aria-label": "Panels" }, tabs),
+        h(
+          "div.sheet",
+          { key: current, role: "region", "aria-label": current },
+          current !== "Field" && sheet(),
+        ),
+      ),
+    );
+  }
+
+  draw();
+  setInterval(draw, REDRAW_MS);
+}
+
+function primer() {
+  return [
+    h("h2", {}, "Defend the keep"),
+    note("Join, and your hero fights by itself and earns XP, gold and gear from every wave."),
+    note("Tap a monster to attack it, or the ground to move. The field here is live, ahead of the video."),
+  ];
+}

@@ -1,0 +1,51 @@
+// The Hero tab: level, last reward, skills and class.
+
+import { classPicker } from "./classes.js";
+import { choices, entry, icon, listed, meter, note, order, section } from "./parts.js";
+
+/** @import { Art } from "../field/art.js" */
+/** @import { Game } from "../game.js" */
+
+/** @param {Hero["last_reward"]} reward */
+export function rewardText(reward) {
+  if (!reward) return "Nothing yet. Every hero on the field is paid when a wave ends.";
+  const gains = [`${reward.xp} XP`, `${reward.gold} gold`, ...listed(reward.goods), reward.gear];
+  return `${reward.wave ? `Wave ${reward.wave}` : "Town work"}: ${gains.filter(Boolean).join(", ")}`;
+}
+
+/** @param {Game} game @param {Art} art @param {Hero} hero */
+export function heroTab(game, art, hero) {
+  const classOf = (/** @type {string | null} */ id) => game.guide?.classes.find((each) => each.id === id);
+  const dye = game.battle.plates.get(hero.unit ?? -1)?.dye;
+  const portrait = icon(art, art.spriteFor(classOf(hero.class)?.sprite ?? "", "hero"), 40, dye);
+  const [earned, needed] = [hero.xp - hero.level_xp, (hero.next_level_xp ?? 0) - hero.level_xp];
+  const skills = hero.skills.map(({ slot, name, about, visual, auto, unlocks_at: level }) => {
+    const options = { pressed: Boolean(auto), says: `Auto-cast ${name}` };
+    const toggle = order(game, auto ? "Auto" : "Manual", { type: "auto", slot, on: !auto }, options);
+    return entry(
+      level ? `${name} (level ${level})` : name,
+      about,
+      !level && toggle,
+      icon(art, art.effect(visual).cell, 28),
+    );
+  });
+  return [
+    entry(
+      hero.name,
+      `Level ${hero.level} ${classOf(hero.class)?.name ?? hero.class} · ${hero.gold} gold`,
+      null,
+      portrait,
+    ),
+    needed > 0
+      ? meter("Experience", earned / needed, "violet", `${earned}/${needed} XP`)
+      : note("The highest level."),
+    section("Last reward", note(rewardText(hero.last_reward))),
+    section("Skills", skills),
+    section(
+      "Class",
+      classPicker(game, art, "class"),
+      hero.next_class && note(`You become a ${classOf(hero.next_class)?.name} after this wave.`),
+      choices(order(game, "Leave the field", { type: "leave" })),
+    ),
+  ];
+}

@@ -1,0 +1,68 @@
+// The small pieces that every panel is made of.
+
+import { penOf } from "../field/art.js";
+import { h } from "./dom.js";
+
+/** @import { Art } from "../field/art.js" */
+/** @import { Game } from "../game.js" */
+/** @import { Child } from "./dom.js" */
+
+/** @param {string} word */
+export const capitalised = (word) => word.charAt(0).toUpperCase() + word.slice(1).replaceAll("_", " ");
+
+/** @param {Counts} counts */
+export const listed = (counts) => Object.entries(counts).map(([name, count]) => `${count} ${name}`);
+
+/** A cell of the atlas, centred in a square. @param {Art} art @param {string} name @param {number} side @param {string} [dye] for cloth */
+export function icon(art, name, side, dye) {
+  const created = (/** @type {HTMLCanvasElement} */ canvas) => {
+    canvas.width = canvas.height = side * 2;
+    const { width, height, anchorX, anchorY } = art.cell(name);
+    const fitting = (side * 2) / Math.max(width, height, 1);
+    const scale = fitting > 4 ? Math.floor(fitting / 2) * 2 : Math.floor(fitting) || fitting;
+    const [x, y] = [side + (anchorX - width / 2) * scale, side + (anchorY - height / 2) * scale];
+    art.stamp(penOf(canvas), name, x, y, scale);
+    if (dye) art.stamp(penOf(canvas), `${name}.cloth`, x, y, scale, { dye });
+  };
+  const style = { width: `${side}px`, height: `${side}px` };
+  return h("canvas.icon", { key: `${name} ${side} ${dye}`, "aria-hidden": true, style, created });
+}
+
+/** @param {Art} art @param {string} material */
+export const materialIcon = (art, material) => icon(art, art.first(`load.${material}`, "load"), 22);
+
+/** @param {string} label @param {number} share @param {string} colour A CSS variable's name. @param {string} text */
+export function meter(label, share, colour, text) {
+  const percent = Math.round(Math.min(Math.max(share, 0), 1) * 100);
+  const style = { "--share": `${percent}%`, "--fill": `var(--${colour})` };
+  return h("div.meter", { role: "meter", "aria-label": label, "aria-valuenow": percent, style }, text);
+}
+
+/**
+ * A button that sends a command. `pressed` marks the present choice, and `says` names it in the fates.
+ * @param {Game} game @param {string} label @param {Command} command
+ * @param {{pressed?: boolean, disabled?: boolean, says?: string, picture?: Child}} [options]
+ */
+export function order(game, label, command, { pressed, disabled, says, picture } = {}) {
+  const props = {
+    type: "button",
+    "aria-label": says,
+    "aria-pressed": pressed,
+    disabled: disabled || !game.fighter,
+    onclick: () => game.send(says ?? label, command),
+  };
+  return h("button", props, picture, label);
+}
+
+/** @param {string} title @param {Child[]} children */
+export const section = (title, ...children) => h("section", { key: title }, h("h2", {}, title), ...children);
+
+/** @param {Child[]} buttons */
+export const choices = (...buttons) => h("div.choices", {}, ...buttons);
+
+/** @param {Child[]} words */
+export const note = (...words) => h("p.note", {}, ...words);
+
+/** @param {Child} title @param {Child} detail @param {Child} action @param {Child} [picture] */
+export const entry = (title, detail, action, picture) =>
+  h("div.entry", {}, picture, h("div.words", {}, h("b", {}, title), h("small", {}, detail)), action);

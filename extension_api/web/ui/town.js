@@ -1,0 +1,62 @@
+// The Town tab: the stockpile, work, and the vote on what to build.
+
+import {
+  capitalised,
+  choices,
+  entry,
+  icon,
+  listed,
+  materialIcon,
+  meter,
+  note,
+  order,
+  section,
+} from "./parts.js";
+
+/** @import { Art } from "../field/art.js" */
+/** @import { Game } from "../game.js" */
+
+/** @param {Game} game @param {Art} art */
+export function townTab(game, art) {
+  const town = game.battle.cast?.town;
+  if (!town) return note("The town shows once the game is running.");
+  const gather = town.materials.map((material) =>
+    order(
+      game,
+      capitalised(material),
+      { type: "gather", material },
+      { says: `Gather ${material}`, picture: materialIcon(art, material) },
+    ),
+  );
+  const stock = town.materials.map((material) => `${town.stock[material] ?? 0} ${material}`);
+  const offers = town.offers.map(({ id, name, cost, votes, sprite }) => {
+    const mine = game.hero?.vote === id;
+    const detail = [
+      listed(cost).join(", "),
+      `${votes} ${votes === 1 ? "vote" : "votes"}`,
+      id === town.next_up && "next up",
+    ];
+    const vote = order(
+      game,
+      mine ? "Voted" : "Vote",
+      { type: "vote", project: id },
+      { pressed: mine, says: `Vote for ${name}` },
+    );
+    return entry(name, detail.filter(Boolean).join(" · "), vote, icon(art, art.first(sprite, "hammer"), 32));
+  });
+  return [
+    section("Gather", note(`The town has ${stock.join(", ")}.`), choices(gather)),
+    section(
+      "Build",
+      town.project
+        ? meter(town.project, town.progress, "blue", `${town.project} ${Math.floor(town.progress * 100)}%`)
+        : note("Nothing is being built."),
+      choices(
+        order(game, "Build", { type: "build" }, { picture: icon(art, "hammer", 22) }),
+        order(game, "Repair", { type: "repair" }, { picture: icon(art, "wall", 22) }),
+      ),
+      game.battle.field?.status.phase === "wave" && note("Work starts when this wave ends."),
+    ),
+    section("Vote", offers.length ? offers : note("Every project is finished.")),
+  ];
+}

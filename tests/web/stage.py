@@ -1,0 +1,177 @@
+"""The running game, Twitch's side of an Extension, and viewers' browsers, all on loopback."""
+
+import asyncio
+import base64
+import contextlib
+import itertools
+import os
+import re
+import shutil
+import sys
+import time
+import zipfile
+from pathlib import Path
+
+import jwt
+from aiohttp import web
+from playwright.async_api import async_playwright, expect
+
+from tests.support.running import PATIENCE_S, running
+from tests.support.twitch import LoopbackTwitch
+
+HERE = Path(__file__).parent
+CHATKEEP = [sys.executable, "-m", "app"]
+SECRET = b"an extension secret of 32 bytes."
+HELPER = "https://extension-files.twitch.tv/helper/v1/twitch-ext.min.js"
+PANEL, PHONE, DESKTOP = (318, 496), (390, 844), (1280, 720)
+_TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css"}
+_OFFLINE = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
+
+expect.set_options(timeout=PATIENCE_S * 1000)
+
+
+def token(user_id, *, key=SECRET, algorithm="HS256", **claims):
+    usual = {
+        "exp": int(time.time()) + 3600,
+        "channel_id": LoopbackTwitch.channel_id,
+        "opaque_user_id": "U1",
+        "role": "viewer",
+    }
+    return jwt.encode(usual | ({"user_id": user_id} if user_id else {}) | claims, key, algorithm)
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+async def tab(page, name):
+    await page.locator(f"[data-tab={name}]").click()
+
+
+async def fate(page, state, label):
+    await expect(page.locator(".latest")).to_contain_text(f"{state} {label}")
+
+
+async def drawn(page, words):
+    """Where these words are on the field, once they are."""
+    found = await page.wait_for_function("words => wordsDrawn[words]", arg=words, polling=50)
+    return await found.json_value()
+
+
+class Stage:
+    def __init__(self, twitch, browser, folder, arguments):
+        self.twitch, self.browser, self.folder, self._arguments = twitch, browser, folder, arguments
+        self.game = self.server = self.extension = None
+        self.faults = []  # uncaught errors, policy violations and requests for other hosts
+        self._ids = itertools.count(501)
+        self._game_life = contextlib.AsyncExitStack()
+
+    def _run(self, *arguments):
+        env = os.environ | self.twitch.variables() | {"PYTHONPATH": str(HERE.parents[1])}
+        return running([*CHATKEEP, *arguments, "--data-dir", self.folder / "data"], cwd=self.folder, env=env)
+
+    async def start_game(self):
+        """On the same port as before, if it ran before."""
+        port = self.game.port if self.game else 0
+        command = self._run(
+            "run", "--headless", "--channel", self.twitch.channel, "--port", port, *self._arguments
+        )
+        self.game = await self._game_life.enter_async_context(command)
+        await self.game.serving()
+        await self.twitch.wait_for_reader()
+        self.server = f"http://127.0.0.1:{self.game.port}"
+
+    async def stop_game(self):
+        await self._game_life.aclose()
+        self.twitch.drop_connections()
+
+    @contextlib.asynccontextmanager
+    async def hosting_the_zip(self):
+        """In a subfolder of another origin, under Twitch's policy with the allowlist that the build printed."""
+        async with self._run("extension", "build", "--server", self.server) as build:
+            assert await build.ends() == 0, build.output
+        allowed = re.search("URL Fetching Domains: (.*)", build.output)[1].replace(",", "")
+        policy = (
+            f"default-src 'self'; script-src 'self' {HELPER}; connect-src 'self' {allowed}; "
+            "style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; frame-src 'none'"
+        )
+        with zipfile.ZipFile(self.folder / "chatkeep-extension.zip") as bundle:
+            files = {name: bundle.read(name) for name in bundle.namelist()}
+
+        async def serve(request):
+            name = request.match_info["name"]
+            if name not in files:
+                self.faults.append(f"The zip lacks {name}")
+                raise web.HTTPNotFound
+            kind = _TYPES.get(Path(name).suffix)
+            return web.Response(
+                body=files[name], content_type=kind, headers={"Content-Security-Policy": policy}
+            )
+
+        app = web.Application()
+        app.router.add_get("/abc/0.0.1/{name:.+}", serve)
+        runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.2)
+        await runner.setup()
+        await web.TCPSite(runner, "127.0.0.1", 0).start()
+        self.extension = f"http://127.0.0.1:{runner.addresses[0][1]}/abc/0.0.1"
+        try:
+            yield
+        finally:
+            await runner.cleanup()
+
+    def new_viewer(self):
+        return str(next(self._ids))
+
+    async def roster(self):
+        return await self.game.listed(self.twitch.channel, "roster")
+
+    async def visit(self, url, size=DESKTOP, **options):
+        context = await self.browser.new_context(viewport={"width": size[0], "height": size[1]}, **options)
+        context.set_default_timeout(PATIENCE_S * 1000)
+        await context.add_init_script(path=HERE / "eyes.js")
+        await context.route(re.compile(r"^(?!http://127\.0\.0\.1:)"), self._outside)
+        page = await context.new_page()
+        page.on("pageerror", lambda error: self.faults.append(error.stack))
+        page.on("console", lambda line: "Security Policy" in line.text and self.faults.append(line.text))
+        await page.goto(url)
+        return page
+
+    async def _outside(self, route):
+        if route.request.url == HELPER:
+            await route.fulfill(path=HERE / "twitch_helper.js", content_type="text/javascript")
+        else:
+            self.faults.append(f"The page asked for {route.request.url}")
+            await route.abort()
+
+    async def open_view(self, view, jwt_text, size=PANEL, **options):
+        page = await self.visit(f"{self.extension}/{view}.html", size, **options)
+        await page.evaluate("token => standIn.authorize(token)", jwt_text)
+        return page
+
+    async def player(self, hero_class, view="panel", size=PANEL, **options):
+        """A new viewer who has joined from the Extension: the page, and their user id."""
+        user_id = self.new_viewer()
+        page = await self.open_view(view, token(user_id), size, **options)
+        await button(page, f"Join as {hero_class}").click()
+        await drawn(page, "YOU")
+        return page, user_id
+
+
+@contextlib.asynccontextmanager
+async def staged(folder, config, *arguments):
+    secrets = f'[extension]\nsecrets = ["{base64.b64encode(SECRET).decode()}"]\n'
+    await asyncio.to_thread((folder / "config.toml").write_text, config + secrets, encoding="utf-8")
+    async with LoopbackTwitch() as twitch, async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"), args=_OFFLINE)
+        stage = Stage(twitch, browser, folder, arguments)
+        try:
+            await stage.start_game()
+            async with stage.hosting_the_zip():
+                yield stage
+        finally:
+            await browser.close()
+            await stage.stop_game()
