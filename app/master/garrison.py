@@ -111,7 +111,11 @@ class Garrison:
     def _enlist(self, unit: int) -> None:
         referee, bonus = self._referee, town_bonus(self._content, self._town)
         kind = self._content.waves.militia
-        militia = new_fighter(referee.catalog, unit, kind, toughness=1 + bonus.hp, power=1 + bonus.power)
+        # They gain no levels, so they grow with the waves.
+        drill = 1 + self._content.waves.militia_growth * (self._town.wave - 1)
+        militia = new_fighter(
+            referee.catalog, unit, kind, toughness=drill + bonus.hp, power=drill + bonus.power
+        )
         if before := referee.combat.fighters.get(unit):
             militia.carries, militia.load = before.carries, before.load
         referee.record(Enter(militia))

@@ -297,6 +297,7 @@ class WaveRules(Entry):
     setback: Share
     least_defenders: int = Field(ge=0, le=100)
     militia: str
+    militia_growth: Weight
 
 
 class CombatRules(Entry):

@@ -13,6 +13,7 @@ from overlay.sim.world import World
 NEAREST = 6
 WHYS = list(Why)
 _CONSIDERED = np.array([WHYS.index(why) for why in CONSIDERATIONS])
+_PAST_THE_LINE = 14
 _CURRENT = 0
 
 
@@ -84,10 +85,12 @@ def _allowed(c: Choice) -> Mask:
     world, units = c.world, c.world.units
     in_reach, x = c.gap <= c.reach, units.position[c.candidates, 0]
     hunts = world.kinds.defender[c.kind] & ~units.posted[c.choosers]
-    # No archer is safe behind the hunt line.
+    # No archer is safe just behind the hunt line, but nobody follows one to where the monsters appear.
     striking = units.attack_state[c.candidates] != AttackState.IDLE
     line = world.catalog.content.combat.hunt_line
-    noticed = np.where(hunts, (x <= line) | striking, c.gap <= c.scan) | c.hitting_me
+    noticed = np.where(
+        hunts, x <= line + _PAST_THE_LINE * (striking | c.hitting_me), (c.gap <= c.scan) | c.hitting_me
+    )
     walkable = np.ones_like(in_reach)
     for terrain, rows in world.by_terrain(c.choosers[:, 0]):
         here = terrain.region[tile_of(units.position[c.choosers[rows]])]

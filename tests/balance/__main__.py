@@ -9,9 +9,9 @@ from statistics import mean, median
 from tests.balance.play import Stream, play
 
 WAVES = 20
-EARLY, LATE = 4, 10
+EARLY, LATE = 9, 15
 # A lone viewer plays each class in turn. Fewer seeds serve a crowd, whose luck evens out.
-SEEDS = {1: range(5), 5: range(3), 50: range(2), 500: range(1)}
+SEEDS = {1: range(5), 5: range(3), 50: range(2), 500: range(2)}
 
 
 def streams():
@@ -27,8 +27,8 @@ def xp_each(results):
     return mean(xp for result in results for xp in result.xp.values())
 
 
-def best_wave(results):
-    return mean(max(number for number, won, _ in result.waves if won) for result in results)
+def wins(results):
+    return mean(sum(won for _, won, _ in result.waves) for result in results)
 
 
 def falls(results):
@@ -71,8 +71,16 @@ def column(results):
         f"{xp_each(idle):.0f} / {xp_each(steered):.0f}",
         xp_each(steered) > xp_each(idle),
     )
-    yield "Best wave won: idle / steered", f"{best_wave(idle):.1f} / {best_wave(steered):.1f}", True
-    yield "Falls each: idle / steered", f"{falls(idle):.1f} / {falls(steered):.1f}", True
+    yield (
+        f"Waves won of {WAVES}: idle / steered",
+        f"{wins(idle):.1f} / {wins(steered):.1f}",
+        wins(steered) > wins(idle),
+    )
+    yield (
+        "Falls each: idle / steered",
+        f"{falls(idle):.1f} / {falls(steered):.1f}",
+        falls(steered) < falls(idle),
+    )
     held = sum(result.held for result in results)
     yield "Waves that the audit held", str(held), not held
 

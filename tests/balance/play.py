@@ -17,6 +17,8 @@ from app.store import players
 
 DELAY_MS = 10_000
 VETERAN_LEVEL = 25
+# The steered save their potions while the waves are easy.
+SPENDS_FROM_WAVE = 9
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,7 @@ class Steering:
         self._typed = []
         self._dangers = set()
         self._drank_ms = {}
+        self._defending = False
 
     def watch(self):
         world, now_ms = self._rig.world, self._rig.now_ms
@@ -60,21 +63,31 @@ class Steering:
             if telegraph.danger not in self._dangers:
                 self._dangers.add(telegraph.danger)
                 self._dodge(telegraph.danger)
+        if world.units.base_damage.any() and not self._defending:
+            self._defending = True
+            for player in world.players.values():
+                self._type(player.user_id, "!attack most-dmg")
         for unit, player in world.players.items():
             slot = world.units.slot_of[unit]
             hurt = 0 < world.units.hp[slot] < 0.8 * world.units.max_hp[slot]
-            if hurt and now_ms - self._drank_ms.get(unit, -DELAY_MS) >= DELAY_MS:
+            if (
+                hurt
+                and world.phase.wave >= SPENDS_FROM_WAVE
+                and now_ms - self._drank_ms.get(unit, -DELAY_MS) >= DELAY_MS
+            ):
                 self._drank_ms[unit] = now_ms
                 self._type(player.user_id, "!use 1")
 
-    def wave_began(self):
+    def wave_began(self, wave):
+        if wave < SPENDS_FROM_WAVE:
+            return
         for player in self._rig.world.players.values():
-            self._type(player.user_id, "!use 2")
+            self._type(player.user_id, "!use 2", 6000)
 
     def wave_ended(self):
         for user_id, hero in self._rig.host.battle.roster.heroes.items():
-            for item in ("potion", "tonic"):
-                if hero.fighter.items[item] < 1:
+            for item, wanted in (("tonic", 1), ("potion", 2)):
+                if hero.fighter.items[item] < wanted:
                     self._type(user_id, f"!buy {item}")
 
     def _dodge(self, danger):
@@ -86,7 +99,7 @@ class Steering:
             # They time it by the countdown on screen, to lose as little of the fight as they can.
             wait_ms = max(0, danger.lands_ms - danger.began_ms - DELAY_MS - 3000)
             self._type(player.user_id, f"!goto {cell}", wait_ms)
-            self._type(player.user_id, "!attack", danger.lands_ms - danger.began_ms - DELAY_MS + 100)
+            self._type(player.user_id, "!attack most-dmg", danger.lands_ms - danger.began_ms - DELAY_MS + 100)
 
     def _type(self, user_id, text, wait_ms=0):
         heapq.heappush(self._typed, (self._rig.now_ms + wait_ms + DELAY_MS, user_id, text))
@@ -109,8 +122,10 @@ async def _play(stream):
             if isinstance(event, Phase) and event.name == "wave" != rig.world.phase.name:
                 began_ms = rig.now_ms
                 if stream.steered:
-                    steering.wave_began()
+                    steering.wave_began(event.wave)
             elif isinstance(event, WaveEnded):
+                # No setback, so that every team meets the same waves.
+                rig.host.battle.town.wave = event.wave + 1
                 result.waves.append((event.wave, event.won, (rig.now_ms - began_ms) / 1000))
                 if stream.steered:
                     steering.wave_ended()

@@ -210,8 +210,8 @@ def test_a_buff_multiplies_damage_until_it_ends(make_arena):
     arena.join("ada", "ranger", at=(40, 16), manual=ALL)
     arena.spawn(at=(47, 16))
     arena.chat("ada", "!use 2")
-    arena.run(14_000)
-    assert [cast.impacts[0][2] for cast in arena.casts if cast.impacts] == [16] * 10 + [10] * 2
+    arena.run(23_000)
+    assert [cast.impacts[0][2] for cast in arena.casts if cast.impacts] == [16] * 17 + [10] * 2
 
 
 @pytest.mark.parametrize("boss", ["ogre", "lich", "dragon"])
