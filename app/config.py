@@ -93,9 +93,23 @@ class TwitchSettings(Section):
     auth_url: Annotated[str, _url("https", "http", ending="/")] = "https://id.twitch.tv/"
 
 
+def _command_word(value: str) -> str:
+    if not re.fullmatch(r"[a-z]{1,20}", word := value.lstrip("!")):
+        raise ValueError("a command's word is up to 20 letters, a to z")
+    return word
+
+
+Word = Annotated[str, AnyCase, AfterValidator(_command_word)]
+
+
 class ChatSettings(Section):
     prefix: str = Field("!", min_length=1, max_length=8)
     replies: Annotated[Literal["off", "asked", "all"], AnyCase] = "asked"
+    aliases: dict[Word, Word] = Field(default_factory=dict)
+    disabled: tuple[Word, ...] = ()
+    shared_chat: bool = False
+    subscribers_only: bool = False
+    name_blocklist: tuple[Annotated[str, AnyCase, Field(min_length=1)], ...] = ()
 
 
 class ExtensionSettings(Section):
@@ -127,6 +141,11 @@ class WaveSettings(Section):
 
 class FieldSettings(Section):
     cap: int = Field(1000, ge=1, le=20_000)
+
+
+class DataSettings(Section):
+    backups: int = Field(10, ge=1, le=1000)
+    log_megabytes: float = Field(50, ge=0, le=100_000)
 
 
 class ContentSettings(Section):
@@ -186,6 +205,7 @@ class Settings(Section):
     waves: WaveSettings = WaveSettings()
     field: FieldSettings = FieldSettings()
     content: ContentSettings = ContentSettings()
+    data: DataSettings = DataSettings()
     orders: OrderSettings = OrderSettings()
     overlay: OverlaySettings = OverlaySettings()
 

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 from typer import Option
 
-from app.cli import console
+from app.cli import console, data_commands
 from app.config import Settings, default_data_dir, load_settings
 from app.toml_files import InputError, typed_path
 
@@ -135,6 +135,9 @@ def build(
     from app.cli.extension import build_extension
 
     typer.echo(build_extension(settings, server, output))
+
+
+data_commands.register(cli)
 
 
 def main() -> None:

@@ -22,6 +22,7 @@ from app.rules.commands import (
     Command,
     Equip,
     Join,
+    Keep,
     Leave,
     Link,
     Source,
@@ -83,6 +84,8 @@ class Desk:
             case Unlink():
                 revoked = await self._links.revoke(viewer.user_id)
                 self._dispatch.answer(viewer, f"pages unlinked: {revoked}")
+            case Keep():
+                raise NotPossibleError("that is for moderators")
             case Vote():
                 self._vote(viewer, command)
             case Tactics(clear=False):

@@ -244,6 +244,22 @@ class Unlink(BaseCommand):
     type: Literal["unlink"] = "unlink"
 
 
+class Keep(BaseCommand):
+    """A moderator's command. `subject` is a viewer's login or name, or a layout; bare, the other layout."""
+
+    type: Literal["keep"] = "keep"
+    action: Literal["pause", "resume", "hide", "show", "kick", "block", "unblock", "wave", "layout"]
+    subject: str | None = Field(default=None, min_length=1, max_length=50)
+
+    @model_validator(mode="after")
+    def _subject_fits(self) -> Self:
+        if self.action == "layout" and self.subject not in (None, "strip", "arena"):
+            raise ValueError("the layouts are strip and arena")
+        if self.action != "layout" and (self.action in ("kick", "block", "unblock")) != bool(self.subject):
+            raise ValueError("kick, block and unblock take a viewer's name, and the rest take nothing")
+        return self
+
+
 class Ask(BaseCommand):
     type: Literal["stats", "help", "why", "inv", "shop", "top", "me"]
 
@@ -271,6 +287,7 @@ Command = Annotated[
     | Tactics
     | Link
     | Unlink
+    | Keep
     | Ask,
     Field(discriminator="type"),
 ]

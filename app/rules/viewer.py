@@ -14,6 +14,9 @@ class Viewer:
     colour: str = ""  # "#rrggbb", or empty when the viewer chose none
     # The id of a command that came over HTTP. Its answers go back that way, and never to chat.
     ticket: str = ""
+    # In this channel. The broadcaster is a moderator too.
+    moderator: bool = False
+    subscriber: bool = False
 
 
 @dataclass(frozen=True, slots=True)

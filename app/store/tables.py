@@ -107,3 +107,13 @@ links = Table(
     Column("linked_at", Float, nullable=False),
     Index("links_by_viewer", "channel", "user_id"),
 )
+
+# Who may not play: "twitch" follows a ban or timeout in chat, and "blocked" is a moderator's block.
+bans = Table(
+    "bans",
+    metadata,
+    Column("channel", String, primary_key=True),
+    Column("user_id", String, primary_key=True),
+    Column("kind", String, primary_key=True),
+    Column("until", Float),
+)

@@ -1,4 +1,4 @@
-"""Players, channels, content, the outbox, the ledger and linked browsers."""
+"""Players, channels, content, the outbox, the ledger, linked browsers and bans."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -76,4 +76,11 @@ def upgrade() -> None:
         sa.Column("name", sa.String, nullable=False),
         sa.Column("linked_at", sa.Float, nullable=False),
         sa.Index("links_by_viewer", "channel", "user_id"),
+    )
+    op.create_table(
+        "bans",
+        sa.Column("channel", sa.String, primary_key=True),
+        sa.Column("user_id", sa.String, primary_key=True),
+        sa.Column("kind", sa.String, primary_key=True),
+        sa.Column("until", sa.Float),
     )

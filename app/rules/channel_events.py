@@ -1,0 +1,30 @@
+"""What happens in a channel besides talk."""
+
+from dataclasses import dataclass
+
+from app.rules.viewer import Viewer
+
+
+@dataclass(frozen=True, slots=True)
+class Banned:
+    """A ban or a timeout. `seconds` is None for a ban, and when Twitch does not say which it is."""
+
+    user_id: str
+    seconds: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Raid:
+    raider: Viewer
+    viewers: int
+
+
+@dataclass(frozen=True, slots=True)
+class Subscribed:
+    """A sub or a resub, or with `gifts`, a whole gift bomb. An anonymous giver is None."""
+
+    viewer: Viewer | None
+    gifts: int = 0
+
+
+ChannelEvent = Banned | Raid | Subscribed
