@@ -55,7 +55,8 @@ def _read_png(file: Path) -> Image.Image:
     try:
         with Image.open(file, formats=["PNG"]) as image:
             if max(image.size) <= _LARGEST_SIDE:
-                return image.convert("RGBA")
+                picture: Image.Image = image.convert("RGBA")
+                return picture
     except Image.DecompressionBombError:
         pass
     except (OSError, SyntaxError, ValueError) as error:

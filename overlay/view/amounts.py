@@ -7,7 +7,7 @@ import numpy as np
 
 from overlay.frame import Amount
 from overlay.view import colours
-from overlay.view.looks import rows_of
+from overlay.view.looks import among, rows_of
 from overlay.view.quads import NO_QUADS, Floats, Quads, cell, joined, numerals, stamps
 from overlay.view.stage import Stage
 
@@ -54,6 +54,7 @@ class Amounts:
         # From over the head, so that a number does not hide who was hit.
         walkers = np.append(stage.role != "building", False)[rows]
         spots[walkers] = np.column_stack([stage.x, stage.head - 8])[rows[walkers]]
+        spots[:, 1] = np.maximum(spots[:, 1], stage.projection.top + 60)
         hostile = np.append(stage.hostile, True)[rows]
         for amount, (x, y), on_monster in zip(fresh, spots.tolist(), hostile.tolist(), strict=True):
             if amount.kind in ("hit", "crit"):
@@ -81,7 +82,7 @@ class Amounts:
     def flashing(self, stage: Stage) -> Floats:
         """1 for each unit that was hit a moment ago."""
         struck = [unit for unit, at in self._flashed_ms.items() if stage.now_ms - at < _FLASH_MS]
-        return np.isin(stage.frame.ids, struck).astype(np.float64)
+        return among(stage.frame.ids, struck).astype(np.float64)
 
     def draw(self, stage: Stage) -> Quads:
         if not self._numbers:
@@ -105,6 +106,8 @@ class Amounts:
         return joined(
             [
                 numerals(values[some], x[some], y[some], scale[some], colour[some], plus=heal[some]),
-                stamps(cell("effect.shield"), x[none], y[none], 1.5, colour=colour[none]),
+                stamps(cell("effect.shield"), x[none], y[none], 1.5, colour=colour[none])
+                if none.any()
+                else NO_QUADS,
             ]
         )

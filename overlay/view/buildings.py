@@ -10,7 +10,20 @@ from overlay.art.outfits import grid_of
 from overlay.view.colours import BLUE, GREEN, ICE, INK, ORANGE, Colour, faded
 from overlay.view.looks import known_sprite
 from overlay.view.projection import Projection
-from overlay.view.quads import COLOUR, SOURCE, WASH, Floats, Quads, Rows, bars, boxes, cell, joined, stamps
+from overlay.view.quads import (
+    COLOUR,
+    NO_QUADS,
+    SOURCE,
+    WASH,
+    Floats,
+    Quads,
+    Rows,
+    bars,
+    boxes,
+    cell,
+    joined,
+    stamps,
+)
 from overlay.view.stage import Stage
 
 _DAMAGED_BELOW = 0.6
@@ -99,7 +112,9 @@ def town(stage: Stage, marked: Rows) -> tuple[Quads, Floats, Quads]:
             gauges.append(
                 (stage.x[row], middle[1] - 6, health, *(ORANGE if health < _BURNING_BELOW else GREEN))
             )
-    table = np.array(gauges).reshape(-1, 7)
+    if not gauges:
+        return joined(parts), np.concatenate(depths), NO_QUADS
+    table = np.array(gauges)
     meters = bars(table[:, 0] - 18, table[:, 1], 36, 4, table[:, 2], table[:, 3:])
     return joined(parts), np.concatenate(depths), meters
 

@@ -9,7 +9,7 @@ from overlay.view import colours
 from overlay.view.colours import Colour
 from overlay.view.labels import Labels
 from overlay.view.projection import FOOTER_HEIGHT, Box, Projection
-from overlay.view.quads import Quads, boxes, cell, joined, stamps
+from overlay.view.quads import Quads, boxes, cell, joined, stamp
 from overlay.view.room import Room
 
 TEXT_WIDTH = 400  # before scaling
@@ -39,7 +39,7 @@ def icon(picture: Cells, x: float, y: float, size: float, *, facing: int = 1) ->
     """Any picture, centred and fitted into a square."""
     scale = size / max(picture[2:4])
     across, down = (picture[4:6] - picture[2:4] / 2) * scale
-    return stamps(picture, x + across * facing, y + down, scale * facing)
+    return stamp(picture, x + across * facing, y + down, scale * facing)
 
 
 def material_cell(material: str) -> Cells:

@@ -110,29 +110,30 @@ class Composer:
         figures = joined([walls, crowd])[back_to_front]
         unlit = np.count_nonzero(depth < walkers.SPOTLIT_DEPTH / 2)
         # A crowd hides the ground, so the nearest row of names goes over it.
-        crowded = stage.size < 1.5
+        crowded, rims = stage.size < 1.5, dangers.rims(stage)
         return [
             buildings.foundations(stage),
             dangers.on_the_ground(stage),
             self._effects.on_the_ground(stage),
+            NO_QUADS if stage.size < 2 else rims,
             walkers.shadows(stage),
             furniture.on_the_ground(),
             NO_QUADS if crowded else threads,
             figures[:unlit],
             walkers.marks(stage),
-            dangers.over_the_crowd(stage),
+            rims if stage.size < 2 else NO_QUADS,
             *(
                 [ground.cell_names(stage.projection, labels, range(ROWS - 1, ROWS), 1), threads]
                 if crowded
                 else []
             ),
             self._effects.in_the_air(stage),
-            beams,
-            figures[unlit:],
             celebrations,
             wall_bars,
-            health_bars(stage, furniture.marked),
             self._amounts.draw(stage),
+            beams,
+            figures[unlit:],
+            health_bars(stage, furniture.marked),
             tags,
             furniture.over_the_crowd(),
             *panels,

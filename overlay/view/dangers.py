@@ -28,12 +28,12 @@ def on_the_ground(stage: Stage) -> Quads:
     parts = []
     for danger in stage.frame.dangers:
         share = (stage.now_ms - danger.began_ms) / max(danger.lands_ms - danger.began_ms, 1)
-        parts += [_circle(stage, danger, 1, 0.4), _circle(stage, danger, min(max(share, 0), 1), 0.6)]
+        parts += [_circle(stage, danger, 1, 0.25), _circle(stage, danger, min(max(share, 0), 1), 0.4)]
     return joined(parts)
 
 
-def over_the_crowd(stage: Stage) -> Quads:
-    """The rim again, since a crowd hides the ground that it stands on."""
+def rims(stage: Stage) -> Quads:
+    """They go over a crowd, which hides the ground that it stands on, and under a party."""
     parts = []
     for danger in stage.frame.dangers:
         count = int(min(max(danger.radius * 30, 48), 480))
@@ -43,7 +43,7 @@ def over_the_crowd(stage: Stage) -> Quads:
         pace_ms = 150 if danger.lands_ms - stage.now_ms < _URGENT_MS else 900
         stripe = (angle[:, None] * _STRIPES / (2 * np.pi) + stage.now_ms / pace_ms) % 1 < 0.5
         parts += [
-            _circle(stage, danger, 1, 0.1 if stage.size >= 1.5 else 0.4),
+            _circle(stage, danger, 1, 0.1 if stage.size >= 1.5 else 0.3),
             boxes(x - 3, y - 3, 6, 6, INK),
             boxes(x - 2, y - 2, 4, 4, np.where(stripe, RED, GOLD)),
         ]

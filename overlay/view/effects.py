@@ -60,7 +60,7 @@ def _refilled(table: Floats, cues: Sequence[Shot | Burst], now_ms: float, most: 
         for cue in cues[-most:]
         for lasts, radius in [(max(cue.flight_ms, 1), 0) if isinstance(cue, Shot) else (BURST_MS, cue.radius)]
     ]
-    table = np.vstack([table, *rows])
+    table = np.vstack([table, rows]) if rows else table
     return table[np.abs(now_ms - table[:, _BEGAN]) < np.maximum(table[:, _LASTS], 100)][:most]
 
 

@@ -9,7 +9,7 @@ from overlay.view import colours
 from overlay.view.colours import Colour, faded
 from overlay.view.labels import Labels
 from overlay.view.projection import FOOTER_HEIGHT, Projection
-from overlay.view.quads import Floats, Quads, boxes, cell, joined, stamps
+from overlay.view.quads import Floats, Quads, Rows, boxes, cell, joined, stamp, stamps
 
 _CELL_WIDTH, _CELL_HEIGHT = field.WIDTH / len(field.COLUMNS), field.HEIGHT / field.ROWS
 _GRASS: Colour = (0.27, 0.47, 0.26, 1)
@@ -134,10 +134,16 @@ def _pennants(projection: Projection) -> Quads:
     return stamps(cell("pennant"), x + 5, y + 8, 2)
 
 
+@lru_cache(maxsize=4)
+def _cell_middles(projection: Projection, rows: range) -> tuple[Rows, Rows, Floats]:
+    row, column = (part.ravel() for part in np.meshgrid(rows, np.arange(len(field.COLUMNS))))
+    middles = np.column_stack([(column + 0.5) * _CELL_WIDTH, (row + 0.5) * _CELL_HEIGHT])
+    return row, column, projection.to_screen(middles).T
+
+
 def cell_names(projection: Projection, labels: Labels, rows: range, alpha: float) -> Quads:
     """Each cell's letter and digit, in the middle of the cell."""
-    row, column = (part.ravel() for part in np.meshgrid(rows, np.arange(len(field.COLUMNS))))
-    x, y = projection.to_screen(np.column_stack([(column + 0.5) * _CELL_WIDTH, (row + 0.5) * _CELL_HEIGHT])).T
+    row, column, (x, y) = _cell_middles(projection, rows)
     letters = np.array([labels.line(letter) for letter in field.COLUMNS])[column]
     digits = np.array([labels.line(str(number + 1)) for number in range(field.ROWS)])[row]
     colour = faded(colours.BONE, alpha)
@@ -156,8 +162,9 @@ def footer(projection: Projection, labels: Labels) -> Quads:
         boxes(0, top, projection.width, FOOTER_HEIGHT + 1, colours.INK),
         boxes(0, top - 2, projection.width, 2, colours.from_palette("n")),
     ]
-    for zone, point in field.ZONES.items():
-        x = projection.to_screen(point)[0]
-        parts.append(stamps(cell("pennant"), x - labels.width(zone) / 2 - 4, top + 18, 2))
+    for zone, (x, _) in zip(
+        field.ZONES, projection.to_screen(list(field.ZONES.values())).tolist(), strict=True
+    ):
+        parts.append(stamp(cell("pennant"), x - labels.width(zone) / 2 - 4, top + 18, 2))
         parts.append(labels.write(zone, x + 6, top + 10, colour=colours.GOLD, align=0.5))
     return joined(parts)

@@ -8,7 +8,7 @@ from overlay.view import cards, colours, town
 from overlay.view.labels import Labels
 from overlay.view.looks import known_sprite
 from overlay.view.projection import Box, Projection
-from overlay.view.quads import NO_QUADS, Quads, bars, cell, joined, stamps
+from overlay.view.quads import NO_QUADS, Quads, bars, cell, joined, stamp
 from overlay.view.room import Room
 from overlay.view.stage import Stage
 
@@ -20,6 +20,9 @@ _MOST_PREVIEWED = 5
 def panels(stage: Stage, labels: Labels, room: Room) -> Quads:
     state, right = _status(stage, labels, room)
     top, strip = _top(stage.projection), stage.projection.layout == "strip"
+    # In the strip a banner takes the rest of the row.
+    if strip and not room.is_free(stage.projection.width / 2 - 4, top + 4, 8, 8):
+        return state
     stock = NO_QUADS
     # Work stops for a wave, and the strip needs the space for names.
     if not (strip and stage.frame.status.phase == "wave"):
@@ -46,7 +49,7 @@ def _status(stage: Stage, labels: Labels, room: Room) -> tuple[Quads, float]:
     health = state.keep_health
     fill = colours.GREEN if health > 0.6 else colours.ORANGE if health > 0.3 else colours.RED
     parts = [
-        stamps(cell("castle"), 26, middle + 7, 2),
+        stamp(cell("castle"), 26, middle + 7, 2),
         bars(39, middle - 8, 110, 16, health, fill),
         labels.write(f"{math.ceil(round(health * 100, 3))}%", 94, middle, align=0.5),
     ]
@@ -61,7 +64,7 @@ def _status(stage: Stage, labels: Labels, room: Room) -> tuple[Quads, float]:
         ("helm", str(state.heroes), colours.WHITE),
     ):
         if icon:
-            parts.append(stamps(cell(icon), x + 8, middle + 7, 2))
+            parts.append(stamp(cell(icon), x + 8, middle + 7, 2))
             x += 20
         parts.append(labels.write(text, x, middle, colour=colour))
         # Rounded up, so that the panel does not twitch with every digit.
@@ -98,7 +101,7 @@ def _boss_bar(stage: Stage, labels: Labels, room: Room, at: Box) -> Quads:
     return joined(
         [
             cards.panel(room, at),
-            stamps(cell("skull"), left + 16, top + 21, 2, colour=colours.GOLD),
+            stamp(cell("skull"), left + 16, top + 21, 2, colour=colours.GOLD),
             bars(left + 30, top + 6, width - 37, 16, float(frame.health[bosses].mean()), colours.RED),
             labels.write(title, left + 12 + width / 2, top + _HEIGHT / 2, align=0.5),
         ]

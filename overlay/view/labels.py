@@ -11,7 +11,7 @@ from overlay.art.paint import Pixels
 from overlay.art.replacements import MOST_DENSITY
 from overlay.frame import Nameplate
 from overlay.view.colours import WHITE, Colour
-from overlay.view.quads import NO_QUADS, Quads, stamps
+from overlay.view.quads import NO_QUADS, Quads, stamp
 
 # The art lies above this row, with room for a streamer's finer pictures.
 TEXT_TOP = len(bake().pixels) * MOST_DENSITY
@@ -31,6 +31,13 @@ Patch = tuple[int, int, Pixels]
 _shortened = lru_cache(maxsize=256)(lettering.shortened)
 
 
+@lru_cache(maxsize=2048)
+def name_width(name: str) -> int:
+    """Known without rendering it, so a name that finds no room costs nothing."""
+    return lettering.text_width(lettering.shortened(name, NAME_WIDTH))
+
+
+@lru_cache(maxsize=2048)
 def shown_name(plate: Nameplate) -> str:
     return plate.name if plate.name.strip() and lettering.can_write(plate.name) else plate.login
 
@@ -94,7 +101,8 @@ class Labels:
         """`y` is the middle of the capitals. `align` runs from 0 (x is the left end) to 1 (the right)."""
         if not text:
             return NO_QUADS
-        return stamps(self.line(text), x - align * self.width(text, scale), y, scale, colour=colour)
+        picture = self.line(text)
+        return stamp(picture, x - align * float(picture[2]) * scale, y, scale, colour)
 
     def end_frame(self) -> list[Patch]:
         """What must be copied into the atlas before this frame is drawn."""

@@ -90,6 +90,11 @@ def rows_of(wanted: Rows, ids: Rows) -> Rows:
     return np.where(ids[rows] == wanted, rows, -1)
 
 
+def among(ids: Rows, few: list[int]) -> NDArray[np.bool_]:
+    """`np.isin`, without its cost of setting up."""
+    return np.asarray((ids[:, None] == np.array(few, np.int64)).any(axis=1))
+
+
 def _outfit(plate: Nameplate) -> tuple[float, ...]:
     tiers = (min(tier, len(RARITIES)) for tier in (plate.weapon_tier, plate.armour_tier))
     return *chat_colour(plate.colour, _CLOTH_BRIGHTNESS), complexion_of(plate.user_id) + 1, *tiers

@@ -12,7 +12,7 @@ from overlay.view.quads import Quads, boxes, cell, joined, stamps
 from overlay.view.stage import Stage
 
 LASTS_MS = {"spotlight": 6000, "level": 1600, "loot": 2400, "deposit": 1100}
-MOST = {"spotlight": 3, "level": 10, "loot": 6, "deposit": 8}
+MOST = {"spotlight": 3, "level": 8, "loot": 3, "deposit": 8}
 
 
 class Moments:
@@ -33,7 +33,7 @@ class Moments:
         return [moment.unit for moment in self._playing if moment.kind == "spotlight"]
 
     def draw(self, stage: Stage) -> tuple[Quads, Quads]:
-        """What goes behind a hero in the spotlight, and what goes over everyone."""
+        """What goes just behind a hero in the spotlight, and what goes over everyone."""
         behind, over = [], []
         units = np.array([moment.unit for moment in self._playing], np.int64)
         for moment, row in zip(
@@ -71,12 +71,12 @@ def _spotlight(stage: Stage, row: int, age: float) -> Quads:
 
 def _level(stage: Stage, row: int, age: float) -> Quads:
     x, y, size = stage.x[row], stage.y[row], max(stage.size, 1.5)
-    colour, ring = faded(GOLD, min(1, 3 - 3 * age)), size * (0.7 + 0.5 * age)
-    rise = (age * 1.5 + np.array([0, 0.5, 0.25, 0.75])) % 1
-    across = np.array([-9, -9, 9, 9]) * size
+    colour, ring = faded(GOLD, min(1, 3 - 3 * age)), size * (0.25 + 0.3 * age)
+    rise = (age * 1.5 + np.array([0, 0.4])) % 1
+    across = np.array([-9, 9]) * size
     return joined(
         [
-            stamps(cell("halo"), x, y - 16 * size * age, ring, scale_y=ring * 0.35, colour=colour),
+            stamps(cell("ring"), x, y, ring, scale_y=ring * 0.35, colour=colour),
             stamps(cell("chevron"), x + across, y - rise * 20 * size, size * 0.8, colour=colour),
         ]
     )
@@ -90,7 +90,7 @@ def _loot(stage: Stage, row: int, age: float, tier: int) -> Quads:
     return joined(
         [
             boxes(x - 2.5 * size, y - beam, 5 * size, beam, faded(colour, 0.65 * alpha)),
-            stamps(cell("chest"), x, y - bounce, size, colour=faded(WHITE, alpha)),
+            stamps(cell("chest"), x, y - bounce, size * 0.8, colour=faded(WHITE, alpha)),
             stamps(
                 cell("star"),
                 x + np.cos(angle) * 8 * size,

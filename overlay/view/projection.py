@@ -1,6 +1,7 @@
 """Where the field is on screen. Screen points count from the top left, 1280 across a 16:9 window."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -28,7 +29,7 @@ class Box(NamedTuple):
         return Box(self.left - by, self.top - by, self.width + 2 * by, self.height + 2 * by)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Projection:
     layout: Layout
     pixels_per_point: float
@@ -42,6 +43,7 @@ class Projection:
     origin: Point = (0, 0)  # the point of the whole picture that is at the top left when zoomed in
 
     @classmethod
+    @lru_cache(maxsize=4)
     def fit(cls, layout: Layout, width_px: int, height_px: int) -> "Projection":
         scale = min(width_px / 1280, height_px / (STRIP_HEIGHT if layout == "strip" else 720))
         width, height = width_px / scale, height_px / scale
@@ -63,20 +65,24 @@ class Projection:
     def down(self) -> float:
         return (self.field_bottom - self.field_top) / field.HEIGHT * self.zoom
 
-    @property
+    @cached_property
     def _matrix(self) -> Floats:
         return np.array([[self.across, 0], [-self.slant / field.HEIGHT * self.zoom, self.down]])
 
-    @property
-    def _corner(self) -> Point:
-        return (self.slant - self.origin[0]) * self.zoom, (self.field_top - self.origin[1]) * self.zoom
+    @cached_property
+    def _inverse(self) -> Floats:
+        return np.asarray(np.linalg.inv(self._matrix))
+
+    @cached_property
+    def _corner(self) -> Floats:
+        return np.asarray(np.subtract((self.slant, self.field_top), self.origin) * self.zoom)
 
     def to_screen(self, world: ArrayLike) -> Floats:
         return np.asarray(np.asarray(world) @ self._matrix + self._corner)
 
     def to_world(self, screen: ArrayLike) -> Floats:
         """The inverse of `to_screen`."""
-        return np.asarray(np.subtract(screen, self._corner) @ np.linalg.inv(self._matrix))
+        return np.asarray(np.subtract(screen, self._corner) @ self._inverse)
 
     def magnified(self, quads: Quads) -> Quads:
         """Quads that were placed in the `whole` picture, as this zoom shows them."""

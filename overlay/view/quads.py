@@ -1,12 +1,13 @@
 """Everything on screen is a quad: a row of floats that places one cell of the atlas."""
 
 from collections.abc import Iterable
+from functools import cache
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from overlay.art.atlas import Cells, bake
-from overlay.view.colours import INK, SLATE, WHITE
+from overlay.view.colours import INK, SLATE, WHITE, Colour
 
 Quads = NDArray[np.float32]
 Floats = NDArray[np.float64]
@@ -31,21 +32,35 @@ def stamps(
     scale: ArrayLike = 1.0,
     *,
     scale_y: ArrayLike | None = None,
-    turn: ArrayLike = 0.0,
+    turn: ArrayLike | None = None,
     colour: ArrayLike = WHITE,
     wash: ArrayLike = 0.0,
 ) -> Quads:
     """Put each cell's anchor at (x, y), turned clockwise about it. A negative `scale` mirrors it."""
     scale_y = np.abs(scale) if scale_y is None else scale_y
     quads = np.empty((np.broadcast(cells[..., 0], x, y, scale, scale_y).size, FLOATS), np.float32)
-    cos, sin = np.cos(turn), np.sin(turn)
-    for axis, (at, right, down) in enumerate(((x, cos, -sin), (y, sin, cos))):
-        step_right, step_down = right * scale, down * scale_y
-        quads[:, axis] = at - step_right * cells[..., 4] - step_down * cells[..., 5]
-        quads[:, 2 + axis] = step_right * cells[..., 2]
-        quads[:, 4 + axis] = step_down * cells[..., 3]
+    width, height, anchor_x, anchor_y = cells.T[2:]
+    if turn is None:
+        quads[:, 0], quads[:, 1] = x - anchor_x * scale, y - anchor_y * scale_y
+        quads[:, 2], quads[:, 3:5], quads[:, 5] = width * scale, 0, height * scale_y
+    else:
+        cos, sin = np.cos(turn), np.sin(turn)
+        for axis, (at, right, down) in enumerate(((x, cos, -sin), (y, sin, cos))):
+            step_right, step_down = right * scale, down * scale_y
+            quads[:, axis] = at - step_right * anchor_x - step_down * anchor_y
+            quads[:, 2 + axis], quads[:, 4 + axis] = step_right * width, step_down * height
     quads[:, SOURCE], quads[:, COLOUR], quads[:, WASH] = cells[..., :4], colour, wash
     return quads
+
+
+def stamp(picture: Cells, x: float, y: float, scale: float = 1, colour: Colour = WHITE) -> Quads:
+    """`stamps` for one upright picture, at a fraction of the cost."""
+    left, top, width, height, anchor_x, anchor_y = picture.tolist()
+    corner, size = (
+        (x - anchor_x * scale, y - anchor_y * abs(scale)),
+        (width * scale, 0, 0, height * abs(scale)),
+    )
+    return np.array([(*corner, *size, left, top, width, height, *colour, 0, 0, 0, 0)], np.float32)
 
 
 def boxes(left: ArrayLike, top: ArrayLike, width: ArrayLike, height: ArrayLike, colour: ArrayLike) -> Quads:
@@ -83,15 +98,22 @@ def bars(
     )
 
 
+@cache
+def _digits() -> Cells:
+    return np.array([cell(f"digit.{digit}") for digit in "0123456789+"])
+
+
 def numerals(
     values: Rows, x: Floats, y: Floats, scale: ArrayLike, colour: ArrayLike, *, plus: ArrayLike = False
 ) -> Quads:
     """Whole numbers, centred on (x, y), made of the atlas's digits so that none is ever rendered."""
+    if not len(values):
+        return NO_QUADS
     digits = digit_count(values)
     length = digits + np.asarray(plus)
     row, place = np.nonzero(np.arange(length.max(initial=0)) < length[:, None])
     glyph = np.where(place < digits[row], values[row] // 10**place % 10, 10)
-    cells = np.array([cell(f"digit.{digit}") for digit in "0123456789+"])
+    cells = _digits()
     size = np.broadcast_to(scale, values.shape)[row]
     offset = ((length[row] - 1) / 2 - place) * (cells[0, 2] - 2) * size
     colours = np.broadcast_to(colour, (len(values), 4))[row]

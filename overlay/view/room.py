@@ -38,9 +38,11 @@ class Room:
         x = np.clip(np.round(np.array([left, right]) / _BODY_STEP), 0, columns - 1).astype(int)
         y = np.clip(np.round((np.array([top, bottom]) - self._top) / _BODY_STEP), 0, rows - 1).astype(int)
         # Signed corners, summed along both axes, fill every rectangle at once.
-        corners = np.zeros((rows, columns), np.int32)
-        for down, across in np.ndindex(2, 2):
-            np.add.at(corners, (y[down], x[across]), 1 if down == across else -1)
+        places = (y[:, None] * columns + x).reshape(4, -1)
+        gained, lost = (
+            np.bincount(places[pair].ravel(), minlength=rows * columns) for pair in ([0, 3], [1, 2])
+        )
+        corners = (gained - lost).reshape(rows, columns)
         self._bodies = corners.cumsum(axis=0).cumsum(axis=1) > 0
 
     def hides(self, left: float, top: float, width: float, height: float) -> float:

@@ -42,7 +42,8 @@ class Selection:
 
     def take_army(self, stage: Stage) -> None:
         frame = stage.frame
-        busy = (frame.pose == Pose.WORK) | (frame.carrying >= 0) | (frame.marks & Mark.OWN_ORDER > 0)
+        carrying = (frame.carrying >= 0) & (frame.status.phase != "wave")
+        busy = (frame.pose == Pose.WORK) | carrying | (frame.marks & Mark.OWN_ORDER > 0)
         self.replace(frame.ids[stage.defender & stage.alive & ~busy].tolist())
 
     def store(self, group: str) -> None:

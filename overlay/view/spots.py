@@ -73,8 +73,11 @@ class Spots:
             return left, (above if level >= 0 else feet + 3 - _LEVEL_HEIGHT) - level * _LEVEL_HEIGHT
 
         # A tag puts up with more where it is than where it might go, or it would hop as fighters sway.
-        best = held
-        if held is None or due or not _fits(room, *corner(held), size, max(0.3, reach.most_hidden)):
+        best, bearable = (
+            held,
+            0.3 if reach.shyness and turn % _RETRY_FRAMES == 0 else max(0.3, reach.most_hidden),
+        )
+        if held is None or due or not _fits(room, *corner(held), size, bearable):
             best, lowest = None, float("inf")
             for cost, spot in ((-_COST_OF_MOVING, held), *reach.spots) if held else reach.spots:
                 if cost >= lowest:

@@ -20,6 +20,7 @@ _SIZES: dict[Layout, tuple[tuple[float, float], ...]] = {
 }
 _SMALLEST_BOSS = 1.75
 _SMALLEST_SPOTLIT = 3
+_PANEL_ROW = 28
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,11 +60,19 @@ def set_stage(
     spotlit = np.isin(frame.ids, spotlit_ids) if spotlit_ids else np.zeros(len(x), np.bool_)
     scale[spotlit] = max(size * 1.3, _SMALLEST_SPOTLIT)
     size, scale = size * projection.zoom, scale * projection.zoom
+    if projection.layout == "strip":
+        # A boss on the far rows is drawn smaller and nearer, or its own bar would hide its head.
+        boss, ceiling = role == "boss", projection.top + _PANEL_ROW
+        tall = looks.body[frame.look[boss], 0, 3]
+        scale[boss] = np.minimum(scale[boss], np.maximum((y[boss] - ceiling) / tall, _SMALLEST_BOSS * 1.2))
+        y[boss] = np.maximum(y[boss], ceiling + tall * scale[boss])
     falling = np.where(alive, 1, np.clip(1 - (now_ms - frame.pose_since_ms) / 300, 0, 1))
     height = (looks.body[frame.look, 0, 3] - 1) * scale
     hover = (_HOVER + 1.5 * np.sin(now_ms / 260 + frame.ids)) * size * falling
     # In the strip a tall flyer on the far row would lose its head.
-    lift = looks.flying[frame.look] * np.clip(y - height - projection.top, 0, hover)
+    lift = looks.flying[frame.look] * np.clip(
+        y - height - projection.top - _PANEL_ROW * (role == "boss"), 0, hover
+    )
     head = np.where(alive, y - lift - height, y - 9 * size)
     hostile = looks.hostile[frame.look]
     return Stage(

@@ -9,7 +9,8 @@ from overlay.art.atlas import Cells
 from overlay.frame import Bubble, Frame, Moment
 from overlay.view import colours
 from overlay.view.colours import Colour
-from overlay.view.labels import Labels, shown_name
+from overlay.view.labels import Labels, name_width, shown_name
+from overlay.view.looks import among
 from overlay.view.moments import LASTS_MS
 from overlay.view.quads import NO_QUADS, Quads, Rows, bars, boxes, cell, digit_count, joined, numerals, stamps
 from overlay.view.room import Room
@@ -23,9 +24,10 @@ MOST_NUMBERS = {"strip": 8, "arena": 20}
 _BUBBLE_WIDTH = 400
 _BUBBLE_HEIGHT = 16
 _SMALL_TEXT = 0.75
-_SMALL_PARTY = 7
+_SMALL_PARTY, _PARTY = 7, 16
 
 _ANYWHERE = Reach.of(range(-7, 13), (-1, 0, 1), most_hidden=1, eager=True)
+_IN_A_THRONG = _ANYWHERE._replace(shyness=0.3)
 _NEAREST = _ANYWHERE._replace(shyness=0)
 _IF_CLEAR = Reach.of(range(-5, 9), (-1, 0, 1), most_hidden=0.08, eager=False)
 _OVERHEAD = Reach.of(range(-1, 1), (0,), most_hidden=0.35, eager=True)
@@ -88,21 +90,26 @@ class Tags:
         frame, projection = stage.frame, stage.projection
         seen = (stage.x >= 0) & (stage.x < room.width) & (stage.y > 0) & (stage.head < projection.height)
         heroes = np.flatnonzero((stage.role == "hero") & seen)
-        quiet = ~np.isin(frame.ids[heroes], list(self._bubbles))
+        quiet = ~among(frame.ids[heroes], list(self._bubbles))
         order = np.lexsort((frame.ids[heroes], -frame.commanded_ms[heroes], quiet, ~stage.spotlit[heroes]))
-        latest = heroes[order][: MOST_NAMES[projection.layout]].tolist()
+        latest = heroes[order][: MOST_NAMES[projection.layout] // (1 if stage.size >= 1.5 else 2)].tolist()
         standing = stage.alive & (stage.role != "building")
         x, half = stage.x[standing], stage.half_width[standing]
         room.note_bodies(x - half, stage.head[standing], x + half, (stage.y - stage.lift)[standing])
+        for row in np.flatnonzero(stage.spotlit & seen):
+            reach, height = stage.half_width[row], stage.y[row] - stage.head[row]
+            room.take(stage.x[row] - reach, stage.head[row], 2 * reach, height)
         # The first few names outrank the monsters' numbers, and those outrank the other names.
         leading = len(heroes) if len(heroes) <= _SMALL_PARTY else MOST_BUBBLES[projection.layout]
-        threads, first = self._names(stage, room, latest[:leading], _ANYWHERE)
+        threads, first = self._names(
+            stage, room, latest[:leading], _ANYWHERE if stage.size >= 1.5 else _IN_A_THRONG
+        )
         numbers = self._numbers(stage, room, np.flatnonzero((frame.number > 0) & stage.alive & seen))
         # Among the rest, a name on show keeps its spot.
         others = sorted(
             latest[leading:], key=lambda r: not self._spots.was_shown(("name", int(frame.ids[r])))
         )
-        more_threads, rest = self._names(stage, room, others, _IF_CLEAR)
+        more_threads, rest = self._names(stage, room, others, _IF_CLEAR._replace(eager=len(heroes) <= _PARTY))
         return joined([threads, more_threads]), joined([rest, numbers, first])
 
     def _names(self, stage: Stage, room: Room, rows: list[int], reach: Reach) -> tuple[Quads, Quads]:
@@ -112,19 +119,19 @@ class Tags:
         for row in rows:
             unit = int(stage.frame.ids[row])
             plate, bubble = stage.frame.plates.get(unit), self._bubbles.get(unit)
-            if plate is None or (label := self._labels.name(shown_name(plate))) is None:
+            if plate is None:
                 continue
             scale = (1 if roomy else _SMALL_TEXT) + 0.5 * bool(stage.spotlit[row])
             # A bubble rides on the name, so that it is plain whose it is.
-            name_width, extra = float(label[2]) * scale + 2, _BUBBLE_HEIGHT if bubble else 0
-            width = max(name_width, self._speech_width(bubble) if bubble else 0)
+            plate_width, extra = name_width(shown_name(plate)) * scale + 2, _BUBBLE_HEIGHT if bubble else 0
+            width = max(plate_width, self._speech_width(bubble) if bubble else 0)
             kind, own_reach = ("spotlit", _NEAREST) if stage.spotlit[row] else ("name", reach)
             spot = self._spots.place(stage, room, kind, row, (width, 20 * scale + extra), own_reach)
-            if spot is None:
+            if spot is None or (label := self._labels.name(shown_name(plate))) is None:
                 continue
             (left, top), x = spot, float(stage.x[row])
             # Under a wide bubble, the name slides along to stay on its thread.
-            name_left = min(max(x - name_width / 2, left), left + width - name_width)
+            name_left = min(max(x - plate_width / 2, left), left + width - plate_width)
             cells.append(label)
             spots.append((name_left, top + extra + 10 * scale, scale, x, stage.head[row], stage.y[row]))
             tints.append(colours.faded(colours.chat_colour(plate.colour), 1 if stage.alive[row] else 0.7))

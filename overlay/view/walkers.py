@@ -51,6 +51,8 @@ def bodies(stage: Stage, outfits: Floats, flashing: Floats) -> tuple[Quads, Floa
     cast = (pose == Pose.CAST) * np.minimum(age / 120, 1)
     fall = (dead & ~grave) * np.minimum(age / _FALL_MS, 1)
     working, laden = pose == Pose.WORK, (frame.carrying[rows] >= 0) & (pose != Pose.WORK) & ~dead
+    # In a wave a worker takes up arms, whatever it carries.
+    laden &= frame.status.phase != "wave"
     stroke = clock / _TOOL_STROKE_MS % 1
     windup += working * (stroke < 0.6) * stroke / 0.6
     strike += working * (stroke >= 0.6) * (1 - stroke) * 2.2
@@ -64,10 +66,14 @@ def bodies(stage: Stage, outfits: Floats, flashing: Floats) -> tuple[Quads, Floa
     wash = looks.wash[look]
     if stage.size < 1.5:
         wash[(stage.role[rows] == "monster") & (wash[:, 3] == 0)] = _HORDE
-    wash[frame.marks[rows] & Mark.SLOWED > 0] = _CHILL
-    wash[flashing[rows] > 0] = _FLASH
-    # A boss is hit all the time, and must keep its colours.
-    wash[(flashing[rows] > 0) & (stage.role[rows] == "boss"), 3] = 0.12
+    boss, chilled, struck = (
+        stage.role[rows] == "boss",
+        frame.marks[rows] & Mark.SLOWED > 0,
+        flashing[rows] > 0,
+    )
+    wash[chilled], wash[struck] = _CHILL, _FLASH
+    # A boss is slowed and hit all the time, and must keep its colours.
+    wash[boss & (chilled | struck), 3] *= 0.3
     wash[grave] = 0
 
     body = looks.varied[look, stepping * 1, outfit[:, COMPLEXION].astype(int)]
@@ -95,7 +101,7 @@ def bodies(stage: Stage, outfits: Floats, flashing: Floats) -> tuple[Quads, Floa
     depth = (
         stage.y[rows] + np.where(dead, -6, 1000 * looks.flying[look]) + SPOTLIT_DEPTH * stage.spotlit[rows]
     )
-    depth += (stage.role[rows] == "boss") * ~dead * 12 * scale
+    depth += (boss & ~dead) * 12 * scale
     tier = outfit[:, ARMOUR_TIER].astype(int)
     if not (clad := (tier > 0) & ~dead & ~laden).any():
         return quads, depth.repeat(3)
@@ -129,7 +135,7 @@ def marks(stage: Stage) -> Quads:
     beat = (stage.now_ms / 700 + frame.ids * 0.37) % 1
     if (rows := marked & Mark.SHIELDED > 0).any():
         scale = height[rows] / 18
-        parts.append(stamps(cell("bubble"), stage.x[rows], middle[rows], scale, colour=faded(ICE, 0.85)))
+        parts.append(stamps(cell("bubble"), stage.x[rows], middle[rows], scale, colour=faded(ICE, 0.6)))
     if (rows := marked & Mark.BURNING > 0).any():
         flicker = np.where(beat[rows] * 4 % 1 < 0.5, 0.8, -0.8) * size
         parts.append(stamps(cell("blaze"), stage.x[rows] - 3 * size, feet[rows] - 2 * size, flicker))

@@ -107,7 +107,8 @@ def open_window(settings: OverlaySettings, *, prefix: str = "!") -> GameWindow:
     """
     art = atlas_with(typed_path(settings.sprites) if settings.sprites else None)
     if settings.sound:
-        # OpenAL prints to the console when it finds no device.
+        # OpenAL prints to the console when it finds no device, and so do its other drivers.
+        os.environ.setdefault("ALSOFT_DRIVERS", "pipewire,pulse,core,wasapi,dsound")
         os.environ.setdefault("ALSOFT_LOGLEVEL", "0")
     else:
         # arcade probes for an audio device as it loads, unless told not to.

@@ -32,7 +32,7 @@ class Desk(View):
 
     def __init__(self, layout="arena", town=ECONOMY, **keys):
         super().__init__(layout, **keys)
-        self.field, self.key = scene(UNITS, town=town), self.commander.key
+        self.field, self.key = scene(UNITS, town=town, phase="rest"), self.commander.key
         self.look()
 
     def look(self, clock_s=0.0):

@@ -40,6 +40,13 @@ def test_sprites_shrink_with_the_crowd():
     assert heights[0] > heights[1] > heights[2]
 
 
+@pytest.mark.parametrize("boss", ["ogre", "lich", "dragon"])
+def test_a_boss_on_the_strips_far_edge_keeps_its_head_below_its_bar(boss):
+    view = View("strip").show(scene([monster(boss, (45, 0), role="boss", number=1)]))
+    (body,) = np.vstack([view.sprites(boss), view.sprites(f"{boss}.step")])
+    assert body[1] > middles(view.text(f"{boss.title()} #1"))[0, 1] + 6
+
+
 def test_a_flyer_is_above_its_shadow():
     view = View().show(scene([monster("bat")]))
     (bat,) = np.vstack([view.sprites("bat"), view.sprites("bat.step")])

@@ -48,8 +48,10 @@ def test_a_worker_swings_the_tool_that_suits_the_nearest_building(site, tool):
 
 def test_a_load_takes_the_weapons_place():
     town = replace(ECONOMY, materials=("amber", "stone"))
-    view = View("strip").show(scene([hero(carrying=1), hero("bob", carrying=0)], town=town))
-    assert [len(view.rows(name)) for name in ("load.stone", "load", "staff")] == [1, 1, 0]
+    view = View("strip").show(scene([hero(carrying=1), hero("bob", carrying=0)], town=town, phase="rest"))
+    # One of each is the stockpile's icon.
+    assert [len(view.rows(name)) for name in ("load.stone", "load", "staff")] == [2, 2, 0]
+    assert len(view.show(scene([hero(carrying=1)], phase="wave")).rows("staff")) == 1
 
 
 def test_a_site_rises_inside_its_scaffold():
@@ -92,7 +94,7 @@ def test_the_spotlight_lifts_one_hero_out_of_a_thousand(layout):
     assert abs(last[2]) > 2.5 * max(abs(quad[2]) for quad in others)
 
 
-@pytest.mark.parametrize(("kind", "sprite"), [("loot", "chest"), ("level", "halo"), ("deposit", "load.iron")])
+@pytest.mark.parametrize(("kind", "sprite"), [("loot", "chest"), ("level", "ring"), ("deposit", "load.iron")])
 def test_a_moment_plays_within_its_budget_and_ends(kind, sprite):
     party = [hero(f"fan{n}", (10 + 2 * n, 16)) for n in range(40)]
     view = View("strip").show(scene(party, [Moment(NOW_MS, n, kind, "+5 iron", 2) for n in range(1, 41)]))
