@@ -23,6 +23,7 @@ from tests.support.display import xvfb
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
 FRAME_MS = 2 * TICK_MS
+STRIP = (1280, STRIP_HEIGHT)
 BACKDROP = "#2b3045"
 
 
@@ -64,6 +65,9 @@ class Studio:
             picture = self._composer.compose(scene, Projection.fit(layout, *size), self.rig.now_ms / 1000)
             yield self.renderer.photograph(picture, size)
 
+    async def clip(self, ms):
+        return [picture async for picture in self.film(ms, "strip", STRIP)]
+
 
 def open_renderer():
     os.environ["ARCADE_SOUND_BACKENDS"] = "silent"
@@ -89,13 +93,18 @@ def save_gif(pictures, file):
 async def record(renderer):
     IMAGES.mkdir(exist_ok=True)
     async with Studio.open(9, renderer) as studio:
+        await studio.skip_to("wave", 4)
+        await studio.clip(5000)
+        skirmish = await studio.clip(6000)
+        while studio.rig.world.phase.name == "wave":
+            await studio.clip(FRAME_MS)
+        rewards = await studio.clip(3000)
         await studio.skip_to("wave", 5)
-        await studio.play(5000)
-        pictures = [picture async for picture in studio.film(15_000, "strip", (1280, STRIP_HEIGHT))]
-        save_gif(pictures[10:], IMAGES / "demo.gif")
+        await studio.clip(7000)
+        save_gif([*await studio.clip(7000), *skirmish, *rewards], IMAGES / "demo.gif")
     async with Studio.open(24, renderer) as studio:
         await studio.skip_to("wave", 5)
-        await studio.play(14_000)
+        await studio.play(7000)
         pictures = [picture async for picture in studio.film(4000, "arena", (1280, 720))]
         pictures[-1].convert("RGB").save(IMAGES / "arena.png", optimize=True)
 
