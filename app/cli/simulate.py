@@ -1,5 +1,6 @@
 """`chatkeep simulate`: play on a fake clock, and print what happens as JSON lines."""
 
+import contextlib
 import hashlib
 import json
 import sys
@@ -15,7 +16,8 @@ from app.config import Settings
 from app.protocol import Event, Phase, WaveEnded
 from app.rules.outcomes import Accepted, Job, Worked
 from app.rules.viewer import Viewer
-from app.store.database import THROW_AWAY, StoreError, store_url
+from app.store.custody import custody
+from app.store.database import THROW_AWAY, StoreError
 from app.store.periods import Settlement
 from app.toml_files import InputError
 from overlay.sim.step import state_hash
@@ -113,14 +115,20 @@ async def run_simulation(
     if late := sum(line.at > seconds for line in script):
         print(f"{late} chat lines come after --seconds {seconds:g}, and are not played.", file=sys.stderr)
     # Simulated viewers never touch real progress, whatever folder is named.
-    url = store_url("", data_dir) if data_dir and not viewers else THROW_AWAY
+    store = (
+        custody("", data_dir, settings.data)
+        if data_dir and not viewers
+        else contextlib.nullcontext(THROW_AWAY)
+    )
     if viewers is None:
         viewers = 0 if chat or data_dir else 5
     settings = with_room_for(settings, viewers + len({line.user_id for line in script}) if viewers else 0)
+    catalog = catalog_for(settings)
     try:
-        async with Rig.open(catalog_for(settings), settings, seed=seed, database_url=url) as rig:
-            await Simulation(rig, print, quiet=quiet).play(
-                seconds, script, Crowd(viewers, seed, settings.chat.prefix)
-            )
+        with store as url:
+            async with Rig.open(catalog, settings, seed=seed, database_url=url) as rig:
+                await Simulation(rig, print, quiet=quiet).play(
+                    seconds, script, Crowd(viewers, seed, settings.chat.prefix)
+                )
     except StoreError as error:
         raise InputError(f"The store in {data_dir} failed: {error}.") from None

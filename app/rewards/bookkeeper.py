@@ -6,16 +6,19 @@ import logging
 import time
 from typing import Protocol
 
+from app.config import Settings
 from app.rewards.relay import Relay, RelayError
 from app.rewards.worker import Worker
-from app.store import periods
-from app.store.database import Database, StoreError
+from app.store import periods, pruning
+from app.store.database import Database, StoreError, StoreFullError
 
 logger = logging.getLogger(__name__)
 _BUSY_SECONDS, _IDLE_SECONDS = 1, 10
 
 
 class Books(Protocol):
+    @property
+    def settings(self) -> Settings: ...
     @property
     def has_books_to_keep(self) -> bool: ...
     async def store_sealed(self, now: float) -> None: ...
@@ -46,9 +49,21 @@ class Bookkeeper:
         await asyncio.gather(self._keep_storing(), self._keep_paying())
 
     async def _pay(self, now: float) -> None:
+        moved = False
         while await self._relay.publish(self._database, now) + await self._worker.work():
-            pass
+            moved = True
         await self._books.collect_rewards()
+        if moved:
+            await self._prune(self._books.settings.data.log_megabytes)
+
+    async def _prune(self, megabytes: float) -> None:
+        with contextlib.suppress(StoreError):  # The next wave tries again.
+            await self._database.run(pruning.prune, megabytes)
+
+    async def _make_room(self, error: Exception) -> None:
+        """On a full disk, the logs of paid waves give way to the wave that is not."""
+        if isinstance(error, StoreFullError):
+            await self._prune(0)
 
     async def _keep_storing(self) -> None:
         trouble = _Trouble("The last wave cannot be saved (%s). The game waits, and keeps trying.")
@@ -59,6 +74,7 @@ class Bookkeeper:
                 await self._books.store_sealed(time.time())
             except StoreError as error:
                 trouble.report(error)
+                await self._make_room(error)
                 await asyncio.sleep(_BUSY_SECONDS)
                 self._to_store.set()
             else:
@@ -74,6 +90,7 @@ class Bookkeeper:
                 trouble.clear()
             except (StoreError, RelayError) as error:
                 trouble.report(error)
+                await self._make_room(error)
             with contextlib.suppress(TimeoutError):
                 async with asyncio.timeout(_BUSY_SECONDS if self._books.has_books_to_keep else _IDLE_SECONDS):
                     await self._to_pay.wait()

@@ -1,8 +1,10 @@
 """Open the store, bring it up to date, and run its work off the event loop."""
 
 import asyncio
+import errno
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
@@ -22,21 +24,48 @@ T = TypeVar("T")
 FILE_NAME = "chatkeep.db"
 THROW_AWAY = "sqlite://"
 _DAMAGE_CODES = ("SQLITE_CORRUPT", "SQLITE_NOTADB")
-_DAMAGED = "the file is damaged. Put a backup in its place, or move it away to start afresh"
+_DAMAGED = "the file is damaged. Start Chatkeep again, and it carries on from the newest good backup"
+_FULL = "the disk is full. Make some room on it"
+NEWER = "it comes from a newer Chatkeep. Update Chatkeep to open it"
+_PRAGMAS = ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON", "journal_size_limit = 8000000")
 
 
 class StoreError(Exception):
     """A transaction failed and changed nothing."""
 
 
+class StoreFullError(StoreError):
+    """It failed for lack of room."""
+
+
 def store_url(database_url: str, data_dir: Path) -> str:
     if database_url:
         return database_url
+    make_folder(data_dir)
+    return file_url(data_dir / FILE_NAME)
+
+
+def file_url(file: Path) -> str:
+    return URL.create("sqlite", database=str(file)).render_as_string()
+
+
+def store_file(database_url: str, data_dir: Path) -> Path | None:
+    """None if the store is not a SQLite file."""
+    if not database_url:
+        return data_dir / FILE_NAME
+    try:
+        url = make_url(database_url)
+    except (ArgumentError, ValueError):
+        return None
+    is_file = url.get_backend_name() == "sqlite" and not url.query and url.database != ":memory:"
+    return Path(url.database) if is_file and url.database else None
+
+
+def make_folder(data_dir: Path) -> None:
     try:
         data_dir.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(f"The data folder {data_dir} cannot be made: {error.strerror}.") from None
-    return URL.create("sqlite", database=str(data_dir / FILE_NAME)).render_as_string()
 
 
 class Database:
@@ -55,33 +84,57 @@ class Database:
                 _migrate(connection)
         except (SQLAlchemyError, CommandError, StoreError) as error:
             self._engine.dispose()
-            raise InputError(f"The store at {where} cannot be opened: {_cause(error)}.") from None
+            raise InputError(f"The store at {where} cannot be opened: {cause_of(error)}.") from None
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="store")
 
     async def run(
         self, work: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
         """Call `work(connection, ...)` in one transaction, which any exception rolls back."""
+        return await asyncio.wrap_future(self._thread.submit(self._transact, work, *args, **kwargs))
 
-        def transact() -> T:
-            try:
-                with self._engine.begin() as connection:
-                    return work(connection, *args, **kwargs)
-            except SQLAlchemyError as error:
-                raise StoreError(_cause(error)) from None
+    def run_now(self, work: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """As `run`, for a caller that may block."""
+        return self._thread.submit(self._transact, work, *args, **kwargs).result()
 
-        return await asyncio.get_running_loop().run_in_executor(self._thread, transact)
+    def _transact(
+        self, work: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        try:
+            with self._engine.begin() as connection:
+                return work(connection, *args, **kwargs)
+        except SQLAlchemyError as error:
+            cause = cause_of(error)
+            raise (StoreFullError if cause == _FULL else StoreError)(cause) from None
 
     def close(self) -> None:
         self._thread.shutdown()
         self._engine.dispose()
 
 
-def _cause(error: Exception) -> str:
+def _code(error: BaseException) -> str:
+    return str(getattr(getattr(error, "orig", error), "sqlite_errorname", ""))
+
+
+def is_damage(error: BaseException) -> bool:
+    return _code(error).startswith(_DAMAGE_CODES)
+
+
+def cause_of(error: Exception) -> str:
+    """Why a store or a file failed, in words that are safe to show."""
+    code = _code(error)
+    if is_damage(error):
+        return _DAMAGED
+    if code == "SQLITE_FULL" or getattr(error, "errno", None) == errno.ENOSPC:
+        return _FULL
+    if code.startswith("SQLITE_IOERR"):
+        return "the disk failed to read or write. Check that it is connected and has room"
+    if code.startswith(("SQLITE_CANTOPEN", "SQLITE_READONLY")):
+        return "the file cannot be opened for writing. Check that its folder exists and is not read-only"
+    if isinstance(error, OSError):
+        return error.strerror or type(error).__name__
     if not isinstance(error, SQLAlchemyError):
         return str(error)
-    if getattr(getattr(error, "orig", None), "sqlite_errorname", "").startswith(_DAMAGE_CODES):
-        return _DAMAGED
     # SQLAlchemy's own text holds the statement and its values.
     return str(error.orig if isinstance(error, DBAPIError) else type(error).__name__).strip()
 
@@ -94,7 +147,7 @@ def _engine(url: URL) -> Engine:
     @event.listens_for(engine, "connect")
     def configure(connection: Any, _record: object) -> None:
         connection.isolation_level = None
-        for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON"):
+        for pragma in _PRAGMAS:
             connection.execute(f"PRAGMA {pragma}")
 
     @event.listens_for(engine, "begin")
@@ -114,11 +167,22 @@ def _check_file(connection: Connection) -> None:
         raise StoreError(_DAMAGED)
 
 
-def _migrate(connection: Connection) -> None:
-    config = Config(attributes={"connection": connection})
+def _alembic() -> Config:
+    config = Config()
     config.set_main_option("script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%"))
+    return config
+
+
+@cache
+def revisions() -> tuple[str, ...]:
+    """Those that this release knows, newest first."""
+    return tuple(script.revision for script in ScriptDirectory.from_config(_alembic()).walk_revisions())
+
+
+def _migrate(connection: Connection) -> None:
     stored = MigrationContext.configure(connection).get_current_revision()
-    known = {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}
-    if stored is not None and stored not in known:
-        raise StoreError("it comes from a newer Chatkeep. Update Chatkeep to open it")
+    if stored is not None and stored not in revisions():
+        raise StoreError(NEWER)
+    config = _alembic()
+    config.attributes["connection"] = connection
     command.upgrade(config, "head")

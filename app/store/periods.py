@@ -15,7 +15,6 @@ from app.rules.wave_log import RULES_VERSION, SealedPeriod
 from app.store import players
 from app.store.tables import channels, contents, ledger, outbox, strays
 
-PAID_LOGS_KEPT = 200
 # Always bytes: SQLite lets a damaged row hold anything.
 _LOG = func.coalesce(cast(outbox.c.log, LargeBinary), b"").label("log")
 
@@ -123,9 +122,6 @@ def pay(connection: Connection, period_id: str, content: Content, rewards: Seque
     players.save(connection, profiles.values())
     if entries:
         connection.execute(insert(ledger), entries)
-    kept = select(outbox.c.id).where(outbox.c.state == "paid", outbox.c.log.is_not(None))
-    old = kept.order_by(outbox.c.sealed_at.desc()).offset(PAID_LOGS_KEPT)
-    connection.execute(update(outbox).where(outbox.c.id.in_(old)).values(log=None))
     return True
 
 

@@ -1,0 +1,106 @@
+"""Keep the history of settled waves to a size. Balances, and whatever is unpaid, are never touched."""
+
+import re
+import zlib
+from collections import Counter
+from collections.abc import Iterator
+
+from sqlalchemy import Connection, LargeBinary, and_, cast, delete, func, insert, or_, select, update
+
+from app.store.tables import contents, ledger, outbox, strays
+
+CARRIED = "carried forward"  # In place of a period's id, on the row that sums a player's pruned entries.
+ROWS_KEPT = 20  # of each channel, whatever the size: its master may not have collected them yet
+HELD_LOGS_KEPT = 5  # whatever the size: they show why a wave paid nothing
+MOST_STRAYS = 100
+_CONTENTS_KEPT = 10
+_ROW_BYTES = 350  # an outbox or ledger row with its indexes
+_IDS_PER_QUERY = 500
+
+
+def prune(connection: Connection, megabytes: float) -> None:
+    room = int(megabytes * 1_000_000)
+    room -= _prune_strays(connection, room // 10)
+    entries = select(func.count()).where(ledger.c.period_id == outbox.c.id).scalar_subquery()
+    query = select(outbox.c.id, outbox.c.channel, outbox.c.state, func.length(outbox.c.log), entries)
+    settled = query.where(outbox.c.state != "sealed").order_by(outbox.c.sealed_at.desc(), outbox.c.id)
+    seen: Counter[str] = Counter()
+    held, stripped, dropped = 0, [], []
+    for period_id, channel, state, log_bytes, entry_count in connection.execute(settled).all():
+        room -= (log_bytes or 0) + _ROW_BYTES * (1 + entry_count)
+        seen[channel] += 1
+        held += state == "held"
+        if room >= 0 or (state == "held" and held <= HELD_LOGS_KEPT):
+            continue
+        if seen[channel] > ROWS_KEPT:
+            dropped.append(period_id)
+        elif log_bytes is not None:
+            stripped.append(period_id)
+    for ids in _batches(stripped):
+        connection.execute(update(outbox).where(outbox.c.id.in_(ids)).values(log=None))
+    for ids in _batches(dropped):
+        # With its row gone, a log that comes again is a stray, so it is still paid only once.
+        connection.execute(delete(outbox).where(outbox.c.id.in_(ids)))
+        _carry_forward(connection, ids)
+
+
+def prune_contents(connection: Connection) -> None:
+    """Drop the copies that no kept log names. Not while a battle is open: its log is not here yet."""
+    unused = set(connection.scalars(select(contents.c.hash)))
+    if len(unused) <= _CONTENTS_KEPT:
+        return
+    starts = func.substr(cast(outbox.c.log, LargeBinary), 1, 1000)
+    for state, start in connection.execute(
+        select(outbox.c.state, starts).where(outbox.c.log.is_not(None))
+    ).all():
+        if content_hash := _content_of(start):
+            unused.discard(content_hash)
+        elif state == "sealed":
+            return  # An unpaid log in another format may need any of them.
+    for hashes in _batches(sorted(unused)):
+        connection.execute(delete(contents).where(contents.c.hash.in_(hashes)))
+
+
+def _content_of(start: bytes) -> str | None:
+    try:
+        found = re.search(rb'"content_hash":"(\w+)"', zlib.decompressobj().decompress(start))
+    except zlib.error:
+        return None
+    return found[1].decode() if found else None
+
+
+def _prune_strays(connection: Connection, room: int) -> int:
+    """They have no date, so the largest go first. Returns the size of those that stay."""
+    size = func.length(strays.c.log) + func.length(strays.c.period_id) + _ROW_BYTES
+    used, dropped = 0, []
+    for count, (digest, length) in enumerate(
+        connection.execute(select(strays.c.digest, size).order_by(size)).all()
+    ):
+        if count < MOST_STRAYS and used + length <= room:
+            used += length
+        else:
+            dropped.append(digest)
+    for digests in _batches(dropped):
+        connection.execute(delete(strays).where(strays.c.digest.in_(digests)))
+    return used
+
+
+def _carry_forward(connection: Connection, period_ids: list[str]) -> None:
+    """Fold these periods' entries, and the purchases before them, into one row for each player."""
+    theirs = ledger.c.period_id.in_(period_ids)
+    last = connection.scalar(select(func.max(ledger.c.id)).where(theirs)) or 0
+    old = or_(theirs, and_(ledger.c.period_id.is_(None), ledger.c.id < last))
+    whose = select(ledger.c.user_id).where(old).correlate(None)
+    folded = or_(old, and_(ledger.c.period_id == CARRIED, ledger.c.user_id.in_(whose)))
+    sums = select(ledger.c.user_id, func.sum(ledger.c.xp), func.sum(ledger.c.gold)).where(folded)
+    rows = [
+        {"period_id": CARRIED, "user_id": user_id, "xp": int(xp), "gold": int(gold), "detail": CARRIED}
+        for user_id, xp, gold in connection.execute(sums.group_by(ledger.c.user_id))
+    ]
+    if rows:
+        connection.execute(delete(ledger).where(folded))
+        connection.execute(insert(ledger), rows)
+
+
+def _batches(ids: list[str]) -> Iterator[list[str]]:
+    return (ids[start : start + _IDS_PER_QUERY] for start in range(0, len(ids), _IDS_PER_QUERY))
