@@ -4,18 +4,24 @@ import asyncio
 from collections.abc import Callable
 
 import twitchio
-from twitchio.eventsub import ChatMessageSubscription
+from twitchio.eventsub import (
+    ChatClearUserMessagesSubscription,
+    ChatMessageSubscription,
+    ChatNotificationSubscription,
+)
 
 from app.config import TwitchSettings
+from chat_bot import timing
 from chat_bot.eventsub import KEEPALIVE_S, EventSubSocket, SubscriptionRevoked
 from chat_bot.faults import ChannelNotFound, LoginUnusable
-from chat_bot.inbox import ChatLine, Inbox, make_viewer
-from chat_bot.oauth import REQUEST_TIMEOUT_S, prepare_twitchio, working_credentials
+from chat_bot.inbox import Inbox
+from chat_bot.oauth import prepare_twitchio, working_credentials
 from chat_bot.replies import ReplyQueue
 from chat_bot.sender import Sender
 from chat_bot.tokens import Credentials, TokenStore
 
-_SUBSCRIPTIONS = (ChatMessageSubscription,)
+# Bans, raids and subs as chat sees them, since these need no scope beyond reading chat.
+_SUBSCRIPTIONS = (ChatMessageSubscription, ChatClearUserMessagesSubscription, ChatNotificationSubscription)
 
 
 class AccountSession:
@@ -32,7 +38,7 @@ class AccountSession:
         """Ends only by raising: LoginUnusable, ChannelNotFound, or an error whose text may hold a token."""
         prepare_twitchio(self._twitch)
         credentials = await working_credentials(credentials, self._store)
-        client = _Client(credentials, self._store, self._inbox)
+        client = _Client(credentials, self._store)
         try:
             channel = await self._find_channel(client)
             await self._subscribe(client, channel)
@@ -48,7 +54,7 @@ class AccountSession:
 
     async def _find_channel(self, client: "_Client") -> twitchio.PartialUser:
         credentials = client.credentials
-        async with asyncio.timeout(REQUEST_TIMEOUT_S):
+        async with asyncio.timeout(timing.STEP_S):
             await client.login(token=credentials.access_token, load_tokens=False, save_tokens=False)
             await client.add_token(credentials.access_token, credentials.refresh_token)
             channel = await client.fetch_user(login=self._twitch.channel, token_for=credentials.user_id)
@@ -65,7 +71,7 @@ class AccountSession:
             client, f"{url}{'&' if '?' in url else '?'}keepalive_timeout_seconds={KEEPALIVE_S}"
         )
         try:
-            async with asyncio.timeout(REQUEST_TIMEOUT_S):
+            async with asyncio.timeout(timing.STEP_S):
                 for kind in _SUBSCRIPTIONS:
                     await socket.subscribe(
                         kind(broadcaster_user_id=channel.id, user_id=client.credentials.user_id)
@@ -88,7 +94,7 @@ class AccountSession:
             self._sockets.remove(old)
 
     async def _open(self, client: "_Client", url: str) -> EventSubSocket:
-        socket = EventSubSocket(client, client.credentials.user_id)
+        socket = EventSubSocket(client, client.credentials.user_id, self._inbox)
         self._sockets.append(socket)
         await socket.open(url)
         return socket
@@ -101,27 +107,15 @@ class AccountSession:
 
 
 class _Client(twitchio.Client):
-    """Turns twitchio's events into ours."""
+    """Stores each renewed token at once. twitchio would wait until it closes."""
 
-    def __init__(self, credentials: Credentials, store: TokenStore, inbox: Inbox) -> None:
+    def __init__(self, credentials: Credentials, store: TokenStore) -> None:
         super().__init__(client_id=credentials.client_id)
         self.credentials = credentials
         self._store = store
-        self._inbox = inbox
 
     async def event_token_refreshed(self, payload: twitchio.TokenRefreshedPayload) -> None:
         self.credentials = self._store.renew(self.credentials, payload.token, payload.refresh_token)
-
-    async def event_message(self, payload: twitchio.ChatMessage) -> None:
-        viewer = make_viewer(
-            user_id=payload.chatter.id,
-            login=payload.chatter.name or "",
-            display_name=payload.chatter.display_name or "",
-            colour=f"#{payload.colour.code:06x}" if payload.colour is not None else "",
-        )
-        ids = (payload.id, payload.metadata.message_id if payload.metadata else "")
-        source = payload.source_broadcaster
-        self._inbox.deliver(ChatLine(ids, viewer, payload.text, source.id if source else ""))
 
 
 async def _until_one_fails(*tasks: asyncio.Task[None]) -> None:

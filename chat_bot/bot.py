@@ -5,9 +5,11 @@ import contextlib
 import importlib
 import time
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 
 from app.config import Settings
+from app.rules.channel_events import ChannelEvent
 from app.rules.viewer import Reply, Viewer
 from chat_bot.faults import LoginUnusable, Reconnector
 from chat_bot.guest import read_as_guest
@@ -15,28 +17,56 @@ from chat_bot.inbox import Inbox
 from chat_bot.replies import ReplyQueue
 from chat_bot.tokens import Credentials, TokenStore
 
-__all__ = ["ChatBot"]
+__all__ = ["ChatBot", "ChatStatus"]
 
 _LOGIN_POLL_S = 1.0
 # A timeout in the channel looks like a revoked login, but passes by itself.
 _RETRY_LOGIN_S = 300.0
 
 
-class ChatBot:
-    """Reads `twitch.channel`. `on_message` runs on the event loop, once for each line, with its raw text."""
+@dataclass(frozen=True, slots=True)
+class ChatStatus:
+    connected: bool  # Chat is being heard.
+    logged_in: bool  # Using the login, even through an outage. A guest cannot reply.
+    detail: str  # Ready to show to the streamer.
 
-    def __init__(self, settings: Settings, data_dir: Path, on_message: Callable[[Viewer, str], None]) -> None:
+
+class ChatBot:
+    """Reads `twitch.channel`. The callbacks run on the event loop, once for each raw line or event."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        data_dir: Path,
+        on_message: Callable[[Viewer, str], None],
+        on_event: Callable[[ChannelEvent], None] = lambda _: None,
+    ) -> None:
         self._twitch = settings.twitch
         self._store = TokenStore(data_dir)
-        self._inbox = Inbox(on_message)
+        self._inbox = Inbox(on_message, on_event, shared_chat=settings.chat.shared_chat)
         self._replies = ReplyQueue(settings.chat.replies)
         self._reconnector = Reconnector()
+        self._guest_reconnector = Reconnector()
+        self._login_trouble = ""
+        self._stopped = False
         self._guest: asyncio.Task[None] | None = None
 
     @property
     def channel_id(self) -> str | None:
         """The channel's Twitch id, once Twitch has told us."""
         return self._inbox.channel_id
+
+    @property
+    def status(self) -> ChatStatus:
+        if self._stopped:
+            return ChatStatus(connected=False, logged_in=False, detail="Chatkeep has stopped reading chat.")
+        as_guest = self._reading_as_guest()
+        reader = self._guest_reconnector if as_guest else self._reconnector
+        return ChatStatus(
+            connected=reader.is_connected,
+            logged_in=not as_guest and self._inbox.bot_user_id is not None,
+            detail=(reader.is_connected and self._login_trouble) or reader.detail,
+        )
 
     def reply(self, reply: Reply) -> None:
         """Queue a reply, from the event loop's thread. A guest cannot write, and drops it."""
@@ -45,10 +75,9 @@ class ChatBot:
 
     async def run(self) -> None:
         """Runs until cancelled."""
+        self._stopped = False
         if self._store.damaged():
-            self._reconnector.warn(
-                "The stored Twitch login cannot be read. Run `chatkeep login` to replace it."
-            )
+            self._warn_of_login("The stored Twitch login cannot be read. Run `chatkeep login` to replace it.")
         try:
             while True:
                 if credentials := self._store.newest():
@@ -56,6 +85,8 @@ class ChatBot:
                 else:
                     await self._be_guest_until_new_login(self._store.logins_seen, at_most_s=None)
         finally:
+            self._stopped = True
+            self._inbox.close()
             if self._guest:
                 self._guest.cancel()
                 await asyncio.gather(self._guest, return_exceptions=True)
@@ -70,6 +101,7 @@ class ChatBot:
             # Only now, so that somebody is reading all through the change.
             if self._guest:
                 self._guest.cancel()
+            self._login_trouble = ""
             self._reconnector.connected(f"Reading #{self._twitch.channel} as {credentials.login}.")
 
         self._inbox.bot_user_id = credentials.user_id
@@ -78,7 +110,7 @@ class ChatBot:
                 credentials, on_ready
             )
         except LoginUnusable as error:
-            self._reconnector.warn(
+            self._warn_of_login(
                 f"{error} The game goes on, reading chat as a guest. For replies, run `chatkeep login`."
             )
             await self._be_guest_until_new_login(logins_seen, at_most_s=_RETRY_LOGIN_S)
@@ -87,11 +119,17 @@ class ChatBot:
 
     async def _be_guest_until_new_login(self, logins_seen: int, *, at_most_s: float | None) -> None:
         if not self._reading_as_guest():
-            self._guest = asyncio.create_task(read_as_guest(self._twitch, self._inbox))
+            self._guest_reconnector = Reconnector()
+            reading = read_as_guest(self._twitch, self._inbox, self._guest_reconnector)
+            self._guest = asyncio.create_task(reading)
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(at_most_s):
                 while not self._store.changed_since(logins_seen):  # noqa: ASYNC110 (no event to wait on)
                     await asyncio.sleep(_LOGIN_POLL_S)
+
+    def _warn_of_login(self, trouble: str) -> None:
+        self._login_trouble = trouble
+        self._reconnector.warn(trouble)
 
     def _reading_as_guest(self) -> bool:
         return self._guest is not None and not self._guest.cancelling()

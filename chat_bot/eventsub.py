@@ -9,16 +9,15 @@ import twitchio
 from twitchio.eventsub import SubscriptionPayload
 from twitchio.eventsub.websockets import Websocket
 
+from chat_bot import timing
+from chat_bot.inbox import Inbox
+from chat_bot.notifications import read_notification
 from chat_bot.redaction import redacted_traceback
 
 logger = logging.getLogger(__name__)
 
 KEEPALIVE_S = 10
-SILENCE_S = 13.0
 _SILENCE_CHECKS = 10
-_OPEN_TIMEOUT_S = 12.0
-_DRAIN_S = 1.0
-_CLOSE_TIMEOUT_S = 0.1
 
 
 class SubscriptionRevoked(Exception):
@@ -28,18 +27,19 @@ class SubscriptionRevoked(Exception):
 class EventSubSocket(Websocket):
     """twitchio's socket with its own recovery switched off, since that can fail and leave it deaf for good.
 
-    Events reach the client's `event_` methods as usual. Every fault is raised to the owner.
+    Notifications go to the inbox, in order. Every fault is raised to the owner.
     """
 
-    def __init__(self, client: twitchio.Client, user_id: str) -> None:
+    def __init__(self, client: twitchio.Client, user_id: str, inbox: Inbox) -> None:
         super().__init__(client=client, token_for=user_id, http=client.http, reconnect_attempts=None)
         self._owner, self._user_id = client, user_id
+        self._inbox = inbox
         self._move_url = ""
         self._revoked = False
         self._news = asyncio.Event()
 
     async def open(self, url: str) -> None:
-        async with asyncio.timeout(_OPEN_TIMEOUT_S):
+        async with asyncio.timeout(timing.STEP_S):
             await self.connect(url=url, fail_once=True)
 
     async def subscribe(self, subscription: SubscriptionPayload) -> None:
@@ -56,10 +56,11 @@ class EventSubSocket(Websocket):
         while not self._news.is_set():
             last_heard = self._last_keepalive
             with contextlib.suppress(TimeoutError):
-                async with asyncio.timeout(SILENCE_S / _SILENCE_CHECKS):
+                async with asyncio.timeout(timing.SILENCE_S / _SILENCE_CHECKS):
                     await self._news.wait()
             quiet_checks = quiet_checks + 1 if self._last_keepalive is last_heard else 0
-            if quiet_checks > _SILENCE_CHECKS:
+            # The check in which it last spoke counts too.
+            if quiet_checks + 1 >= _SILENCE_CHECKS:
                 raise ConnectionError("EventSub went silent")
         if self._revoked:
             raise SubscriptionRevoked
@@ -70,7 +71,7 @@ class EventSubSocket(Websocket):
     async def drain(self) -> None:
         """After a move, hear out whatever was already on its way here."""
         if self._listen_task:
-            await asyncio.wait([self._listen_task], timeout=_DRAIN_S)
+            await asyncio.wait([self._listen_task], timeout=timing.DRAIN_S)
 
     async def shut(self) -> None:
         """Unlike `close`, this never waits long for a dead peer and leaves no task behind."""
@@ -79,7 +80,7 @@ class EventSubSocket(Websocket):
         for task in tasks:
             task.cancel()
         with contextlib.suppress(TimeoutError):
-            async with asyncio.timeout(_CLOSE_TIMEOUT_S):
+            async with asyncio.timeout(timing.CLOSE_S):
                 if self._socket:
                     await self._socket.close()
                 await asyncio.gather(*tasks, return_exceptions=True)
@@ -93,6 +94,12 @@ class EventSubSocket(Websocket):
                     logger.debug("Skipped a malformed EventSub frame: %s", redacted_traceback(error))
         finally:
             self._news.set()
+
+    async def _process_notification(self, data: Any) -> None:
+        try:
+            self._inbox.deliver(read_notification(data))
+        except (LookupError, TypeError, ValueError, AttributeError) as error:
+            logger.debug("Skipped a malformed notification: %s", redacted_traceback(error))
 
     async def _process_reconnect(self, data: Any) -> None:
         # Returning at once keeps this socket reading. twitchio would stop, and lose what arrives meanwhile.

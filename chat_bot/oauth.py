@@ -9,12 +9,12 @@ from twitchio.authentication import OAuth
 from twitchio.http import Route
 
 from app.config import TwitchSettings
+from chat_bot import timing
 from chat_bot.faults import LoginUnusable
 from chat_bot.redaction import guard_library_logs
 from chat_bot.tokens import Credentials, TokenStore
 
 SCOPES = ("user:read:chat", "user:write:chat")
-REQUEST_TIMEOUT_S = 10
 # twitchio renews a token with an hour left as it takes it, and loses the new pair if its next call fails.
 # Renewing sooner ourselves keeps it off that path.
 _RENEW_WITHIN_S = 3900
@@ -28,7 +28,7 @@ def prepare_twitchio(twitch: TwitchSettings) -> None:
 
 @contextlib.asynccontextmanager
 async def login_service(client_id: str) -> AsyncIterator[OAuth]:
-    async with aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(total=REQUEST_TIMEOUT_S)) as session:
+    async with aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(total=timing.STEP_S)) as session:
         yield OAuth(client_id=client_id, scopes=Scopes(list(SCOPES)), session=session)
 
 

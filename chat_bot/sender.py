@@ -7,7 +7,7 @@ import time
 import aiohttp
 from twitchio import HTTPException, MessageRejectedError, PartialUser
 
-from chat_bot.oauth import REQUEST_TIMEOUT_S
+from chat_bot import timing
 from chat_bot.redaction import redacted_traceback
 from chat_bot.replies import ReplyQueue
 
@@ -34,7 +34,7 @@ class Sender:
     async def _send(self, line: str) -> None:
         too_fast = False
         try:
-            async with asyncio.timeout(REQUEST_TIMEOUT_S):
+            async with asyncio.timeout(timing.STEP_S):
                 # Without `token_for`, twitchio goes on using the token from before a refresh.
                 await self._channel.send_message(line, self._user_id, token_for=self._user_id)
         except MessageRejectedError as error:

@@ -4,7 +4,7 @@ import logging
 import pytest
 
 from app.config import Settings
-from chat_bot import faults
+from chat_bot import timing
 from chat_bot.bot import ChatBot
 from chat_bot.tokens import Credentials, save_credentials
 from tests.support.twitch import LoopbackTwitch, wait_until
@@ -17,12 +17,13 @@ class Stream:
         self.twitch = twitch
         self.data_dir = data_dir
         self.messages = []
+        self.events = []
         self.task = None
         self._caplog = caplog
 
-    def settings(self, replies="asked", **twitch):
+    def settings(self, chat=None, **twitch):
         values = {"channel": self.twitch.channel, **self.twitch.urls(), **twitch}
-        return Settings.model_validate({"twitch": values, "chat": {"replies": replies}})
+        return Settings.model_validate({"twitch": values, "chat": chat or {}})
 
     def log_in(self, account=None, **grant_options):
         account = account or self.twitch.streamer
@@ -33,7 +34,9 @@ class Stream:
         )
 
     def launch(self, on_message=None, **settings):
-        self.bot = ChatBot(self.settings(**settings), self.data_dir, on_message or self.record)
+        self.bot = ChatBot(
+            self.settings(**settings), self.data_dir, on_message or self.record, self.events.append
+        )
         self.task = asyncio.create_task(self.bot.run())
 
     async def start(self, on_message=None, **settings):
@@ -77,7 +80,7 @@ async def twitch():
 async def stream(twitch, tmp_path, caplog, monkeypatch):
     """Any test that uses it also fails if a secret reaches a log, or if the bot breaks a chat limit."""
     caplog.set_level(logging.DEBUG)
-    monkeypatch.setattr(faults, "RETRY_DELAYS_S", (0.01, 0.05))
+    monkeypatch.setattr(timing, "RETRY_DELAYS_S", (0.01, 0.05))
     stream = Stream(twitch, tmp_path, caplog)
     yield stream
     if stream.task:

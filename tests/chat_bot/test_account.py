@@ -6,7 +6,7 @@ import logging
 import pytest
 
 from app.rules.viewer import Reply, Viewer
-from chat_bot import bot, eventsub, replies
+from chat_bot import bot, replies, timing
 from chat_bot.tokens import load_credentials
 from tests.support.twitch import wait_until
 
@@ -120,7 +120,7 @@ async def test_a_failed_resubscribe_does_not_leave_it_deaf(stream, twitch):
 
 
 async def test_a_missing_welcome_does_not_leave_it_deaf(stream, twitch, monkeypatch):
-    monkeypatch.setattr(eventsub, "_OPEN_TIMEOUT_S", 0.3)
+    monkeypatch.setattr(timing, "STEP_S", 0.5)
     twitch.eventsub.may_welcome.clear()
     stream.log_in()
     stream.launch()
@@ -144,7 +144,7 @@ async def test_a_requested_move_loses_no_message(stream, twitch, same_id):
     await twitch.say("42", "Ada", "after")
 
     assert await stream.heard() == ["during", "after"]
-    assert twitch.requests.count(SUBSCRIBE) == 1
+    assert twitch.requests.count(SUBSCRIBE) == 3
     await stream.stop()
     await wait_until(lambda: not twitch.open_connections())
 

@@ -6,7 +6,7 @@ import logging
 import pytest
 
 from app.rules.viewer import Viewer
-from chat_bot import eventsub, guest
+from chat_bot import timing
 from tests.support.twitch import wait_until
 
 
@@ -102,8 +102,7 @@ async def test_a_closed_connection_is_reopened(stream, service, code):
 
 
 async def test_a_quiet_connection_is_kept_and_a_dead_one_replaced(stream, twitch, service, monkeypatch):
-    monkeypatch.setattr(guest, "PING_AFTER_S", 0.4)
-    monkeypatch.setattr(eventsub, "SILENCE_S", 0.6)
+    monkeypatch.setattr(timing, "SILENCE_S", 0.8)
     twitch.eventsub.keepalive_s = 0.05
     await stream.start()
     await asyncio.sleep(1)
@@ -130,7 +129,7 @@ async def test_an_outage_is_reported_once_and_so_is_its_end(stream, twitch):
 
 
 async def test_a_misspelt_channel_is_reported(stream, monkeypatch):
-    monkeypatch.setattr(guest, "JOIN_TIMEOUT_S", 0.1)
+    monkeypatch.setattr(timing, "STEP_S", 0.5)
     stream.launch(channel="nobody_here")
     await stream.told("Check the spelling", logging.WARNING)
     assert stream.bot.channel_id is None

@@ -17,7 +17,7 @@ from tests.support.twitch_eventsub import EventSubService
 from tests.support.twitch_helix import HelixService
 from tests.support.twitch_irc import IrcService
 from tests.support.twitch_oauth import Account, OAuthService, refusal
-from tests.support.twitch_sockets import Line, wait_until
+from tests.support.twitch_sockets import Ban, Line, Notice, new_id, wait_until
 
 __all__ = ["LoopbackTwitch", "wait_until"]
 
@@ -75,16 +75,39 @@ class LoopbackTwitch:
     async def wait_for_reader(self, timeout_s=60):
         await wait_until(self.readers, timeout_s)
 
-    async def say(self, user_id, name, text, *, login=None, colour="", source_channel_id=None):
-        """A viewer chats. As on Twitch, a line that nobody is there to read is lost."""
-        line = Line(user_id, name, login or name.lower(), text, colour, source_channel_id)
-        await self.deliver(line)
-        return line
+    async def say(self, user_id, name, text, *, login=None, colour="", source_channel_id=None, badges=()):
+        """A viewer chats, with `badges` such as ["moderator"]. With no reader there, the line is lost."""
+        line = Line(user_id, name, login or name.lower(), text, colour, source_channel_id, tuple(badges))
+        return await self.deliver(line)
 
-    async def deliver(self, line):
-        """Give it a line that `say` returned to send a duplicate."""
-        await self.irc.deliver(line)
-        await self.eventsub.deliver(line)
+    async def ban(self, user_id, seconds=None):
+        """With `seconds`, a timeout. As on Twitch, only a guest is told how long."""
+        return await self.deliver(Ban(user_id, seconds))
+
+    async def clear_chat(self):
+        return await self.deliver(Ban(None))
+
+    async def raid(self, user_id, name, viewers, *, source_channel_id=None):
+        return await self.deliver(Notice("raid", user_id, name, viewers, source_channel_id=source_channel_id))
+
+    async def subscribe(self, user_id, name, *, source_channel_id=None):
+        return await self.deliver(Notice("sub", user_id, name, source_channel_id=source_channel_id))
+
+    async def gift(self, user_id, name):
+        """A lone gift. With None for `user_id`, an anonymous one."""
+        return await self.deliver(Notice("sub_gift", user_id, name))
+
+    def gift_bomb(self, user_id, name, gifts):
+        """Its notices, the summary first, to `deliver` in any order."""
+        bomb_id = new_id()
+        kinds = ["community_sub_gift"] + ["sub_gift"] * gifts
+        return [Notice(kind, user_id, name, gifts, bomb_id) for kind in kinds]
+
+    async def deliver(self, news):
+        """Give it what `say`, `ban` or the like returned to send a duplicate."""
+        await self.irc.deliver(news)
+        await self.eventsub.deliver(news)
+        return news
 
     def fail_next(self, path, *statuses):
         self._failures[path] += statuses

@@ -6,13 +6,22 @@ from datetime import UTC, datetime
 
 from aiohttp import web
 
-from tests.support.twitch_sockets import Peer, new_id
+from tests.support.twitch_sockets import Ban, Notice, Peer, new_id
 
 SUBSCRIBE_WITHIN_S = 10
+_READER_NEEDS = {f"channel.chat.{kind}" for kind in ("message", "notification", "clear_user_messages")}
 
 
 def timestamp():
     return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%S.%f000Z")
+
+
+def _user(role, user_id, name):
+    return {
+        f"{role}_id": user_id,
+        f"{role}_login": user_id and name.lower(),
+        f"{role}_name": user_id and name,
+    }
 
 
 class Session(Peer):
@@ -56,17 +65,29 @@ class EventSubService:
         return [web.get("/ws", self._serve)]
 
     def readers(self):
+        """Those that have finished subscribing, so that a test's next event cannot come too soon."""
+        return [one for one in self._subscribed() if {s["type"] for s in one.subscriptions} >= _READER_NEEDS]
+
+    def _subscribed(self):
         return [session for session in self.peers if session.subscriptions and session.hears]
 
     async def send(self, frame):
-        for session in self.readers():
+        for session in self._subscribed():
             await session.send(frame)
 
-    async def deliver(self, line):
-        await self.notify("channel.chat.message", self._chat_event(line), f"delivery-{line.message_id}")
+    async def deliver(self, news):
+        if isinstance(news, Ban):
+            kind = "clear_user_messages" if news.user_id else "clear"
+            target = _user("target_user", news.user_id, f"user{news.user_id}") if news.user_id else {}
+            await self.notify(f"channel.chat.{kind}", self._broadcaster() | target, f"ban-{news.sent_ms}")
+        elif isinstance(news, Notice):
+            event = self._notice_event(news)
+            await self.notify("channel.chat.notification", event, f"delivery-{news.message_id}")
+        else:
+            await self.notify("channel.chat.message", self._chat_event(news), f"delivery-{news.message_id}")
 
     async def notify(self, subscription_type, event, message_id=None):
-        for session in self.readers():
+        for session in self._subscribed():
             for subscription in session.subscriptions:
                 if subscription["type"] == subscription_type:
                     await session.tell(
@@ -74,7 +95,7 @@ class EventSubService:
                     )
 
     async def revoke(self):
-        for session in self.readers():
+        for session in self._subscribed():
             revoked, session.subscriptions = session.subscriptions, []
             for subscription in revoked:
                 await session.tell(
@@ -82,7 +103,7 @@ class EventSubService:
                 )
 
     async def ask_to_move(self, *, same_id=False):
-        for session in self.readers():
+        for session in self._subscribed():
             ticket = new_id()
             self._moves[ticket] = (session, same_id)
             url = f"ws://{session.request.host}/ws?move={ticket}"
@@ -121,30 +142,49 @@ class EventSubService:
                 return
             await session.tell("session_keepalive", {})
 
+    def _broadcaster(self):
+        return _user("broadcaster_user", self.channel.user_id, self.channel.login)
+
+    def _notice_event(self, notice):
+        source = notice.source_channel_id
+        details = {
+            "raid": _user("user", notice.user_id, notice.name) | {"viewer_count": notice.count},
+            "sub_gift": {"community_gift_id": notice.bomb_id, "sub_tier": "1000"},
+            "community_sub_gift": {"id": notice.bomb_id, "total": notice.count, "sub_tier": "1000"},
+        }
+        return {
+            **self._broadcaster(),
+            **_user("chatter_user", notice.user_id, notice.name),
+            **_user("source_broadcaster_user", source, f"channel{source}"),
+            "chatter_is_anonymous": notice.user_id is None,
+            "color": "",
+            "badges": [],
+            "message_id": notice.message_id,
+            "message": {"text": "", "fragments": []},
+            "notice_type": notice.kind,
+            notice.kind: details.get(notice.kind, {"sub_tier": "1000"}),
+        }
+
     def _chat_event(self, line):
         source = line.source_channel_id
-        is_streamer = line.user_id == self.channel.user_id
+        badges = [{"set_id": badge, "id": "1", "info": ""} for badge in line.badges_in(self.channel)]
         fragment = {"type": "text", "text": line.text, "cheermote": None, "emote": None, "mention": None}
         return {
-            "broadcaster_user_id": self.channel.user_id,
-            "broadcaster_user_login": self.channel.login,
-            "broadcaster_user_name": self.channel.login,
+            **self._broadcaster(),
             "chatter_user_id": line.user_id,
             "chatter_user_login": line.login,
             "chatter_user_name": line.name,
             "message_id": line.message_id,
             "message": {"text": line.text, "fragments": [fragment]},
             "color": line.colour,
-            "badges": [{"set_id": "broadcaster", "id": "1", "info": ""}] if is_streamer else [],
+            "badges": badges,
             "message_type": "text",
             "cheer": None,
             "reply": None,
             "channel_points_custom_reward_id": None,
             "channel_points_animation_id": None,
-            "source_broadcaster_user_id": source,
-            "source_broadcaster_user_login": source and f"channel{source}",
-            "source_broadcaster_user_name": source and f"channel{source}",
+            **_user("source_broadcaster_user", source, f"channel{source}"),
             "source_message_id": source and new_id(),
-            "source_badges": source and [],
+            "source_badges": source and badges,
             "is_source_only": source and False,
         }

@@ -1,10 +1,13 @@
 """The loopback's IRC, for guests."""
 
+import asyncio
 import re
 
 from aiohttp import web
 
-from tests.support.twitch_sockets import Peer
+from tests.support.twitch_sockets import Ban, Notice, Peer
+
+_NOTICE_IDS = {"sub_gift": "subgift", "community_sub_gift": "submysterygift"}
 
 
 class Guest(Peer):
@@ -20,6 +23,8 @@ class IrcService:
         self.peers = []
         self.received = []
         self.refuses_guests = False
+        self.may_welcome = asyncio.Event()  # Clear it to hold welcomes back.
+        self.may_welcome.set()
 
     def routes(self):
         return [web.get("/irc", self._serve)]
@@ -31,26 +36,61 @@ class IrcService:
         for guest in self.readers():
             await guest.send(frame)
 
-    async def deliver(self, line):
+    async def ask_to_move(self):
+        await self.send(":tmi.twitch.tv RECONNECT\r\n")
+
+    async def deliver(self, news):
+        kind = {Ban: self._ban, Notice: self._notice}.get(type(news), self._line)
+        tags, rest = kind(news)
+        tags = {key: str(value) for key, value in tags.items() if value is not None}
+        for guest in self.readers():
+            await guest.send(f"{_tags(guest, tags | {'room-id': self.channel.user_id})}{rest}\r\n")
+
+    def _line(self, line):
+        badges = ",".join(f"{badge}/1" for badge in line.badges_in(self.channel))
         tags = {
-            "badges": "broadcaster/1" if line.user_id == self.channel.user_id else "",
+            "badges": badges,
             "color": line.colour,
             "display-name": line.name,
             "id": line.message_id,
-            "room-id": self.channel.user_id,
             "user-id": line.user_id,
+            "source-room-id": line.source_channel_id,
+            "source-badges": line.source_channel_id and badges,
         }
-        if line.source_channel_id:
-            tags["source-room-id"] = line.source_channel_id
         sender = f"{line.login}!{line.login}@{line.login}.tmi.twitch.tv"
-        for guest in self.readers():
-            await guest.send(f"{_tags(guest, tags)}:{sender} PRIVMSG #{self.channel.login} :{line.text}\r\n")
+        return tags, f":{sender} PRIVMSG #{self.channel.login} :{line.text}"
+
+    def _ban(self, ban):
+        tags = {"target-user-id": ban.user_id, "ban-duration": ban.seconds, "tmi-sent-ts": ban.sent_ms}
+        target = f" :user{ban.user_id}" if ban.user_id else ""
+        return tags, f":tmi.twitch.tv CLEARCHAT #{self.channel.login}{target}"
+
+    def _notice(self, notice):
+        name = notice.name if notice.user_id else "AnAnonymousGifter"
+        tags = {
+            "badges": "",
+            "color": "",
+            "display-name": name,
+            "login": name.lower(),
+            "id": notice.message_id,
+            "user-id": notice.user_id or "274598607",
+            "msg-id": _NOTICE_IDS.get(notice.kind, notice.kind),
+            "source-room-id": notice.source_channel_id,
+        }
+        if notice.kind == "raid":
+            tags["msg-param-viewerCount"] = notice.count
+        if notice.kind == "community_sub_gift":
+            tags["msg-param-mass-gift-count"] = notice.count
+        if notice.kind in _NOTICE_IDS:
+            tags["msg-param-origin-id"] = notice.bomb_id or f"origin {notice.message_id}"
+        return tags, f":tmi.twitch.tv USERNOTICE #{self.channel.login}"
 
     async def _serve(self, request):
         guest = Guest(request)
         await guest.socket.prepare(request)
         self.peers.append(guest)
         async for frame in guest.incoming():
+            await self.may_welcome.wait()
             for line in filter(None, frame.split("\r\n")):
                 self.received.append(line)
                 await self._answer(guest, *line.partition(" ")[::2])

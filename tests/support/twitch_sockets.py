@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import uuid
 from dataclasses import dataclass, field
+from itertools import count
 
 from aiohttp import web
 
@@ -22,7 +23,33 @@ class Line:
     text: str
     colour: str = ""
     source_channel_id: str | None = None
+    badges: tuple[str, ...] = ()
     message_id: str = field(default_factory=new_id)
+
+    def badges_in(self, channel):
+        return ("broadcaster",) * (self.user_id == channel.user_id) + self.badges
+
+
+@dataclass(frozen=True)
+class Notice:
+    """`kind` is EventSub's name for it. An anonymous giver has no `user_id`."""
+
+    kind: str
+    user_id: str | None
+    name: str
+    count: int = 0
+    bomb_id: str | None = None
+    source_channel_id: str | None = None
+    message_id: str = field(default_factory=new_id)
+
+
+@dataclass(frozen=True)
+class Ban:
+    """With no `user_id`, the whole chat is cleared."""
+
+    user_id: str | None
+    seconds: int | None = None
+    sent_ms: int = field(default_factory=count(1_700_000_000_000).__next__)
 
 
 class Peer:
