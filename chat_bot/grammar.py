@@ -1,7 +1,9 @@
 """What may follow each command word."""
 
 import re
+import unicodedata
 from collections.abc import Collection
+from dataclasses import replace
 from functools import partial
 from typing import Any, get_args
 
@@ -10,9 +12,13 @@ from app.rules.belongings import wares
 from app.rules.content import Content
 from chat_bot.order_grammar import order_verbs
 from chat_bot.verb import Reading, Verb, Words, whole
+from chat_bot.vocabulary import Vocabulary
+
+_KEEP_USAGE = "keep pause | resume | hide | show | wave | layout strip or arena | kick, block or unblock NAME"
 
 
-def verbs(content: Content) -> dict[str, Verb]:
+def verbs(content: Content, vocabulary: Vocabulary) -> dict[str, Verb]:
+    """Every command by its own word, whether or not it is on. Usages are in words that work."""
     classes = " | ".join(content.classes)
     casts = {
         "skill": Verb(
@@ -23,7 +29,7 @@ def verbs(content: Content) -> dict[str, Verb]:
     projects = " | ".join(content.projects)
     table = {
         **casts,
-        **order_verbs(content, casts),
+        **order_verbs(content, casts, vocabulary),
         "join": Verb(partial(_join, content.classes)),
         "leave": Verb(lambda _: (commands.Leave(), 0)),
         "link": Verb(
@@ -37,10 +43,17 @@ def verbs(content: Content) -> dict[str, Verb]:
         "auto": Verb(_auto, "auto 1 off, to save a skill for yourself, or auto 1 on"),
         "equip": Verb(_equip, "equip and a gear number from your inventory, or equip auto on | off"),
         "buy": Verb(partial(_buy, content), f"buy {' | '.join(wares(content))}"),
+        "keep": Verb(_keep, _KEEP_USAGE),
     }
     for question in get_args(commands.Ask.model_fields["type"].annotation):
         table[question] = Verb(partial(_ask, question))
-    return table
+    return {word: _reworded(verb, word, vocabulary.word_for(word) or word) for word, verb in table.items()}
+
+
+def _reworded(verb: Verb, own_word: str, word: str) -> Verb:
+    if own_word == "then":
+        return verb  # Its usage starts with an order.
+    return replace(verb, usage=re.sub(rf"(?:^|(?<=, or )){own_word}\b", word, verb.usage))
 
 
 def _switch(word: str) -> bool:
@@ -81,6 +94,18 @@ def _equip(words: Words) -> Reading:
     if words[0] == "auto":
         return commands.AutoEquip(on=_switch(words[1])), 2
     return commands.Equip(number=whole(words[0])), 1
+
+
+def _keep(words: Words) -> Reading:
+    action, subject = words[0], None
+    if action in ("kick", "block", "unblock"):
+        subject = words[1].removeprefix("@")
+        # Not \w, which misses the vowel marks of Thai and Hindi.
+        if not all(sign == "_" or unicodedata.category(sign)[0] in "LMN" for sign in subject):
+            raise ValueError(subject)
+    elif action == "layout" and words[1:]:
+        subject = words[1]
+    return commands.Keep.model_validate({"action": action, "subject": subject}), 1 + bool(subject)
 
 
 def _buy(content: Content, words: Words) -> Reading:

@@ -11,6 +11,7 @@ from app.rules.commands import Policy
 from app.rules.content import Content
 from app.rules.field import ZONES
 from chat_bot.verb import OtherUsageError, Reading, Verb, Words, whole
+from chat_bot.vocabulary import Vocabulary
 
 _POLICIES = {policy.replace("-", ""): policy for policy in get_args(Policy)}
 _POLICIES |= {"mostdamage": "most-dmg", "lowesthp": "least-hp", "closest": "nearest"}
@@ -18,7 +19,7 @@ _PLACES = f"{' | '.join(ZONES)} | a cell, a1 to l4 | x y, 0 to 100"
 _CONDITION = re.compile(r"(?:boss|(hp|gate|keep) ?(?:<|below|under)? ?([0-9]{1,3}) ?%?):? (?:then )?(.+)")
 
 
-def order_verbs(content: Content, casts: Mapping[str, Verb]) -> dict[str, Verb]:
+def order_verbs(content: Content, casts: Mapping[str, Verb], vocabulary: Vocabulary) -> dict[str, Verb]:
     """`casts` are the other verbs that a tactic may use."""
     materials = [building.yields for building in content.buildings.values() if building.yields]
     single = {
@@ -32,17 +33,27 @@ def order_verbs(content: Content, casts: Mapping[str, Verb]) -> dict[str, Verb]:
     }
     for word in get_args(commands.PlainOrder.model_fields["type"].annotation):
         single[word] = Verb(partial(_plain, word))
+    steps = vocabulary.inner_words(single)
     table = {
-        word: Verb(partial(_chain, single, word), verb.usage, verb.works_bare)
+        word: Verb(partial(_chain, steps, vocabulary.word_for(word) or word), verb.usage, verb.works_bare)
         for word, verb in single.items()
     }
-    table["then"] = Verb(
-        partial(_then, single), f"goto c3 then hold, with up to {commands.MOST_ORDERS} orders"
-    )
-    table["when"] = Verb(
-        partial(_when, {**single, **casts}), "when hp<30 use 1 | boss skill 4 | gate<50 goto gate | clear"
-    )
+    table["then"] = Verb(partial(_then, steps), _then_usage(vocabulary))
+    table["when"] = Verb(partial(_when, vocabulary.inner_words({**single, **casts})), _when_usage(vocabulary))
     return table
+
+
+def _then_usage(vocabulary: Vocabulary) -> str:
+    orders = vocabulary.reworded("goto c3", "hold", "march c3", "attack", "gather", "patrol c3", "stop")[:2]
+    if len(orders) < 2:
+        return ""
+    return f"{' then '.join(orders)}, with up to {commands.MOST_ORDERS} orders"
+
+
+def _when_usage(vocabulary: Vocabulary) -> str:
+    examples = {"hp<30": "use 1", "boss": "skill 4", "gate<50": "goto gate"}
+    tactics = [f"{trigger} {do}" for trigger, order in examples.items() for do in vocabulary.reworded(order)]
+    return f"when {' | '.join([*tactics, 'clear'])}"
 
 
 def _percent(word: str) -> float:

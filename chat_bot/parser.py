@@ -1,13 +1,16 @@
 """A line of chat in; a command, a hint, or nothing out."""
 
 import re
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from types import MappingProxyType
 
 from app.rules.commands import Command
 from app.rules.content import Content
 from chat_bot.grammar import verbs
 from chat_bot.text import plain, without_emoji, without_mentions
 from chat_bot.verb import OtherUsageError
+from chat_bot.vocabulary import Vocabulary
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,10 +31,25 @@ _EXACT = re.compile(r"[a-z]++ ?[#a-z0-9](.*[a-z0-9%])?")
 
 
 class Parser:
-    def __init__(self, content: Content, prefix: str = "!") -> None:
-        self._verbs = verbs(content)
+    def __init__(
+        self,
+        content: Content,
+        prefix: str = "!",
+        *,
+        aliases: Mapping[str, str] = MappingProxyType({}),
+        disabled: Collection[str] = (),
+    ) -> None:
+        """`aliases` maps a new word to a command's own. Raises InputError for a word that cannot work."""
+        self._vocabulary = Vocabulary(aliases, disabled)
+        self._commands = verbs(content, self._vocabulary)
+        self._vocabulary.check(self._commands)
+        self._verbs = self._vocabulary.first_words(self._commands)
         self._prefix = prefix
         self._plain_prefix = plain(prefix) or prefix
+
+    def word_for(self, command: str) -> str | None:
+        """What to tell viewers to type for a command, without the prefix. None when it is switched off."""
+        return self._vocabulary.word_for(command)
 
     def parse(self, text: str) -> Parsed:
         line = plain(text)
@@ -53,10 +71,7 @@ class Parser:
         try:
             command, taken = verb.read(words)
         except (ValueError, LookupError) as error:
-            usage = self._verbs[str(error)].usage if isinstance(error, OtherUsageError) else verb.usage
-            return (
-                Parsed(hint=f"try {self._prefix}{usage or self._verbs['then'].usage}")
-                if prefixed
-                else _NOT_FOR_US
-            )
+            usage = self._commands[str(error)].usage if isinstance(error, OtherUsageError) else verb.usage
+            usage = usage or self._commands["then"].usage
+            return Parsed(hint=f"try {self._prefix}{usage}") if prefixed and usage else _NOT_FOR_US
         return Parsed(command) if prefixed or 0 < taken == len(words) else _NOT_FOR_US

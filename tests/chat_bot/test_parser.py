@@ -8,6 +8,7 @@ from app.rules.belongings import wares
 from app.rules.commands import Command
 from chat_bot.grammar import verbs
 from chat_bot.parser import Parsed, Parser
+from chat_bot.vocabulary import Vocabulary
 
 CONTENT = load_catalog().content
 PARSER = Parser(CONTENT)
@@ -23,6 +24,8 @@ CANONICAL = [
     *("vote", "vote tower", "overrule wall", "when", "when clear"),
     *("when hp<30 use 1", "when boss skill 4", "when gate<50 goto gate", "when keep<9 attack most-dmg"),
     *("link abc234", "unlink"),
+    *("keep pause", "keep resume", "keep hide", "keep show", "keep wave", "keep layout", "keep layout arena"),
+    *("keep kick ada", "keep block ada_99", "keep unblock 42"),
 ]
 
 
@@ -63,6 +66,15 @@ def test_every_command_parses_to_its_own_spelling():
         ("!skill 2\U0001f44d\U0001f3fd", "skill 2"),
         ("@Ada, @Bob !goto keep", "goto keep"),
         (f"!buy 2 {WARE}s", f"buy {WARE} 2"),
+        ("!Keep KICK @Ada_99, for spam", "keep kick ada_99"),
+        ("!keep block @\u732b\u306d\u3053 \U000e0000", "keep block \u732b\u306d\u3053"),
+        ("!keep block \ud55c\uae00", "keep block \ud55c\uae00"),
+        (
+            "!keep unblock \u0928\u092e\u0938\u094d\u0924\u0947",
+            "keep unblock \u0928\u092e\u0938\u094d\u0924\u0947",
+        ),
+        ("!keep layout Strip", "keep layout strip"),
+        ("!keep pause please", "keep pause"),
         ("Use 2", "use 2"),
         ("attack most dmg", "attack most-dmg"),
         ("attack #3 \U000e0000", "attack 3"),
@@ -80,6 +92,7 @@ def test_a_command_is_understood_as_people_and_clients_send_it(text, meant):
         *("!uptime", "!joinqueue", "!so @Ada", "!top10", "!shop2", "!use2fa"),
         *("join", "attack", "leave", "help", "class mage", "skill diff", "skill 9", "goto bed"),
         *("use 2 hands", "attack 3 times", "use 2?", "use? 2", "skill 1,", "@Ada use 1"),
+        *("keep pause", "keep kick ada", "!keeper"),
     ],
 )
 def test_talk_and_other_bots_commands_get_no_reaction(text):
@@ -92,6 +105,14 @@ def test_talk_and_other_bots_commands_get_no_reaction(text):
         *("!use 0", "!use 5", "!use -2", "!use 1.5", "!skill fire", "!skill " + "9" * 5000, "!use \u0663"),
         *("!goto", "!goto inf inf", "!goto 1e2 1", "!goto 50", "!goto 101 0", "!goto m1", "!goto a5"),
         *("!attack 0", "!attack most", "!class jester", "!auto 1", "!equip", "!buy", f"!buy {WARE} 0"),
+        *(
+            "!keep",
+            "!keep going",
+            "!keep kick",
+            "!keep kick @",
+            "!keep layout wide",
+            "!keep block " + "a" * 51,
+        ),
     ],
     ids=lambda text: text[:20],
 )
@@ -110,7 +131,7 @@ def test_another_prefix_takes_the_place_of_the_default(prefix):
 
 
 def test_nothing_crashes_it_and_whatever_it_reads_can_be_typed_again():
-    dice, words = Random(1), list(verbs(CONTENT))
+    dice, words = Random(1), list(verbs(CONTENT, Vocabulary({}, ())))
     pieces = " ".join(CANONICAL).split() + list("!@#%,.-_([x") + ["", "1e9", "\ud800", "\x00", "\u00b2"]
 
     def piece():
