@@ -88,10 +88,25 @@ class AccountSession:
                 url = await old.wait_for_move()
             except SubscriptionRevoked:
                 raise self._shut_out(client) from None
-            await self._open(client, url)  # The subscriptions move with us.
+            await self._move(client, old, url)
             await old.drain()
             await old.shut()
             self._sockets.remove(old)
+
+    async def _move(self, client: "_Client", old: EventSubSocket, url: str) -> None:
+        """The subscriptions move with us. A failed try costs nothing while the old socket lasts."""
+        async with asyncio.timeout(timing.STEP_S):
+            while True:
+                try:
+                    await self._open(client, url)
+                except Exception:
+                    if not old.connected:
+                        raise
+                else:
+                    return
+                await self._sockets[-1].shut()
+                self._sockets.pop()
+                await asyncio.sleep(timing.RETRY_DELAYS_S[1])
 
     async def _open(self, client: "_Client", url: str) -> EventSubSocket:
         socket = EventSubSocket(client, client.credentials.user_id, self._inbox)

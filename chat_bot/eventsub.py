@@ -34,13 +34,17 @@ class EventSubSocket(Websocket):
         super().__init__(client=client, token_for=user_id, http=client.http, reconnect_attempts=None)
         self._owner, self._user_id = client, user_id
         self._inbox = inbox
+        self._opening: asyncio.Timeout | None = None
         self._move_url = ""
         self._revoked = False
         self._news = asyncio.Event()
 
     async def open(self, url: str) -> None:
-        async with asyncio.timeout(timing.STEP_S):
-            await self.connect(url=url, fail_once=True)
+        try:
+            async with asyncio.timeout(timing.STEP_S) as self._opening:
+                await self.connect(url=url, fail_once=True)
+        finally:
+            self._opening = None
 
     async def subscribe(self, subscription: SubscriptionPayload) -> None:
         self._owner._websockets[self._user_id] = {str(self.session_id): self}
@@ -94,6 +98,9 @@ class EventSubSocket(Websocket):
                     logger.debug("Skipped a malformed EventSub frame: %s", redacted_traceback(error))
         finally:
             self._news.set()
+            # twitchio would go on waiting for a welcome from a socket that has closed.
+            if self._opening and not self._opening.expired() and not self.session_id:
+                self._opening.reschedule(asyncio.get_running_loop().time())
 
     async def _process_notification(self, data: Any) -> None:
         try:

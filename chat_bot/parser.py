@@ -40,16 +40,12 @@ class Parser:
         disabled: Collection[str] = (),
     ) -> None:
         """`aliases` maps a new word to a command's own. Raises InputError for a word that cannot work."""
-        self._vocabulary = Vocabulary(aliases, disabled)
-        self._commands = verbs(content, self._vocabulary)
-        self._vocabulary.check(self._commands)
-        self._verbs = self._vocabulary.first_words(self._commands)
+        vocabulary = Vocabulary(aliases, disabled)
+        self._commands = verbs(content, vocabulary)
+        vocabulary.check(self._commands)
+        self._verbs = vocabulary.first_words(self._commands)
         self._prefix = prefix
         self._plain_prefix = plain(prefix) or prefix
-
-    def word_for(self, command: str) -> str | None:
-        """What to tell viewers to type for a command, without the prefix. None when it is switched off."""
-        return self._vocabulary.word_for(command)
 
     def parse(self, text: str) -> Parsed:
         line = plain(text)

@@ -44,6 +44,9 @@ class ReplyQueue:
         if not text or self._mode == "off" or (self._mode == "asked" and not reply.asked):
             return
         viewer = reply.viewer
+        waiting = self._waiting.get(viewer.user_id)
+        if waiting and waiting.asked and not reply.asked:
+            return  # A notice must not cost the viewer an answer.
         # A newer reply takes the older one's place, so asking again gains and loses no turn.
         self._waiting[viewer.user_id] = _Entry(
             viewer.user_id, f"@{_one_line(viewer.name)}", text, reply.asked, now_s

@@ -81,6 +81,7 @@ async def stream(twitch, tmp_path, caplog, monkeypatch):
     """Any test that uses it also fails if a secret reaches a log, or if the bot breaks a chat limit."""
     caplog.set_level(logging.DEBUG)
     monkeypatch.setattr(timing, "RETRY_DELAYS_S", (0.01, 0.05))
+    monkeypatch.setattr(timing, "DRAIN_S", 0.3)
     stream = Stream(twitch, tmp_path, caplog)
     yield stream
     if stream.task:
@@ -88,3 +89,12 @@ async def stream(twitch, tmp_path, caplog, monkeypatch):
     logged = "\n".join(map(logging.Formatter().format, caplog.get_records("call") + caplog.records))
     assert [secret for secret in twitch.oauth.secrets if secret in logged] == []
     assert twitch.helix.broken_rules == []
+
+
+@pytest.fixture(params=["guest", "logged in"])
+def service(request, stream, twitch):
+    """Runs a test both ways, and gives the part of the loopback that is being read."""
+    if request.param == "guest":
+        return twitch.irc
+    stream.log_in()
+    return twitch.eventsub

@@ -2,11 +2,12 @@
 
 import asyncio
 import logging
+from types import SimpleNamespace
 
 import pytest
 
 from app.rules.viewer import Reply, Viewer
-from chat_bot import bot, replies, timing
+from chat_bot import bot, replies, sender
 from chat_bot.tokens import load_credentials
 from tests.support.twitch import wait_until
 
@@ -38,8 +39,9 @@ async def test_a_reply_is_posted_and_never_read_back(stream, twitch, account):
     assert stream.bot.channel_id == twitch.channel_id
 
 
-async def test_a_crowd_is_answered_within_twitchs_limits(stream, twitch):
-    stream.log_in(twitch.bot_account)
+@pytest.mark.parametrize("account", ["streamer", "bot_account"])
+async def test_a_crowd_is_answered_within_twitchs_limits(stream, twitch, account):
+    stream.log_in(getattr(twitch, account))
     await stream.start()
     for n in range(200):
         answer(stream, f"Level {n} warrior", name=f"viewer{n}")
@@ -47,6 +49,34 @@ async def test_a_crowd_is_answered_within_twitchs_limits(stream, twitch):
 
     assert all(line.count("@") > 10 for line in twitch.sent)
     assert twitch.helix.broken_rules == []
+
+
+async def test_by_default_only_questions_are_answered_and_a_spammer_gets_one_turn(stream, twitch):
+    stream.log_in()
+    await stream.start()
+    stream.bot.reply(Reply(Viewer("7", "Cy"), "Level up", asked=False))
+    for n in range(1000):
+        answer(stream, f"spam {n}")
+    answer(stream, "hello", name="Bo")
+    await wait_until(lambda: twitch.sent)
+
+    assert twitch.sent == ["[Keep] @Ada spam 999 | @Bo hello"]
+
+
+async def test_a_reply_that_went_stale_in_an_outage_is_dropped(stream, twitch, monkeypatch):
+    clock = SimpleNamespace(monotonic=lambda: 0)
+    monkeypatch.setattr(bot, "time", clock)
+    monkeypatch.setattr(sender, "time", clock)
+    stream.log_in()
+    twitch.down = True
+    stream.launch()
+    answer(stream, "old")
+    clock.monotonic = lambda: 31
+    answer(stream, "fresh", name="Bo")
+    twitch.down = False
+    await wait_until(lambda: twitch.sent)
+
+    assert twitch.sent == ["[Keep] @Bo fresh"]
 
 
 async def test_a_throttled_reply_is_sent_later(stream, twitch, no_gap):
@@ -119,16 +149,15 @@ async def test_a_failed_resubscribe_does_not_leave_it_deaf(stream, twitch):
     await wait_until(lambda: len(twitch.open_connections()) == 1)
 
 
-async def test_a_missing_welcome_does_not_leave_it_deaf(stream, twitch, monkeypatch):
-    monkeypatch.setattr(timing, "STEP_S", 0.5)
-    twitch.eventsub.may_welcome.clear()
+async def test_a_token_that_expired_unnoticed_does_not_stop_a_reconnect(stream, twitch):
     stream.log_in()
-    stream.launch()
-    await wait_until(lambda: len(twitch.eventsub.peers) >= 2)
-    twitch.eventsub.may_welcome.set()
+    await stream.start()
+    twitch.oauth.expire_access_tokens()
+    twitch.drop_connections()
 
     assert await stream.heard() == []
-    assert not twitch.eventsub.peers[0].open
+    assert load_credentials(stream.data_dir).refresh_token == twitch.oauth.grants[1].refresh_token
+    assert twitch.irc.peers == []
 
 
 @pytest.mark.parametrize("same_id", [False, True])
@@ -177,6 +206,7 @@ async def test_a_revoked_login_falls_back_to_guest_reading(stream, twitch, found
     assert await stream.heard() == ["!join"]
     (warning,) = stream.console(logging.WARNING)
     assert "chatkeep login" in warning
+    assert stream.bot.status == bot.ChatStatus(connected=True, logged_in=False, detail=warning)
 
 
 async def test_logging_in_again_mends_a_revoked_login(stream, twitch):
@@ -187,6 +217,7 @@ async def test_logging_in_again_mends_a_revoked_login(stream, twitch):
 
     stream.log_in(twitch.bot_account)
     await stream.told("as keepbot")
+    assert stream.bot.status == bot.ChatStatus(True, True, "Reading #keepstreamer as keepbot.")
     await twitch.say("42", "Ada", "!join")
     assert await stream.heard() == ["!join"]
 

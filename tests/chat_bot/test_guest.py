@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from app.rules.channel_events import Banned
 from app.rules.viewer import Reply, Viewer
 from chat_bot.tokens import FILE_NAME
 from tests.support.twitch import wait_until
@@ -48,6 +49,17 @@ async def test_a_reconnect_request_is_followed(stream, twitch):
     assert await stream.heard() == ["last words"]
 
 
+async def test_notices_with_missing_or_odd_tags_cost_nothing(stream, twitch):
+    await stream.start()
+    for tags in ["msg-id=raid", "msg-id=sub", "msg-id=submysterygift;msg-param-mass-gift-count=-1", "a"]:
+        await twitch.irc.send(f"@{tags} :tmi.twitch.tv USERNOTICE #keepstreamer\r\n")
+    await twitch.irc.send("@target-user-id=7;ban-duration=soon :tmi.twitch.tv CLEARCHAT #keepstreamer :x\r\n")
+
+    assert await stream.heard() == []
+    assert stream.events == [Banned("7")]
+    assert len(twitch.irc.peers) == 1
+
+
 async def test_a_refused_guest_is_pointed_to_login(stream, twitch):
     twitch.irc.refuses_guests = True
     stream.launch()
@@ -74,6 +86,7 @@ async def test_a_damaged_login_file_means_guest_reading(stream, twitch, content)
     await stream.start()
     assert "chatkeep login" in stream.console(logging.WARNING)[0]
     assert twitch.irc.readers()
+    assert "cannot be read" in stream.bot.status.detail
 
 
 GUEST_PROGRAM = """

@@ -47,6 +47,11 @@ def test_a_spammer_gets_only_the_newest_reply_and_delays_nobody():
     assert drain(queue) == ["[Keep] @ada answer 999 | @bo hello"]
 
 
+def test_a_notice_never_takes_the_place_of_an_answer():
+    queue = queue_of(reply("ada", "answer"), reply("ada", "notice", asked=False))
+    assert drain(queue) == ["[Keep] @ada answer"]
+
+
 def test_a_stale_reply_is_dropped():
     queue = queue_of(reply("ada", "old"))
     queue.add(reply("bo", "fresh"), 20)

@@ -36,7 +36,6 @@ def test_a_disabled_word_gets_no_reaction_even_when_it_has_an_alias(text):
 def test_an_alias_outlives_its_commands_own_word():
     parser = parser_with("join top", enlist="join")
     assert spellings(parser, "!enlist") == ["join"]
-    assert [parser.word_for(command) for command in ("join", "top", "stats")] == ["enlist", None, "stats"]
 
 
 @pytest.mark.parametrize(
