@@ -111,6 +111,20 @@ class ChatSettings(Section):
     subscribers_only: bool = False
     name_blocklist: tuple[Annotated[str, AnyCase, Field(min_length=1)], ...] = ()
 
+    def word_for(self, command: str) -> str:
+        """What viewers type for a command; empty if it is switched off."""
+        aliases = (
+            alias for alias, meant in self.aliases.items() if meant == command and alias not in self.disabled
+        )
+        return next(aliases, "") if command in self.disabled else command
+
+    def reworded(self, text: str) -> str:
+        """The game's own text, naming each command by a word that works."""
+        if not self.disabled:
+            return text
+        command = rf"(?<!\S){re.escape(self.prefix)}([a-z]+)"
+        return re.sub(command, lambda found: self.prefix + (self.word_for(found[1]) or found[1]), text)
+
 
 class ExtensionSettings(Section):
     secrets: tuple[Annotated[SecretStr, AfterValidator(_base64)], ...] = ()

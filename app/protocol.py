@@ -82,6 +82,10 @@ class Batch(Message):
     decrees: list[Decree] = msgspec.field(default_factory=list)
 
 
+class Load(Message):
+    cpu: Annotated[float, msgspec.Meta(ge=0, le=1000)]  # the overlay's process, in cores
+
+
 class Parting(Message):
     """The overlay has stopped ticking. The master answers with `Parted` once it has said everything."""
 
@@ -122,6 +126,7 @@ class Spawned(Message):
     origin: int = 0  # the building that trained it
     carries: str = ""
     unfinished: bool = False
+    banner: Player | None = None  # the raider whose warband it leads
 
 
 class Ordered(Message):
@@ -163,6 +168,20 @@ class TownNews(Message):
     progress: float = 0
 
 
+class Staging(Message):
+    """What the moderators have set. An empty layout is the overlay's own."""
+
+    paused: bool = False
+    hidden: bool = False
+    layout: str = ""
+
+
+class Retract(Message):
+    """Take every line that holds this name out of the feed."""
+
+    name: str
+
+
 class Cheer(Message):
     unit: int
     kind: Literal["spotlight", "level", "loot"]
@@ -191,7 +210,20 @@ class Told(Message):
     banner: bool = False
 
 
-Event = Change | Spawned | Ordered | Retreat | Phase | WaveEnded | Told | TownNews | Cheer | Credits
+Event = (
+    Change
+    | Spawned
+    | Ordered
+    | Retreat
+    | Phase
+    | WaveEnded
+    | Told
+    | TownNews
+    | Cheer
+    | Credits
+    | Staging
+    | Retract
+)
 
 
 class Update(Message):
@@ -216,5 +248,5 @@ class Parted(Message):
 
 
 encode = msgspec.json.Encoder().encode
-decode_from_overlay = msgspec.json.Decoder(Batch | Parting | Stash).decode
+decode_from_overlay = msgspec.json.Decoder(Batch | Load | Parting | Stash).decode
 decode_from_master = msgspec.json.Decoder(Welcome | Update | Parted).decode

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from types import MappingProxyType
 
 from app.rules.commands import Command
@@ -19,6 +19,7 @@ class Parsed:
 
     command: Command | None = None
     hint: str | None = None
+    for_moderators: bool = field(default=False, compare=False)  # from anyone else, "!keep going" is talk
 
 
 _NOT_FOR_US = Parsed()
@@ -69,5 +70,8 @@ class Parser:
         except (ValueError, LookupError) as error:
             usage = self._commands[str(error)].usage if isinstance(error, OtherUsageError) else verb.usage
             usage = usage or self._commands["then"].usage
-            return Parsed(hint=f"try {self._prefix}{usage}") if prefixed and usage else _NOT_FOR_US
+            hint = Parsed(
+                hint=f"try {self._prefix}{usage}", for_moderators=verb is self._commands.get("keep")
+            )
+            return hint if prefixed and usage else _NOT_FOR_US
         return Parsed(command) if prefixed or 0 < taken == len(words) else _NOT_FOR_US

@@ -28,6 +28,8 @@ class Identity:
             raise ApiError(
                 403, "identity_not_shared", "Share your Twitch identity with the Extension to play."
             )
+        if self.channel.bars(self.viewer):
+            raise ApiError(403, "banned", "You cannot play in this channel.")
         return self.viewer
 
 

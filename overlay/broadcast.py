@@ -17,7 +17,7 @@ from collections.abc import Sequence
 import msgspec
 import numpy as np
 
-from overlay.frame import Amount, Burst, Cue, Frame, Headline, Shot
+from overlay.frame import Amount, Burst, Cue, Frame, Headline, Retraction, Shot
 
 RECORD = np.dtype(
     [
@@ -58,6 +58,9 @@ class Broadcast:
         for cue in cues:
             if isinstance(cue, Headline):
                 self._headlines.append(cue)
+            elif isinstance(cue, Retraction):
+                for line in [line for line in self._headlines if cue.name in line.text]:
+                    self._headlines.remove(line)
             else:
                 (self._effects if isinstance(cue, Amount | Shot | Burst) else self._words).append(cue)
 
@@ -69,7 +72,7 @@ class Broadcast:
         buildings = np.flatnonzero(frame.extent[:, 0])
         extents = dict(zip(frame.ids[buildings].tolist(), frame.extent[buildings].tolist(), strict=True))
         cast = frame.plates, frame.town, extents
-        if frame.time_ms - self._cast_ms < _CAST_MS or cast == self._cast:
+        if (frame.time_ms - self._cast_ms < _CAST_MS and not frame.status.paused) or cast == self._cast:
             return b""
         self._cast, self._cast_ms = cast, frame.time_ms
         plates = {

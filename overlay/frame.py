@@ -37,6 +37,7 @@ class Mark(IntFlag):
     RETREATING = 64
     OWN_ORDER = 128  # a hero whose viewer has given it an order, so the streamer cannot
     HOLDING = 256
+    WORKER = 512
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,6 +88,10 @@ class Status:
     coming: Sequence[str] = ()  # in a break, the sprites of the next wave's monsters, a boss first
     boss_next: str = ""  # and that boss's name
     enraged: bool = False
+    # As the moderators have set them. An empty layout is the view's own.
+    paused: bool = False
+    hidden: bool = False
+    layout: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -224,7 +229,15 @@ class Recap:
     credits: Sequence[Credit]
 
 
-Cue = Amount | Shot | Burst | Bubble | Headline | Moment | Recap
+@dataclass(frozen=True, slots=True)
+class Retraction:
+    """Every headline that holds this name must go, shown or waiting."""
+
+    time_ms: int
+    name: str
+
+
+Cue = Amount | Shot | Burst | Bubble | Headline | Moment | Recap | Retraction
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 import aiohttp
 
-from app.protocol import PROTOCOL_VERSION, VERSION_HEADER, Event, Phase, WaveEnded
+from app.protocol import PROTOCOL_VERSION, VERSION_HEADER, Event, Load, Phase, WaveEnded, encode
 from app.rules.house_rules import HouseRule
 from app.rules.readiness import TICK_MS
 from overlay.frame import Cue, Frame, Scene
@@ -21,6 +21,7 @@ from overlay.sim.stash import StashError
 logger = logging.getLogger(__name__)
 _RETRY_SECONDS = 0.5
 _PARTING_SECONDS = 1.5
+_LOAD_EVERY_MS = 2000
 _DEAD_AFTER_MS = 20_000
 _MOST_CUES_WAITING = 2000
 _LARGEST_MESSAGE = 64 * 2**20
@@ -52,6 +53,7 @@ class Link:
         self._newest: tuple[Frame | None, int] = None, 0
         self._cues: deque[Cue] = deque(maxlen=_MOST_CUES_WAITING)
         self._connected = False
+        self._load_measured = _now_ms(), time.process_time()
         self._thread = threading.Thread(target=self._run, name="simulation", daemon=True)
 
     def start(self) -> None:
@@ -72,7 +74,10 @@ class Link:
         cues = [self._cues.popleft() for _ in range(len(self._cues))]
         waiting = not self._connected or self._session.is_paused(now_ms)
         return Scene(
-            frame, min(1, (now_ms - taken_ms) / TICK_MS), cues, "Waiting for the game server" * waiting
+            frame,
+            min(1, (now_ms - taken_ms) / TICK_MS),
+            cues,
+            "Waiting for the game server" if waiting else "Paused" * bool(frame and frame.status.paused),
         )
 
     def _run(self) -> None:
@@ -115,8 +120,11 @@ class Link:
                 batches = session.advance(_now_ms())
                 for batch in batches:
                     await socket.send_bytes(batch)
-                if batches:
+                # No tick comes in a pause, and a ban must still show.
+                paused = session.world is not None and session.world.staging.paused
+                if batches or (paused and heard.is_set()):
                     await self._publish(socket)
+                await self._report_load(socket)
                 heard.clear()
                 with contextlib.suppress(TimeoutError):
                     async with asyncio.timeout(
@@ -129,6 +137,12 @@ class Link:
                 await self._part(socket, heard)
         finally:
             listener.cancel()
+
+    async def _report_load(self, socket: aiohttp.ClientWebSocketResponse) -> None:
+        since_ms, cpu_before = self._load_measured
+        if (passed_ms := _now_ms() - since_ms) >= _LOAD_EVERY_MS:
+            self._load_measured = _now_ms(), time.process_time()
+            await socket.send_bytes(encode(Load((time.process_time() - cpu_before) * 1000 / passed_ms)))
 
     async def _part(self, socket: aiohttp.ClientWebSocketResponse, heard: asyncio.Event) -> None:
         """Leave our state with the master, for its save."""

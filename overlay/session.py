@@ -73,6 +73,8 @@ class Session:
 
     def battle_ms(self, now_ms: int) -> int:
         """The master's clock as we last heard it, carried forward. It stops when the master goes silent."""
+        if self.world and self.world.staging.paused:
+            return self._clock_ms
         return self._clock_ms + min(now_ms - self._heard_at_ms, SILENCE_MS)
 
     def is_paused(self, now_ms: int) -> bool:
@@ -107,7 +109,9 @@ class Session:
         if world is None or self._camera is None or world.cues is None:
             return None, [], []
         cues, world.cues = world.cues, []
-        due = broadcast is not None and broadcast.is_due(world.now_ms, len(world.units.slot_of))
+        due = broadcast is not None and (
+            world.staging.paused or broadcast.is_due(world.now_ms, len(world.units.slot_of))
+        )
         frame, views = self._camera.frame() if self._cues or due else None, []
         if broadcast:
             broadcast.hear(cues)

@@ -33,7 +33,7 @@ class Studio:
     def __init__(self, rig, viewers, renderer):
         self.rig, self.renderer = rig, renderer
         self.commander = Commander(rig.settings.overlay.keys, rig.session.send)
-        self._composer = Composer(rig.settings.chat.prefix, self.commander)
+        self._composer = Composer(rig.settings.chat, self.commander)
         self._crowd = Crowd(viewers, 1, rig.settings.chat.prefix)
         self._camera = Camera(rig.world)
         rig.world.cues = []

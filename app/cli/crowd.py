@@ -1,7 +1,7 @@
 """Simulated viewers. They type into the real parser, typos and small talk included."""
 
 import heapq
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from random import Random
 
 from app.rules.field import COLUMNS, ROWS
@@ -61,7 +61,7 @@ _MEAN_SILENCE_MS = 20_000
 def simulated_viewer(number: int, dice: Random) -> Viewer:
     lap, place = divmod(number, len(_FIRST) * len(_SECOND))
     name = f"{_FIRST[place % len(_FIRST)]}{_SECOND[place % len(_SECOND)]}{lap + 1 if lap else ''}"
-    return Viewer(f"sim-{number + 1}", name, name.lower(), dice.choice(_COLOURS))
+    return Viewer(f"sim-{number + 1}", name, name.lower(), dice.choice(_COLOURS), subscriber=True)
 
 
 def is_simulated(viewer: Viewer) -> bool:
@@ -71,7 +71,8 @@ def is_simulated(viewer: Viewer) -> bool:
 class Crowd:
     """Everyone joins in the first second, and stays."""
 
-    def __init__(self, size: int, seed: int, prefix: str) -> None:
+    def __init__(self, size: int, seed: int, prefix: str, reworded: Callable[[str], str] = str) -> None:
+        self._reworded = reworded
         self._dice = Random(f"crowd {seed}")
         self._prefix = prefix
         self._viewers = [simulated_viewer(number, self._dice) for number in range(size)]
@@ -87,4 +88,7 @@ class Crowd:
             )
             line = "{p}join" if first else dice.choices(list(_LINES), list(_LINES.values()))[0]
             cell = f"{dice.choice(COLUMNS[3:7])}{dice.randint(1, ROWS)}"
-            yield self._viewers[number], line.format(p=self._prefix, number=dice.randint(1, 9), cell=cell)
+            yield (
+                self._viewers[number],
+                self._reworded(line.format(p=self._prefix, number=dice.randint(1, 9), cell=cell)),
+            )

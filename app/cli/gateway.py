@@ -11,7 +11,6 @@ from app.master.links import CODE_SECONDS, TOKEN_PREFIX
 from app.rules.commands import Command, Source
 from app.rules.progress import level_at
 from app.rules.viewer import Viewer
-from app.store import players
 from app.store.database import StoreError
 from extension_api import models
 from extension_api.errors import ApiError
@@ -88,9 +87,7 @@ class HostGateway:
         )
 
     async def leaderboard(self) -> models.Leaderboard:
-        leaders = await _stored(
-            self._host.database.run(players.leaders, self._host.channel, LEADERBOARD_SIZE)
-        )
+        leaders = await _stored(self._host.moderation.leaders(LEADERBOARD_SIZE))
         return models.Leaderboard(
             players=[
                 models.Leader(
@@ -103,6 +100,9 @@ class HostGateway:
     async def hero(self, user_id: str) -> models.Hero | None:
         profile = await _stored(self._host.desk.profile_of(user_id))
         return hero_view.hero(self._host.battle, profile) if profile else None
+
+    def bars(self, viewer: Viewer) -> bool:
+        return self._host.moderation.bars(viewer)
 
     def hero_stamp(self, user_id: str) -> Hashable:
         return hero_view.stamp(self._host.battle, user_id)

@@ -2,14 +2,13 @@
 
 import contextlib
 import logging
-import secrets
+import sys
 import threading
 from pathlib import Path
 
 from app.cli import signals
-from app.cli.service_plan import ServicePlan
+from app.cli.planner import Planner
 from app.cli.supervisor import Supervisor
-from app.cli.wiring import DEMO_CHANNEL, catalog_for, warn_of_missing_art, with_room_for
 from app.config import Settings
 from app.protocol import OVERLAY_ROUTE
 from app.toml_files import InputError
@@ -17,7 +16,6 @@ from overlay.link import Link
 from overlay.view.errors import NoDisplayError
 
 logger = logging.getLogger(__name__)
-DEMO_VIEWERS = 12
 
 
 def play(
@@ -34,18 +32,25 @@ def play(
         raise InputError("--screenshot needs the window, so it cannot go with --headless.")
     if screenshot and not screenshot.parent.is_dir():
         raise InputError(f"--screenshot: there is no folder at {screenshot.parent}.")
-    plan = _plan(settings, data_dir, viewers)
+    planner = Planner(settings, data_dir, viewers)
     stop = threading.Event()
     signals.stop_on(stop, ctrl_c=True)
-    link = Link("", plan.overlay_token, stop, drawn=not headless, house_rules=settings.orders.hooks)
+    link = Link("", planner.plan.overlay_token, stop, drawn=not headless, house_rules=settings.orders.hooks)
+    # Only for a person at a console, on a run that nothing else has shaped.
+    greets = bool(sys.stdin and sys.stdin.isatty()) and not headless and seconds is None
 
-    def on_serving(port: int) -> None:
-        address = _reachable(settings.server.host)
-        link.url = f"ws://{address}:{port}{OVERLAY_ROUTE.format(login=plan.channel)}"
-        logger.info("Serving on http://%s:%d. Press Ctrl-C or close the window to stop.", address, port)
-
-    supervisor = Supervisor(plan, stop, on_serving)
     with contextlib.ExitStack() as stack:
+        stack.enter_context(planner.troubles.listening())
+        records = stack.enter_context(contextlib.ExitStack())
+
+        def on_serving(port: int) -> None:
+            address = f"{_reachable(settings.server.host)}:{port}"
+            link.url = f"ws://{address}{OVERLAY_ROUTE.format(login=planner.plan.channel)}"
+            planner.keep_records(records)
+            logger.info("Serving on http://%s. Press Ctrl-C or close the window to stop.", address)
+            planner.show_the_way(records, f"http://{address}", opens_browser=greets)
+
+        supervisor = Supervisor(planner.plan_for, stop, on_serving)
         stack.callback(supervisor.stop)
         supervisor.start()
         if stop.is_set():
@@ -61,33 +66,6 @@ def play(
     return int(link.failed or bool(screenshot and not shown))
 
 
-def _plan(settings: Settings, data_dir: Path, viewers: int | None) -> ServicePlan:
-    catalog, channel = catalog_for(settings), settings.twitch.channel
-    warn_of_missing_art(catalog)
-    throw_away = viewers is not None or not channel
-    if viewers is None:
-        viewers = 0 if channel else DEMO_VIEWERS
-    if not channel:
-        logger.info(
-            "This is a demo with %d simulated viewers. To play with your chat, add --channel NAME.", viewers
-        )
-    elif throw_away:
-        logger.info("This is a rehearsal with %d simulated viewers. No progress is saved.", viewers)
-    else:
-        logger.info(
-            "Progress is saved in %s.", "server.database_url" if settings.server.database_url else data_dir
-        )
-    return ServicePlan(
-        with_room_for(settings, viewers),
-        catalog.json,
-        channel or DEMO_CHANNEL,
-        data_dir,
-        viewers,
-        throw_away,
-        secrets.token_urlsafe(32),
-    )
-
-
 def _show(
     stack: contextlib.ExitStack,
     settings: Settings,
@@ -99,7 +77,7 @@ def _show(
     from overlay.view.window import open_window
 
     try:
-        window = open_window(settings.overlay, prefix=settings.chat.prefix)
+        window = open_window(settings.overlay, chat=settings.chat)
     except NoDisplayError as error:
         logger.warning("No window can be opened: %s. Playing on headless.", str(error).rstrip("."))
         return False

@@ -11,8 +11,10 @@ from pathlib import Path
 
 from aiohttp import web
 
+from app.cli.controls import HostControls
 from app.cli.crowd import Crowd, is_simulated
 from app.cli.gateway import HostGateway
+from app.cli.journal import Troubles
 from app.cli.service_plan import ServicePlan
 from app.cli.wiring import ChatInlet
 from app.master.host import Host
@@ -21,9 +23,11 @@ from app.rewards.bookkeeper import Bookkeeper
 from app.rewards.relay import Relay
 from app.rules.catalog import Catalog
 from app.rules.viewer import Viewer
-from app.store.database import THROW_AWAY, Database, StoreError, store_url
+from app.store.custody import open_store
+from app.store.database import THROW_AWAY, Database, StoreError
 from app.toml_files import InputError
 from chat_bot.bot import ChatBot
+from extension_api.control import add_control
 from extension_api.server import build_app
 
 logger = logging.getLogger(__name__)
@@ -31,16 +35,22 @@ _BEAT_SECONDS = 0.25
 _WINDOWS_PORT_TAKEN = 10048
 
 
-async def serve(plan: ServicePlan, stop: asyncio.Event, on_serving: Callable[[int], None]) -> None:
+async def serve(
+    plan: ServicePlan,
+    stop: asyncio.Event,
+    on_serving: Callable[[int], None],
+    on_chosen: Callable[[str], None],
+) -> None:
     """Runs until `stop` is set. Raises InputError if it cannot start."""
     settings, server = plan.settings, plan.settings.server
     async with contextlib.AsyncExitStack() as stack:
-        url = (
-            THROW_AWAY
+        troubles = stack.enter_context(Troubles(plan.earlier_troubles).listening())
+        store = (
+            contextlib.closing(Database(THROW_AWAY))
             if plan.throw_away
-            else store_url(server.database_url.get_secret_value(), plan.data_dir)
+            else open_store(settings, plan.data_dir)
         )
-        database = stack.enter_context(contextlib.closing(Database(url)))
+        database = stack.enter_context(store)
         # A rehearsal's logs must not reach a real worker, nor a real log this one.
         relay = Relay("" if plan.throw_away else server.redis_url.get_secret_value())
         stack.push_async_callback(relay.close)
@@ -58,7 +68,15 @@ async def serve(plan: ServicePlan, stop: asyncio.Event, on_serving: Callable[[in
         host.on_sealed = bookkeeper.wake
         bot = _bot(plan, host, chat) if settings.twitch.channel else None
         gateway = HostGateway(host, plan.overlay_token, lambda: bot.channel_id if bot else None)
-        on_serving(await _listen(stack, build_app(gateway, settings), server.host, server.port))
+        app = build_app(gateway, settings)
+
+        def switch_to(channel: str) -> None:
+            on_chosen(channel)
+            # After the answer has gone out.
+            asyncio.get_running_loop().call_later(0.1, stop.set)
+
+        add_control(app, HostControls(host, bot, plan, troubles, switch_to))
+        on_serving(await _listen(stack, app, server.host, server.port))
 
         async with asyncio.TaskGroup() as group:
             jobs = [bookkeeper.run(), _beat(host, chat, plan), *([bot.run()] if bot else [])]
@@ -73,7 +91,7 @@ def _bot(plan: ServicePlan, host: Host, chat: ChatInlet) -> ChatBot:
     def hear(viewer: Viewer, text: str) -> None:
         chat.hear(viewer, text)
 
-    bot = ChatBot(plan.settings, plan.data_dir, hear)
+    bot = ChatBot(plan.settings, plan.data_dir, hear, host.happen)
     host.on_reply = lambda reply: None if is_simulated(reply.viewer) else bot.reply(reply)
     return bot
 
@@ -99,7 +117,12 @@ async def _listen(stack: contextlib.AsyncExitStack, app: web.Application, addres
 
 async def _beat(host: Host, chat: ChatInlet, plan: ServicePlan) -> None:
     crowd, began = (
-        Crowd(plan.simulated_viewers, secrets.randbits(32), plan.settings.chat.prefix),
+        Crowd(
+            plan.simulated_viewers,
+            secrets.randbits(32),
+            plan.settings.chat.prefix,
+            plan.settings.chat.reworded,
+        ),
         time.monotonic(),
     )
     while True:

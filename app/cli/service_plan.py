@@ -15,6 +15,16 @@ class ServicePlan:
     simulated_viewers: int
     throw_away: bool
     overlay_token: str = field(repr=False)
+    control_token: str = field(repr=False)
+    asks_for_channel: bool
+    earlier_troubles: tuple[tuple[float, str], ...] = ()
+
+
+@dataclass(frozen=True)
+class ChannelChosen:
+    """The service stops after saying this, and is started again with a new plan."""
+
+    channel: str
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from multiprocessing.process import BaseProcess
 from typing import Any
 
 from app.cli import console, signals
-from app.cli.service_plan import CannotStart, Loaded, ServicePlan, Serving
+from app.cli.service_plan import CannotStart, ChannelChosen, Loaded, ServicePlan, Serving
 from app.toml_files import InputError
 
 logger = logging.getLogger(__name__)
@@ -25,9 +25,14 @@ class Supervisor:
     """Once `stopping` is set, a service that ends is not started again."""
 
     def __init__(
-        self, plan: ServicePlan, stopping: threading.Event, on_serving: Callable[[int], None]
+        self,
+        plan_for: Callable[[str | None], ServicePlan],
+        stopping: threading.Event,
+        on_serving: Callable[[int], None],
     ) -> None:
-        self._plan = plan
+        """`plan_for` is given the channel that the streamer chose on the control page, if they have."""
+        self._plan_for = plan_for
+        self._chosen: str | None = None
         self._on_serving = on_serving
         self._stopping = stopping
         self._launching = threading.Lock()
@@ -63,22 +68,25 @@ class Supervisor:
         theirs.close()
 
     def _relay(self, *, until_serving: bool) -> str:
-        """Returns why the service stopped, or nothing once it serves."""
+        """Returns why the service stopped, or nothing once it serves or if it was meant to."""
+        problem = "The game's service stopped unexpectedly."
         with contextlib.suppress(EOFError, OSError):
             while True:
                 match self._pipe.recv():
                     case Loaded():
                         with self._launching:
-                            self._pipe.send(None if self._stopping.is_set() else self._plan)
+                            self._pipe.send(None if self._stopping.is_set() else self._plan_for(self._chosen))
                     case Serving(port):
                         self._on_serving(port)
                         if until_serving:
                             return ""
+                    case ChannelChosen(channel):
+                        self._chosen, problem = channel, ""
                     case CannotStart(message):
                         return message
                     case (level, text):
                         logger.log(level, "%s", text)
-        return "The game's service stopped unexpectedly."
+        return problem
 
     def _watch(self) -> None:
         wait_seconds = _RESTART_SECONDS
@@ -88,9 +96,12 @@ class Supervisor:
             # A signal to the whole group can end the service a moment before it is seen here.
             if self._stopping.wait(0.2):
                 return
-            logger.warning("%s Starting it again; progress is safe.", problem)
-            wait_seconds = _RESTART_SECONDS if time.monotonic() - began > 30 else min(10, wait_seconds + 1)
-            self._stopping.wait(wait_seconds)
+            if problem:
+                logger.warning("%s Starting it again; progress is safe.", problem)
+                wait_seconds = (
+                    _RESTART_SECONDS if time.monotonic() - began > 30 else min(10, wait_seconds + 1)
+                )
+                self._stopping.wait(wait_seconds)
             with self._launching:
                 if self._stopping.is_set():
                     return
@@ -126,7 +137,9 @@ def _service_main(pipe: Any) -> None:
                 loop.call_soon_threadsafe(stop.set)
 
         threading.Thread(target=pass_on, daemon=True).start()
-        await serve(plan, stop, lambda port: send(Serving(port)))
+        await serve(
+            plan, stop, lambda port: send(Serving(port)), lambda channel: send(ChannelChosen(channel))
+        )
 
     with console.logging_to(send):
         try:

@@ -39,15 +39,24 @@ def with_room_for(settings: Settings, viewers: int) -> Settings:
     return settings.model_copy(update={"field": field})
 
 
+def parser_for(catalog: Catalog, settings: Settings) -> Parser:
+    """Raises InputError."""
+    chat = settings.chat
+    return Parser(catalog.content, chat.prefix, aliases=chat.aliases, disabled=chat.disabled)
+
+
 class ChatInlet:
     """Every line of chat comes in here, whoever or whatever typed it."""
 
     def __init__(self, host: Host, settings: Settings) -> None:
         self._host = host
-        self._parser = Parser(host.battle.catalog.content, settings.chat.prefix)
+        self._parser = parser_for(host.battle.catalog, settings)
 
     def hear(self, viewer: Viewer, text: str) -> Parsed:
+        self._host.heard(viewer)
         parsed = self._parser.parse(text)
+        if parsed.for_moderators and not viewer.moderator:
+            return Parsed()
         if parsed.command:
             self._host.submit(viewer, parsed.command, Source.CHAT)
         elif parsed.hint:

@@ -4,18 +4,19 @@ import hashlib
 from collections.abc import Callable
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, field, structs
 
 from app.config import Settings
 from app.master.assault import Assault, AssaultState
 from app.master.clock import BattleClock
 from app.master.council import Council
 from app.master.dispatch import Dispatch
+from app.master.festivities import Festivities
 from app.master.garrison import Garrison
 from app.master.referee import Referee
 from app.master.roster import Roster
 from app.master.spending import tactic_allows
-from app.protocol import Batch, Phase, Told, TownNews, Update, WaveEnded, Welcome
+from app.protocol import Batch, Phase, Staging, Told, TownNews, Update, WaveEnded, Welcome
 from app.rules.belongings import NotPossibleError
 from app.rules.catalog import Catalog
 from app.rules.payout import wave_budget
@@ -42,6 +43,7 @@ class Schedule(Struct):
     news_ms: int = -_TOWN_NEWS_EVERY_MS
     town_when_sealed: Town | None = None
     stash: bytes = b""
+    staging: Staging = field(default_factory=Staging)
 
 
 class Battle:
@@ -56,8 +58,9 @@ class Battle:
         self.referee = Referee(catalog, channel, settings.combat.gcd_ms)
         self.roster = Roster(self.referee, settings.field.cap)
         self.garrison = Garrison(self.referee, town)
+        self.festivities = Festivities(self.referee)
         self.council = Council(self.referee, self.garrison, town)
-        self.dispatch = Dispatch(self.referee, self.roster, settings.chat.prefix, self._monster_numbered)
+        self.dispatch = Dispatch(self.referee, self.roster, settings.chat, self._monster_numbered)
         self.assault: Assault | None = None
         self._renew_field()
         self._open(None)
@@ -70,6 +73,7 @@ class Battle:
         if not stash:
             schedule.announced, schedule.news = self._phase(), self.council.news()
             events = [*self.garrison.recap(), schedule.announced, schedule.news, *self.roster.recap()]
+            events += [schedule.staging, *self.festivities.recap()]
             events += self.assault.recap() if self.assault else ()
         update = Update(self.clock.clock_ms, events)
         return Welcome(self.catalog.json, self.referee.combat.gcd_ms, self.clock.tick, update, stash)
@@ -82,6 +86,11 @@ class Battle:
         """Read the clock, and play any batch whose time has come."""
         for batch in self.clock.due(now_ms):
             self._play(batch)
+
+    def stage(self, **changes: object) -> None:
+        self.schedule.staging = structs.replace(self.schedule.staging, **changes)
+        self.clock.stopped = self.schedule.staging.paused
+        self.referee.announce(self.schedule.staging)
 
     def take_update(self) -> Update:
         return Update(self.clock.clock_ms, self.referee.take_events())
@@ -160,7 +169,8 @@ class Battle:
         self._close_break()
         self._renew_field()
         content, wave = self.catalog.content, self.town.wave
-        defenders = self.garrison.defenders(len(self.roster.heroes))
+        self.festivities.wave_begins(wave)
+        defenders = self.garrison.defenders(len(self.roster.heroes)) + self.festivities.allies
         plan = plan_wave(content, wave, defenders, self._next_seed(), self._line_up())
         self._open(Terms(wave, defenders, wave_budget(content, wave), plan[-1].after_ms, self._line_up()))
         self.schedule.phase, self.assault = (
@@ -169,6 +179,7 @@ class Battle:
         )
         self._announce_phase()
         self.assault.press()
+        self.festivities.grant_boon()
 
     def _run_wave(self, assault: Assault) -> None:
         assault.press()
@@ -181,6 +192,7 @@ class Battle:
             return
         # An abandoned wave was not sealed, so the town goes back to what it was before it.
         assault.withdraw()
+        self.festivities.wave_ends()
         self.roster.dismiss_absent()
         self.assault, self.schedule.starts_ms = None, self.referee.now_ms + self._break_ms
         self.schedule.phase = "break" if self.roster.heroes else "rest"
@@ -217,7 +229,7 @@ class Battle:
         self.referee.combat.put_out_burns()
         self.roster.bonus = town_bonus(self.catalog.content, self.town)
         self.roster.renew_all()
-        self.garrison.renew(len(self.roster.heroes))
+        self.garrison.renew(len(self.roster.heroes), self.festivities.allies)
         self.council.open_books()
 
     def _result_pending(self) -> bool:

@@ -18,6 +18,7 @@ class BattleClock:
         self.tick = tick
         self.clock_ms = max(0, tick * TICK_MS)
         self.paused_ms = 0
+        self.stopped = False  # by a moderator
         self._held: deque[Batch] = deque()
         self._read_at_ms = 0
         self._heard_at_ms: int | None = None
@@ -57,6 +58,11 @@ class BattleClock:
         if self._heard_at_ms is None:
             return
         passed_ms = now_ms - self._read_at_ms
+        if self.stopped:
+            # An overlay that waits for the clock has nothing to say, and is not silent for that.
+            self.paused_ms += passed_ms
+            self._read_at_ms = self._heard_at_ms = now_ms
+            return
         running_ms = max(0, min(now_ms, self._heard_at_ms + SILENCE_MS) - self._read_at_ms)
         self.paused_ms += passed_ms - running_ms
         self.clock_ms = min(self.clock_ms + running_ms, max(self.clock_ms, self.tick * TICK_MS + MOST_LAG_MS))

@@ -20,6 +20,8 @@ from app.rules.town import (
 )
 from app.rules.wave_log import Undertake
 
+_MOST_VOTES = 5000
+
 
 class Council:
     def __init__(self, referee: Referee, garrison: Garrison, town: Town) -> None:
@@ -58,7 +60,10 @@ class Council:
 
     def vote(self, user_id: str, project: str) -> None:
         self._check_offered(project)
-        self._town.votes[user_id] = project
+        votes = self._town.votes
+        votes[user_id] = project
+        if len(votes) > _MOST_VOTES:
+            del votes[next(iter(votes))]
 
     def overrule(self, project: str, tile: Tile | None) -> None:
         """Raises NotPossibleError. A building whose usual spots are taken can still be placed by hand."""

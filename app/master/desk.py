@@ -8,6 +8,7 @@ from typing import TypeVar
 from app.master import phrases
 from app.master.battle import Battle
 from app.master.links import Links
+from app.master.moderation import Moderation
 from app.master.profile_edits import apply_to_profile
 from app.master.roster import Hero
 from app.protocol import Cheer, Told
@@ -39,10 +40,14 @@ from app.store.database import Database
 
 T = TypeVar("T")
 TOP_SHOWN = 5
+BARRED = "you cannot play in this channel"
 
 
 class Desk:
-    def __init__(self, battle: Battle, database: Database, links: Links, prefix: str) -> None:
+    def __init__(
+        self, battle: Battle, database: Database, links: Links, moderation: Moderation, prefix: str
+    ) -> None:
+        self._moderation = moderation
         self._links = links
         self._battle = battle
         self._roster = battle.roster
@@ -84,6 +89,8 @@ class Desk:
             case Unlink():
                 revoked = await self._links.revoke(viewer.user_id)
                 self._dispatch.answer(viewer, f"pages unlinked: {revoked}")
+            case Keep() if viewer.moderator:
+                self._dispatch.notify(viewer, await self._moderation.keep(command), good=True)
             case Keep():
                 raise NotPossibleError("that is for moderators")
             case Vote():
@@ -117,6 +124,7 @@ class Desk:
         if wanted:
             self._check_class(wanted)
         if viewer.user_id not in self._roster.heroes:
+            self._moderation.check_join(viewer)
             await self._arrive(viewer, wanted)
         elif wanted and wanted != self._hero(viewer).profile.hero_class:
             await self._change_class(viewer, wanted)
@@ -135,6 +143,9 @@ class Desk:
                 profile = await self.profile_of(viewer.user_id) or profile
         finally:
             self._arriving[chosen] -= 1
+        # A ban may have come while the store worked.
+        if self._moderation.bars(profile):
+            raise NotPossibleError(BARRED)
         if sleeper := self._roster.join(profile):
             self._dispatch.notify(
                 sleeper.viewer, f"the field is full, so your hero sleeps: {self._prefix}join"
@@ -161,7 +172,7 @@ class Desk:
         if question.type == "shop":
             return phrases.shop(content, self._prefix)
         if question.type == "top":
-            return phrases.top(content, await self._database.run(players.leaders, self._channel, TOP_SHOWN))
+            return phrases.top(content, await self._moderation.leaders(TOP_SHOWN))
         profile = await self._profile(viewer)
         if question.type == "inv":
             return phrases.inventory(content, profile, self._roster.belt(profile))

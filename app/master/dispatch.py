@@ -4,6 +4,7 @@ import dataclasses
 from collections import OrderedDict
 from collections.abc import Callable
 
+from app.config import ChatSettings
 from app.master import phrases
 from app.master.referee import Referee
 from app.master.roster import Hero, Queued, Roster
@@ -15,6 +16,7 @@ from app.rules.viewer import Outcome, Reply, Viewer
 
 Order = AnyOrder | CastSkill | UseItem | Ask
 _NEVER_STOOD = (Fate.TARGET_GONE, Fate.REFUSED, Fate.CANCELLED, Fate.NO_WORK, Fate.CROWDED_OUT)
+_SHOWN_EVERY_MS = 3000
 _MOST_OPEN = 20_000
 # More than the overlay's queue holds, for those still on their way to it.
 _MOST_QUEUED = 16
@@ -22,11 +24,12 @@ _MOST_QUEUED = 16
 
 class Dispatch:
     def __init__(
-        self, referee: Referee, roster: Roster, prefix: str, monster_numbered: Callable[[int], int]
+        self, referee: Referee, roster: Roster, chat: ChatSettings, monster_numbered: Callable[[int], int]
     ) -> None:
         self._referee = referee
         self._roster = roster
-        self._prefix = prefix
+        self._chat, self._prefix = chat, chat.prefix
+        self._shown: OrderedDict[str, int] = OrderedDict()
         self._monster_numbered = monster_numbered
         self.last_command_id = 0
         self.replies: list[Reply] = []
@@ -80,7 +83,7 @@ class Dispatch:
             self.answer(viewer, phrases.why(report.why, name))
         elif report.fate in phrases.FATES:
             text = f"{'' if ticket else self._prefix}{spelling} {phrases.FATES[report.fate]}"
-            self.notify(viewer, text, good=report.fate is Fate.DEFERRED)
+            self.notify(viewer, text, good=report.fate is Fate.DEFERRED, shown=phrases.BRIEFLY[report.fate])
         elif ticket:
             self.outcomes.append(Outcome(viewer.user_id, ticket, "done"))
 
@@ -88,15 +91,29 @@ class Dispatch:
         """Chat's answers go on screen too, since a guest reader cannot speak."""
         self._tell(viewer, text, asked=True, good=good)
         hero = self._roster.heroes.get(viewer.user_id)
-        if not viewer.ticket:
-            self._referee.announce(Told(f"{hero.profile.name}: {text}" if hero else text))
+        if not viewer.ticket and self._may_show(viewer.user_id):
+            self._referee.announce(
+                Told(self._chat.reworded(f"{hero.profile.name}: {text}" if hero else text))
+            )
 
-    def notify(self, viewer: Viewer, text: str, *, good: bool = False) -> None:
+    def notify(self, viewer: Viewer, text: str, *, good: bool = False, shown: str = "") -> None:
         self._tell(viewer, text, asked=False, good=good)
         if hero := self._roster.heroes.get(viewer.user_id):
-            self._referee.announce(Told(text, "good" if good else "bad", hero.fighter.id))
+            self._referee.announce(
+                Told(shown or self._chat.reworded(text), "good" if good else "bad", hero.fighter.id)
+            )
+
+    def _may_show(self, user_id: str) -> bool:
+        """One viewer's questions cannot fill the feed."""
+        now_ms = self._referee.now_ms
+        while self._shown and next(iter(self._shown.values())) <= now_ms - _SHOWN_EVERY_MS:
+            self._shown.popitem(last=False)
+        fresh = user_id not in self._shown
+        self._shown.setdefault(user_id, now_ms)
+        return fresh
 
     def _tell(self, viewer: Viewer, text: str, *, asked: bool, good: bool) -> None:
+        text = self._chat.reworded(text)
         if viewer.ticket:
             self.outcomes.append(Outcome(viewer.user_id, viewer.ticket, "done" if good else "refused", text))
         else:

@@ -51,9 +51,9 @@ class Garrison:
             if share < 1:
                 self._town.health[place] = share
 
-    def renew(self, heroes: int) -> None:
+    def renew(self, heroes: int, allies: int = 0) -> None:
         for place in self.lots:
-            self.raise_on(place, heroes)
+            self.raise_on(place, self.defenders(heroes) + allies)
         self.muster(heroes)
         for unit in [*self.state.stand_ins, *self.state.recruits]:
             self._enlist(unit)

@@ -5,22 +5,24 @@ import logging
 import time
 import uuid
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
 
 from app import protocol
 from app.config import Settings
 from app.master.battle import Battle
-from app.master.desk import Desk
+from app.master.desk import BARRED, Desk
 from app.master.links import Links
+from app.master.moderation import Moderation
 from app.master.payday import Payday
 from app.master.resuming import resume
-from app.protocol import CAST_VIEW, FIELD_VIEW, Batch, Parted, Parting
+from app.protocol import CAST_VIEW, FIELD_VIEW, Batch, Cheer, Load, Parted, Parting
 from app.rules.belongings import NotPossibleError
 from app.rules.catalog import Catalog
-from app.rules.commands import Ask, Command, Link, Source
+from app.rules.channel_events import Banned, ChannelEvent, Raid
+from app.rules.commands import Ask, Command, Keep, Link, Source
 from app.rules.viewer import Outcome, Reply, Viewer
 from app.store import periods
 from app.store.database import Database, StoreError
@@ -54,7 +56,9 @@ class Host:
         self.database = database
         self.settings = settings
         self.links = Links(self.channel, database, clock)
-        self.desk = Desk(battle, database, self.links, settings.chat.prefix)
+        self.moderation = Moderation(battle, database, settings)
+        self.overlay_cpu = 0.0
+        self.desk = Desk(battle, database, self.links, self.moderation, settings.chat.prefix)
         self.on_outcome: Callable[[Outcome], None] = lambda _: None
         self._show: ShowView | None = None
         self.on_reply: Callable[[Reply], None] = lambda _: None
@@ -88,6 +92,7 @@ class Host:
         host = cls(battle, database, settings, clock)
         # What an earlier run sealed and did not see paid must still reach the heroes on the field.
         host._unsettled = await database.run(periods.unpaid, channel)
+        await host.moderation.load()
         return host
 
     def submit(self, viewer: Viewer, command: Command, source: Source) -> "asyncio.Future[str | None]":
@@ -96,18 +101,45 @@ class Host:
         lane = self._lanes.get(viewer.user_id)
         if lane is None:
             self._lanes[viewer.user_id] = deque([waiting])
-            task = asyncio.create_task(self._serve_lane(viewer.user_id))
-            self._tasks.add(task)
-            task.add_done_callback(self._tasks.discard)
+            self._spawn(self._serve_lane(viewer.user_id))
         elif len(lane) < MOST_WAITING_PER_VIEWER:
             lane.append(waiting)
         else:
             waiting.outcome.set_result("too many commands at once")
         return waiting.outcome
 
+    def heard(self, viewer: Viewer) -> None:
+        """Call it for every line of chat, before any command in it."""
+        if self.moderation.hear(viewer):
+            self._spawn(self.moderation.forget_ban(viewer.user_id))
+
     def hint(self, viewer: Viewer, text: str) -> None:
-        self.battle.dispatch.answer(viewer, text)
+        if not self.moderation.bars(viewer):
+            self.battle.dispatch.answer(viewer, text)
+            self._flush()
+
+    def happen(self, event: ChannelEvent) -> None:
+        battle = self.battle
+        if isinstance(event, Banned):
+            self.moderation.ban(event.user_id, event.seconds)
+            self._spawn(self.moderation.store_ban(event.user_id))
+        elif isinstance(event, Raid):
+            battle.festivities.raid(
+                None if self.moderation.bars(event.raider) else event.raider, event.viewers, battle.town.wave
+            )
+        else:
+            giver = event.viewer if event.viewer and not self.moderation.bars(event.viewer) else None
+            battle.festivities.subscribed(
+                giver.name if giver else "", event.gifts, in_wave=battle.assault is not None
+            )
+            if giver and (hero := battle.roster.heroes.get(giver.user_id)):
+                battle.referee.announce(Cheer(hero.fighter.id, "level", "Thank you!"))
         self._flush()
+
+    def _spawn(self, work: Coroutine[Any, Any, None]) -> None:
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
 
     async def commands_served(self) -> None:
         if self._tasks:
@@ -133,6 +165,8 @@ class Host:
         if isinstance(message, Batch):
             self.battle.receive(message, self._clock())
             self._flush(always=True)
+        elif isinstance(message, Load):
+            self.overlay_cpu = message.cpu
         elif isinstance(message, Parting):
             self._part()
         elif self._parted:
@@ -158,7 +192,11 @@ class Host:
 
     @property
     def has_books_to_keep(self) -> bool:
-        return bool(self.battle.roster.unstored or self._unsettled)
+        return self.unpaid > 0
+
+    @property
+    def unpaid(self) -> int:
+        return len(self.battle.roster.unstored) + len(self._unsettled)
 
     async def store_sealed(self, now: float) -> None:
         """Raises StoreError; what was not stored waits for the next call."""
@@ -194,6 +232,8 @@ class Host:
 
     async def _serve(self, waiting: _Waiting) -> str | None:
         dispatch = self.battle.dispatch
+        if self.moderation.bars(waiting.viewer) and not waiting.viewer.moderator:
+            return BARRED
         try:
             await self.desk.serve(waiting.viewer, waiting.command, waiting.source)
         except NotPossibleError as error:
@@ -209,7 +249,12 @@ class Host:
             if viewer.ticket and not any(outcome.ticket == viewer.ticket for outcome in dispatch.outcomes):
                 dispatch.outcomes.append(Outcome(viewer.user_id, viewer.ticket, "done"))
             return None
-        tell = dispatch.answer if isinstance(waiting.command, Ask | Link) else dispatch.notify
+        tell = (
+            dispatch.answer
+            if isinstance(waiting.command, Ask | Link)
+            or (isinstance(waiting.command, Keep) and waiting.viewer.moderator)
+            else dispatch.notify
+        )
         tell(waiting.viewer, declined, good=False)
         return declined
 

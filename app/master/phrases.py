@@ -18,6 +18,16 @@ FATES = {
     Fate.DEFERRED: "starts after this wave",
     Fate.REFUSED: "could not be done",
 }
+# The same, to fit over a hero's head.
+BRIEFLY = {
+    Fate.CROWDED_OUT: "queue full",
+    Fate.EXPIRED: "no target",
+    Fate.TARGET_GONE: "gone",
+    Fate.CANCELLED: "house rule",
+    Fate.NO_WORK: "no work",
+    Fate.DEFERRED: "after the wave",
+    Fate.REFUSED: "cannot",
+}
 _REASONS = {
     Why.ORDER: "it was ordered",
     Why.POLICY: "it fits your attack policy",

@@ -8,6 +8,7 @@ from pathlib import Path
 from app.config import Settings
 from app.master import saving
 from app.master.battle import Battle
+from app.protocol import Staging
 from app.store import players
 from app.store.database import Database
 
@@ -45,6 +46,9 @@ async def resume(path: Path, fresh: Battle, settings: Settings, database: Databa
         battle = saving.restore(saved, fresh.catalog, settings, fresh.referee.channel)
         for profile in profiles.values():
             battle.roster.update(profile, in_wave=battle.assault is not None)
+        # A game that starts paused or hidden would look broken.
+        if battle.schedule.staging != Staging():
+            battle.stage(paused=False, hidden=False, layout="")
         battle.roster.absent = set() if same_stream else set(battle.roster.heroes)
         logger.info("The battle carries on where it stopped. Heroes on the field: %d.", len(saved.heroes))
         return battle

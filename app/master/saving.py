@@ -8,6 +8,7 @@ from msgspec import Struct
 from app.config import Settings
 from app.master.assault import Assault, AssaultState
 from app.master.battle import Battle, Schedule
+from app.master.festivities import FestivitiesState
 from app.master.garrison import GarrisonState
 from app.master.referee import RefereeState
 from app.master.roster import Hero, Queued
@@ -49,6 +50,7 @@ class SavedBattle(Struct):
     assault: AssaultState | None
     last_command_id: int
     open_commands: list[tuple[int, int, str, str]]
+    festivities: FestivitiesState = msgspec.field(default_factory=FestivitiesState)
 
     def fits(self, catalog: Catalog, settings: Settings) -> bool:
         """Under other rules the fight could not be audited, so only the heroes carry over."""
@@ -78,6 +80,7 @@ def save(battle: Battle, now: float) -> bytes:
         battle.assault.state if battle.assault else None,
         battle.dispatch.last_command_id,
         [(command_id, *opened) for command_id, opened in battle.dispatch.open.items()],
+        battle.festivities.state,
     )
     return b"%s%d\n%s" % (_MAGIC, FORMAT_VERSION, zlib.compress(msgspec.msgpack.encode(saved), 1))
 
@@ -105,7 +108,7 @@ def restore(saved: SavedBattle, catalog: Catalog, settings: Settings, channel: s
         h.profile.user_id: Hero(h.profile, fighters[h.unit], h.standing, h.queue) for h in saved.heroes
     }
     battle.roster.away = saved.away
-    battle.garrison.state = saved.garrison
+    battle.garrison.state, battle.festivities.state = saved.garrison, saved.festivities
     battle.council.vote_opened_ms = saved.vote_opened_ms
     battle.assault = Assault(battle.referee, saved.assault) if saved.assault else None
     battle.dispatch.last_command_id = saved.last_command_id

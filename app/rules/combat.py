@@ -114,6 +114,11 @@ class Combat:
             if fighter.faction == faction:
                 fighter.power *= factor
 
+    def bless(self, effect: Effect) -> None:
+        for fighter in self.fighters.values():
+            if fighter.revives and fighter.hp:
+                self._afflict(fighter, fighter, effect, 1)
+
     def put_out_burns(self) -> None:
         self.state.timers = sorted(timer for timer in self.state.timers if not timer.bites)
 

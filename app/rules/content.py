@@ -332,6 +332,13 @@ class LevelRules(Entry):
     hp: Weight
 
 
+class EventRules(Entry):
+    raider: str
+    most_raiders: int = Field(ge=0, le=1000)
+    boon_factor: float = Field(ge=1, le=10)
+    boon_ms: Milliseconds
+
+
 class Content(Entry):
     factions: dict[Id, Faction]
     targeting: dict[Id, Targeting]
@@ -352,6 +359,7 @@ class Content(Entry):
     combat: CombatRules
     rewards: RewardRules
     levels: LevelRules
+    events: EventRules
 
 
 def content_hash(content_json: str) -> str:

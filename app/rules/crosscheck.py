@@ -28,6 +28,7 @@ def mistakes(content: Content) -> Iterator[Mistake]:
         )
     for name, building in content.buildings.items():
         yield from _unknown(("buildings", name, "yields"), filter(None, [building.yields]), content.materials)
+    yield from _unknown(("events", "raider"), [content.events.raider], content.militia)
     yield from _unknown(("waves", "militia"), [content.waves.militia], content.militia)
     yield from _clashes(content, ("items", "gear", "materials"))
     belt: dict[int, str] = {}

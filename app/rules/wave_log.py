@@ -8,6 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from app.rules.combat import Combat, CombatState
+from app.rules.content import Effect
 from app.rules.fighter import Fighter
 from app.rules.outcomes import Message, Request, Work
 from app.rules.payout import Budget
@@ -59,6 +60,13 @@ class Enrage(Message):
     factor: float
 
 
+class Boon(Message):
+    """A buff for every living defender."""
+
+    factor: float
+    duration_ms: int
+
+
 class Undertake(Message):
     """The stockpile pays for a project, and work on it opens."""
 
@@ -79,7 +87,7 @@ class Close(Message):
     state_digest: str
 
 
-MasterEntry = Enter | Exit | Restock | Enrage | Undertake | Pause
+MasterEntry = Enter | Exit | Restock | Enrage | Boon | Undertake | Pause
 LogEntry = Request | Work | MasterEntry | Close
 
 
@@ -105,6 +113,8 @@ def carry_out(combat: Combat, entry: MasterEntry) -> None:
             combat.fighters[unit].items = dict(items)
         case Enrage(faction, factor):
             combat.enrage(faction, factor)
+        case Boon(factor, duration_ms):
+            combat.bless(Effect(kind="buff", factor=factor, duration_ms=max(1, duration_ms)))
         case Undertake(_, cost, site, work):
             state = combat.state
             state.stock |= {

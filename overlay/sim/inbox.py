@@ -2,7 +2,20 @@
 
 from typing import Literal
 
-from app.protocol import Cheer, Credits, Event, Ordered, Phase, Retreat, Spawned, Told, TownNews, WaveEnded
+from app.protocol import (
+    Cheer,
+    Credits,
+    Event,
+    Ordered,
+    Phase,
+    Retract,
+    Retreat,
+    Spawned,
+    Staging,
+    Told,
+    TownNews,
+    WaveEnded,
+)
 from app.rules.outcomes import (
     Accepted,
     Afflicted,
@@ -15,7 +28,7 @@ from app.rules.outcomes import (
     Revived,
     Worked,
 )
-from overlay.frame import Amount, Bubble, Credit, Cue, Headline, Moment, Recap
+from overlay.frame import Amount, Bubble, Credit, Cue, Headline, Moment, Recap, Retraction
 from overlay.sim import asking, spawning, squads, viewers, work
 from overlay.sim.arrays import NONE
 from overlay.sim.world import World
@@ -59,6 +72,10 @@ def apply(world: World, event: Event) -> None:
             _enter_phase(world, event)
         case TownNews():
             world.town = event
+        case Staging():
+            world.staging = event
+        case Retract(name):
+            _show(world, Retraction(world.now_ms, name))
         case Cheer(unit, kind, text, tier):
             if kind == "spotlight" and unit in slot_of:
                 world.units.commanded_ms[slot_of[unit]] = world.now_ms

@@ -30,6 +30,9 @@ def spawn(world: World, spawned: Spawned) -> None:
         world.materials.get(spawned.carries, NONE),
     )
     units.work_ready_ms[slot] = max(units.work_ready_ms[slot], spawned.ready_at_ms.get(WORK_TIMER, 0))
+    world.banners.pop(spawned.unit, None)
+    if spawned.banner:
+        world.banners[spawned.unit] = spawned.banner
     if player := spawned.player:
         world.players[spawned.unit] = player
         tactics.learn(world, slot, [When.model_validate(tactic) for tactic in player.tactics])
@@ -104,7 +107,7 @@ def remove(world: World, slot: int) -> None:
     units = world.units
     units.alive[slot] = False
     _let_go_of(world, slot, killed=False)
-    for by_unit in (world.players, world.plans, world.shelves, world.tactics, world.rallies):
+    for by_unit in (world.players, world.banners, world.plans, world.shelves, world.tactics, world.rallies):
         by_unit.pop(int(units.id[slot]), None)
     squad, building = int(units.squad[slot]), bool(units.building[slot])
     units.remove(slot)

@@ -6,7 +6,7 @@ import msgspec
 import numpy as np
 from msgspec import Struct
 
-from app.protocol import Decree, Phase, Player, Report, TownNews
+from app.protocol import Decree, Phase, Player, Report, Staging, TownNews
 from app.rules.commands import When
 from app.rules.field import Point
 from overlay.sim.world import Order, Pending, Shelf, Squad, Telegraph, World
@@ -14,7 +14,7 @@ from overlay.sim.world import Order, Pending, Shelf, Squad, Telegraph, World
 FORMAT_VERSION = 1
 _PLAIN = (
     "tick", "phase", "town", "players", "squads", "telegraphs", "plans", "shelves", "rallies",
-    "turns", "town_changed", "building_fell", "at_ease", "reports", "decrees",
+    "turns", "town_changed", "building_fell", "at_ease", "reports", "decrees", "staging", "banners",
 )  # fmt: skip
 
 
@@ -38,6 +38,8 @@ class _Stash(Struct):
     at_ease: bool
     reports: list[Report]
     decrees: list[Decree]
+    staging: Staging = msgspec.field(default_factory=Staging)
+    banners: dict[int, Player] = {}
 
 
 class StashError(Exception):

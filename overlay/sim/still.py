@@ -1,5 +1,6 @@
 """Copy the world into a frame for a view."""
 
+import msgspec
 import numpy as np
 
 from app.protocol import Ballot
@@ -29,19 +30,20 @@ class Camera:
         self._world = world
         self._looks = [self._look(kind) for kind in world.kinds.kinds]
         self._town: tuple[object, TownStatus] = None, TownStatus()
-        self._players = dict(world.players)
+        self._players = world.players | world.banners
         self._plates = self._nameplates()
 
     def frame(self) -> Frame:
         world, units = self._world, self._world.units
         slots = np.flatnonzero(units.id)
-        if self._players != world.players:
-            self._players, self._plates = dict(world.players), self._nameplates()
+        if self._players != world.players | world.banners:
+            self._players, self._plates = world.players | world.banners, self._nameplates()
         marks = (units.condition_until_ms[slots] > world.now_ms) @ _MARK_BITS
         marks += units.siege[slots] * int(Mark.SIEGE) + units.retreating[slots] * int(Mark.RETREATING)
         marks += units.own_order[slots] * int(Mark.OWN_ORDER) + (units.task[slots] == Task.HOLD) * int(
             Mark.HOLDING
         )
+        marks += (units.task[slots] >= Task.GATHER) * int(Mark.WORKER)
         pose, since_ms = self._poses(slots)
         return Frame(
             time_ms=world.now_ms,
@@ -77,7 +79,7 @@ class Camera:
     def _nameplates(self) -> dict[int, Nameplate]:
         return {
             unit: Nameplate(p.user_id, p.name, p.login, p.colour, p.level, p.weapon_tier, p.armour_tier)
-            for unit, p in self._world.players.items()
+            for unit, p in (self._world.players | self._world.banners).items()
         }
 
     def _poses(self, slots: Slots) -> tuple[Ints, Ints]:
@@ -109,7 +111,16 @@ class Camera:
         boss = next((kind.spec.name for kind in coming if kind.role == "boss"), "")
         heroes = len(world.players)
         return Status(
-            phase.name, phase.wave, phase.starts_ms, left, keep_health, heroes, sprites, boss, phase.enraged
+            phase.name,
+            phase.wave,
+            phase.starts_ms,
+            left,
+            keep_health,
+            heroes,
+            sprites,
+            boss,
+            phase.enraged,
+            *msgspec.structs.astuple(world.staging),
         )
 
     def _town_status(self) -> TownStatus:

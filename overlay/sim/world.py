@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 from msgspec import Struct
 
-from app.protocol import Decree, Fate, Phase, Player, Report, TownNews
+from app.protocol import Decree, Fate, Phase, Player, Report, Staging, TownNews
 from app.rules.catalog import KEEP, Catalog
 from app.rules.commands import When
 from app.rules.field import Point
@@ -97,6 +97,8 @@ class World:
         self.pending: dict[tuple[int, int], Pending] = {}  # by unit id and action
         self.telegraphs: list[Telegraph] = []
         self.town = TownNews()
+        self.staging = Staging()
+        self.banners: dict[int, Player] = {}
         self.plans: dict[int, list[Order]] = {}  # by unit id; the first is the present order
         self.shelves: dict[int, Shelf] = {}
         self.tactics: dict[int, list[When]] = {}

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from app.config import ChatSettings
 from app.rules.field import ROWS
-from overlay.frame import Amount, Bubble, Burst, Frame, Headline, Moment, Recap, Scene, Shot
+from overlay.frame import Amount, Bubble, Burst, Frame, Headline, Moment, Recap, Retraction, Scene, Shot
 from overlay.view import buildings, dangers, ground, hints, hud, town, walkers
 from overlay.view.amounts import Amounts
 from overlay.view.commander import Commander
@@ -32,8 +33,8 @@ class Picture:
 
 
 class Composer:
-    def __init__(self, prefix: str, commander: Commander) -> None:
-        self._prefix, self._commander = prefix, commander
+    def __init__(self, chat: ChatSettings, commander: Commander) -> None:
+        self._chat, self._commander = chat, commander
         self._labels = Labels()
         self._crowd = CrowdSize()
         self._elbow_room = ElbowRoom()
@@ -52,6 +53,10 @@ class Composer:
         frame, labels, room = scene.frame, self._labels, Room(projection)
         elapsed_s, self._clock_s = clock_s - self._clock_s, clock_s
         self._news.hear([cue for cue in scene.cues if isinstance(cue, Headline)], frame, clock_s)
+        for retraction in (cue for cue in scene.cues if isinstance(cue, Retraction)):
+            self._news.retract(retraction.name)
+        if frame and frame.status.hidden:
+            return Picture(projection, NO_QUADS, labels.end_frame())
         feed = self._news.feed(projection, room)
         banner = self._news.banner(projection, room, scene.notice, clock_s)
         # In a wave the grid steps back, so that the fighters are what one sees.
@@ -60,7 +65,7 @@ class Composer:
             projection.magnified(ground.backdrop(whole)),
             ground.cell_names(projection, labels, range(ROWS), chalk),
         ]
-        hint, card = hints.hint_for(frame, self._prefix, clock_s), NO_QUADS
+        hint, card = hints.hint_for(frame, self._chat, clock_s), NO_QUADS
         if frame is not None:
             stage = self._set_stage(scene, frame, projection, elapsed_s)
             self._commander.see(stage, clock_s)
@@ -89,7 +94,7 @@ class Composer:
         card = furniture.card(self._labels, room)
         if not len(card):
             card = self._honours.card(stage, self._labels, room)
-        return card if len(card) else town.ballot(stage, self._labels, room, self._prefix)
+        return card if len(card) else town.ballot(stage, self._labels, room, self._chat)
 
     def _battle(self, stage: Stage, furniture: Furniture, room: Room) -> list[Quads]:
         labels = self._labels

@@ -1,5 +1,6 @@
 """The line at the bottom right that teaches the commands."""
 
+from app.config import ChatSettings
 from overlay.frame import Frame
 from overlay.view import colours
 from overlay.view.labels import Labels
@@ -41,11 +42,12 @@ def _hints(frame: Frame, turn: int) -> list[Hint]:
     return [hint for start in range(0, len(hints), 3) for hint in (join, *hints[start : start + 3])]
 
 
-def hint_for(frame: Frame | None, prefix: str, clock_s: float) -> Hint:
+def hint_for(frame: Frame | None, chat: ChatSettings, clock_s: float) -> Hint:
     turn = int(clock_s / HINT_S)
     hints = [_RESTING] if frame is None or frame.status.phase == "rest" else _hints(frame, turn)
+    hints = [hint for hint in hints if chat.word_for(hint[0].split()[0])] or hints
     command, meaning = hints[turn % len(hints)]
-    return prefix + command, meaning
+    return chat.reworded(chat.prefix + command), meaning
 
 
 def draw(projection: Projection, labels: Labels, hint: Hint) -> Quads:

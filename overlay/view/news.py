@@ -26,6 +26,7 @@ _LINE_STEP = 21
 class _Item:
     lines: list[str]
     colour: Colour
+    said: str  # before any name was swapped or line wrapped
     shown_s: float = 0.0
 
     @property
@@ -56,11 +57,17 @@ class News:
         ]
         for headline in [h for h in fresh if h.banner][-1:]:
             colour = colours.GOLD if headline.tone == "plain" else colours.TONES[headline.tone]
-            self._banner = _Item([_writable(headline.text, frame)], colour, clock_s)
+            self._banner = _Item([_writable(headline.text, frame)], colour, headline.text, clock_s)
         for headline in [h for h in fresh if not h.banner][-_MOST_WAITING:]:
             lines = wrapped(_writable(headline.text, frame), _FEED_WIDTH)[:_MOST_LINES]
-            self._waiting.append(_Item(lines, colours.TONES[headline.tone]))
+            self._waiting.append(_Item(lines, colours.TONES[headline.tone], headline.text))
         self._advance(clock_s)
+
+    def retract(self, name: str) -> None:
+        self._waiting = deque((item for item in self._waiting if name not in item.said), _MOST_WAITING)
+        self._shown = [item for item in self._shown if name not in item.said]
+        if self._banner and name in self._banner.said:
+            self._banner = None
 
     def _advance(self, clock_s: float) -> None:
         self._shown = [item for item in self._shown if clock_s - item.shown_s < item.reading_s + 5]

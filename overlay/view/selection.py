@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 import numpy as np
 
-from overlay.frame import Mark, Pose
+from overlay.frame import Mark
 from overlay.view.quads import Rows
 from overlay.view.stage import Stage
 
@@ -42,8 +42,7 @@ class Selection:
 
     def take_army(self, stage: Stage) -> None:
         frame = stage.frame
-        carrying = (frame.carrying >= 0) & (frame.status.phase != "wave")
-        busy = (frame.pose == Pose.WORK) | carrying | (frame.marks & Mark.OWN_ORDER > 0)
+        busy = frame.marks & (Mark.WORKER | Mark.OWN_ORDER) > 0
         self.replace(frame.ids[stage.defender & stage.alive & ~busy].tolist())
 
     def store(self, group: str) -> None:

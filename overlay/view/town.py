@@ -1,5 +1,6 @@
 """The town's economy in the HUD: the stockpile, the project and the vote."""
 
+from app.config import ChatSettings
 from overlay.frame import Offer, TownStatus
 from overlay.view import cards, colours
 from overlay.view.cards import Line
@@ -48,7 +49,7 @@ def stockpile(town: TownStatus, labels: Labels, room: Room, at: Box) -> tuple[Qu
     return joined([cards.panel(room, at._replace(width=x - at.left)), *parts]), x
 
 
-def ballot(stage: Stage, labels: Labels, room: Room, prefix: str) -> Quads:
+def ballot(stage: Stage, labels: Labels, room: Room, chat: ChatSettings) -> Quads:
     """The leading projects, each by the word that votes for it. The one that comes next is lit."""
     town = stage.frame.town
     if not town.offers or stage.frame.status.phase != "break":
@@ -61,6 +62,8 @@ def ballot(stage: Stage, labels: Labels, room: Room, prefix: str) -> Quads:
     title = (
         Line("The streamer chose what is next", colours.GOLD)
         if town.overruled
-        else Line(f"{prefix}vote {leading[0].id}", colours.LIME, note="what to build next")
+        else Line(
+            chat.reworded(f"{chat.prefix}vote {leading[0].id}"), colours.LIME, note="what to build next"
+        )
     )
     return cards.card(stage.projection, labels, room, title, lines)

@@ -5,7 +5,7 @@ import time
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from app.config import OverlaySettings
+from app.config import ChatSettings, OverlaySettings
 from app.rules.field import Point
 from app.toml_files import typed_path
 from overlay.art.replacements import atlas_with
@@ -34,11 +34,12 @@ class GameWindow:
         screen: "Screen",
         renderer: "Renderer",
         settings: OverlaySettings,
-        prefix: str,
+        chat: ChatSettings,
         sound: Sound | None,
     ) -> None:
         self._screen, self._renderer, self._settings = screen, renderer, settings
-        self._prefix, self._sound = prefix, sound
+        self._chat, self._sound = chat, sound
+        self._layout_called = ""
         self._layout: Layout = settings.layout
         self._projection = Projection.fit(settings.layout, settings.width, settings.height)
 
@@ -56,7 +57,7 @@ class GameWindow:
         screen, size = self._screen, (self._settings.width, self._settings.height)
         try:
             commander = Commander(self._settings.keys, feed.send)
-            composer = Composer(self._prefix, commander)
+            composer = Composer(self._chat, commander)
             # pyglet holds its handlers weakly.
             controls = Controls(commander, self._to_point, self._flip_layout)
             screen.push_handlers(controls)
@@ -65,8 +66,9 @@ class GameWindow:
                 screen.switch_to()
                 # A minimised window has no size, and keeps its last.
                 size = now if min(now := screen.get_framebuffer_size()) > 0 else size
-                self._projection = Projection.fit(self._layout, *size)
                 scene, clock_s = feed.scene(), time.perf_counter() - opened_s
+                self._heed_moderators(scene.frame.status.layout if scene.frame else "")
+                self._projection = Projection.fit(self._layout, *size)
                 picture = composer.compose(scene, self._projection, clock_s)
                 self._renderer.draw(picture, screen.ctx.screen, size)
                 screen.flip()
@@ -80,6 +82,12 @@ class GameWindow:
                 self._renderer.photograph(picture, size).save(screenshot, "PNG")
         finally:
             screen.close()
+
+    def _heed_moderators(self, layout: str) -> None:
+        """Only when their choice changes, so that the streamer's key still works."""
+        if layout and layout != self._layout_called:
+            self._layout_called = layout
+            self.switch_layout("arena" if layout == "arena" else "strip")
 
     def _flip_layout(self) -> None:
         self.switch_layout("arena" if self._layout == "strip" else "strip")
@@ -100,7 +108,7 @@ class GameWindow:
                 return True
 
 
-def open_window(settings: OverlaySettings, *, prefix: str = "!") -> GameWindow:
+def open_window(settings: OverlaySettings, *, chat: ChatSettings | None = None) -> GameWindow:
     """Raises NoDisplayError when there is no display, no OpenGL library or no OpenGL 3.3.
 
     Raises InputError for a sprite folder or a PNG that cannot be used.
@@ -124,7 +132,9 @@ def open_window(settings: OverlaySettings, *, prefix: str = "!") -> GameWindow:
         if screen is not None:
             screen.close()
         raise NoDisplayError(_cause(error)) from error
-    return GameWindow(screen, renderer, settings, prefix, _sound() if settings.sound else None)
+    return GameWindow(
+        screen, renderer, settings, chat or ChatSettings(), _sound() if settings.sound else None
+    )
 
 
 def _sound() -> Sound:

@@ -21,7 +21,7 @@ UNITS = (
     militia((42, 24)),
     monster("orc", (60, 20), number=3, health=0.5, summary="Hits hard."),
     building("barracks", (14, 22, 20, 26), rally=(26, 28)),
-    militia((50, 4), carrying=0),
+    militia((50, 4), marks=Mark.WORKER),
     hero("cy", (56, 4), marks=Mark.OWN_ORDER),
     hero("di", (33, 10), pose=Pose.DEAD),
 )

@@ -55,7 +55,7 @@ def test_a_flyer_is_above_its_shadow():
 
 def test_every_pose_and_mark_looks_different():
     states = [{"pose": pose} for pose in Pose] + [
-        {"marks": mark} for mark in Mark if mark not in (Mark.OWN_ORDER, Mark.HOLDING)
+        {"marks": mark} for mark in Mark if mark not in (Mark.OWN_ORDER, Mark.HOLDING, Mark.WORKER)
     ]
     pictures = {View().show(scene([hero(**state)])).picture.quads.tobytes() for state in states}
     assert len(pictures) == len(states)

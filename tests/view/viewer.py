@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from app.config import KeySettings
+from app.config import ChatSettings, KeySettings
 from overlay.art import lettering
 from overlay.art.atlas import bake
 from overlay.art.palette import COMPLEXIONS
@@ -18,11 +18,11 @@ from tests.support.scenes import CLASSES
 class View:
     """Composes scenes, and finds sprites and text among the quads."""
 
-    def __init__(self, layout="arena", prefix="!", **keys):
+    def __init__(self, layout="arena", prefix="!", chat=None, **keys):
         self.projection = Projection.fit(layout, 1280, 720)
         self.sent = []
         self.commander = Commander(KeySettings(**keys), self.sent.append)
-        self._composer = Composer(prefix, self.commander)
+        self._composer = Composer(chat or ChatSettings(prefix=prefix), self.commander)
         self._rendered = {}
 
     def show(self, shown, clock_s=0.0, frames=1):

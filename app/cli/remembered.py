@@ -1,0 +1,55 @@
+"""What the game remembers in the data folder: their channel, and the control page's token."""
+
+import html
+import json
+import os
+import secrets
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+FILE_NAME = "remembered.json"
+
+
+@dataclass(frozen=True)
+class Remembered:
+    channel: str = ""
+    control_token: str = field(default_factory=lambda: secrets.token_urlsafe(32), repr=False)
+
+
+def recall(data_dir: Path) -> Remembered:
+    """A missing or spoilt file only means that the streamer is asked again."""
+    try:
+        stored = json.loads((data_dir / FILE_NAME).read_text(encoding="utf-8-sig"))
+        channel, token = stored["channel"], stored["control_token"]
+    except (OSError, ValueError, LookupError, TypeError):
+        return Remembered()
+    return (
+        Remembered(channel, token)
+        if isinstance(channel, str) and isinstance(token, str) and token
+        else Remembered()
+    )
+
+
+def remember(data_dir: Path, remembered: Remembered) -> None:
+    """Raises OSError."""
+    _write_private(data_dir / FILE_NAME, json.dumps(asdict(remembered)))
+
+
+def write_door(folder: Path, address: str, token: str) -> Path:
+    """A page that opens the control page, so that its token is never printed. Raises OSError."""
+    target = html.escape(f"{address}/control#{token}")
+    path = folder / "control.html"
+    _write_private(
+        path, f'<!doctype html><meta http-equiv="refresh" content="0;url={target}"><title>Chatkeep</title>'
+    )
+    return path
+
+
+def _write_private(path: Path, text: str) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_suffix(".new")
+    with os.fdopen(
+        os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w", encoding="utf-8"
+    ) as file:
+        file.write(text)
+    draft.replace(path)

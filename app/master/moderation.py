@@ -1,0 +1,152 @@
+"""Who may play and be shown, and the moderators' `keep` commands."""
+
+import contextlib
+import logging
+import time
+import unicodedata
+from collections import OrderedDict
+from collections.abc import Callable
+
+from app.config import Settings
+from app.master.battle import Battle
+from app.protocol import Retract
+from app.rules.belongings import NotPossibleError
+from app.rules.commands import Keep
+from app.rules.progress import Profile
+from app.rules.viewer import Viewer
+from app.store import bans, players
+from app.store.database import Database, StoreError
+
+logger = logging.getLogger(__name__)
+_TWITCH, _BLOCKED = "twitch", "blocked"
+_SUBSCRIBERS_REMEMBERED = 50_000
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).casefold()
+
+
+class Moderation:
+    def __init__(self, battle: Battle, database: Database, settings: Settings) -> None:
+        self._battle = battle
+        self._database = database
+        self._channel = battle.referee.channel
+        self._layout = settings.overlay.layout
+        self._subscribers_only = settings.chat.subscribers_only
+        self._blocklist = [_folded(word) for word in settings.chat.name_blocklist]
+        self._bans: bans.Bans = {}
+        self._subscribers: OrderedDict[str, None] = OrderedDict()
+        self.wall_clock: Callable[[], float] = time.time
+
+    async def load(self) -> None:
+        self._bans = await self._database.run(bans.load, self._channel, self.wall_clock())
+        for hero in list(self._battle.roster.heroes.values()):
+            if self.bars(hero.viewer):
+                self._take_off(hero.profile.user_id, hero.profile.name)
+
+    def bars(self, who: Viewer | Profile) -> bool:
+        for kind in (_TWITCH, _BLOCKED):
+            until = self._bans.get((who.user_id, kind), 0)
+            if until is None or until > self.wall_clock():
+                return True
+        return bool(self._blocklist) and any(
+            word in _folded(f"{who.name} {who.login}") for word in self._blocklist
+        )
+
+    def hear(self, viewer: Viewer) -> bool:
+        """Note a line of chat. True if it shows that a ban has ended; `forget_ban` then stores that."""
+        if self._subscribers_only:
+            self._subscribers.pop(viewer.user_id, None)
+            if viewer.subscriber or viewer.moderator:
+                self._subscribers[viewer.user_id] = None
+            if len(self._subscribers) > _SUBSCRIBERS_REMEMBERED:
+                self._subscribers.popitem(last=False)
+        # Twitch announces no end to a ban, but only someone who is not banned can speak.
+        ended = self._bans.pop((viewer.user_id, _TWITCH), 0) != 0
+        hero = self._battle.roster.heroes.get(viewer.user_id)
+        if hero and self.bars(viewer):
+            self._take_off(viewer.user_id, hero.profile.name)
+        return ended
+
+    async def forget_ban(self, user_id: str) -> None:
+        with contextlib.suppress(StoreError):
+            await self._database.run(bans.lift, self._channel, user_id, _TWITCH)
+
+    def check_join(self, viewer: Viewer) -> None:
+        if self._subscribers_only and viewer.user_id not in self._subscribers:
+            raise NotPossibleError(
+                f"only subscribers can join{'; say something in chat first' * bool(viewer.ticket)}"
+            )
+
+    def ban(self, user_id: str, seconds: int | None) -> None:
+        """It takes effect at once; `store_ban` then makes it last."""
+        self._bans[user_id, _TWITCH] = None if seconds is None else self.wall_clock() + seconds
+        self._battle.festivities.furl(user_id)
+        if hero := self._battle.roster.heroes.get(user_id):
+            self._take_off(user_id, hero.profile.name)
+
+    async def store_ban(self, user_id: str) -> None:
+        key = user_id, _TWITCH
+        try:
+            if key in self._bans:
+                await self._database.run(bans.add, self._channel, user_id, _TWITCH, self._bans[key])
+            if profile := (await self._database.run(players.load, [user_id])).get(user_id):
+                self._battle.referee.announce(Retract(profile.name))
+        except StoreError as error:
+            logger.warning("A ban holds for now, but could not be saved: %s.", error)
+
+    async def leaders(self, count: int) -> list[Profile]:
+        spare = len(self._bans) + count * bool(self._blocklist)
+        found = await self._database.run(players.leaders, self._channel, count + spare)
+        return [profile for profile in found if not self.bars(profile)][:count]
+
+    async def keep(self, command: Keep) -> str:
+        """Returns what was done, in words that hold no viewer's name. Raises NotPossibleError."""
+        battle, staging = self._battle, self._battle.schedule.staging
+        match command.action:
+            case "pause" | "resume":
+                battle.stage(paused=command.action == "pause")
+            case "hide" | "show":
+                battle.stage(hidden=command.action == "hide")
+            case "layout":
+                other = "arena" if (staging.layout or self._layout) == "strip" else "strip"
+                battle.stage(layout=command.subject or other)
+            case "wave":
+                if battle.schedule.phase != "break":
+                    raise NotPossibleError("a wave can be called only in a break")
+                battle.schedule.starts_ms = battle.referee.now_ms
+            case _:
+                await self._deal_with(command.action, command.subject or "")
+        return f"{command.action}: done"
+
+    async def _deal_with(self, action: str, typed: str) -> None:
+        user_id, name = await self._find(_folded(typed).lstrip("@"))
+        if action == "unblock":
+            await self._database.run(bans.lift, self._channel, user_id, _BLOCKED)
+            self._bans.pop((user_id, _BLOCKED), None)
+            return
+        if action == "kick" and user_id not in self._battle.roster.heroes:
+            raise NotPossibleError("that hero is not on the field")
+        self._take_off(user_id, name)
+        if action == "block":
+            self._bans[user_id, _BLOCKED] = None
+            await self._database.run(bans.add, self._channel, user_id, _BLOCKED, None)
+
+    async def _find(self, wanted: str) -> tuple[str, str]:
+        """Those on the field come first, since an old account may be stored under the same name."""
+        present = [
+            (h.profile.user_id, h.profile.login, h.profile.name) for h in self._battle.roster.heroes.values()
+        ]
+        for stored in (False, True):
+            for user_id, login, name in (
+                await self._database.run(bans.names, self._channel) if stored else present
+            ):
+                if wanted in (login, _folded(name)):
+                    return user_id, name
+        raise NotPossibleError("nobody by that name has played here")
+
+    def _take_off(self, user_id: str, name: str) -> None:
+        if user_id in self._battle.roster.heroes:
+            self._battle.roster.leave(user_id)
+        self._battle.town.votes.pop(user_id, None)
+        self._battle.referee.announce(Retract(name))

@@ -1,0 +1,113 @@
+"""The streamer's control page and its routes. Behind a tunnel every peer is local, so all need the token."""
+
+import hmac
+from pathlib import Path
+from typing import Protocol
+
+from aiohttp import web
+from pydantic import BaseModel, Field, ValidationError
+
+from app.rules.commands import Keep
+from extension_api.auth import bearer_token
+from extension_api.errors import ApiError
+
+_PAGE = Path(__file__).with_name("control_page")
+_FILES = {"": "index.html", "control.js": "control.js", "control.css": "control.css"}
+_TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css"}
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'",
+    "Referrer-Policy": "no-referrer",
+    "Cache-Control": "no-store",
+}
+
+
+class Trouble(BaseModel):
+    at: float
+    text: str
+
+
+class ControlState(BaseModel):
+    channel: str  # empty in a demo
+    can_choose_channel: bool
+    chat_connected: bool
+    chat: str
+    window_connected: bool
+    paused: bool
+    hidden: bool
+    phase: str
+    wave: int
+    heroes: list[str]
+    units: int
+    lag_ms: int
+    service_cpu: float  # shares of one core
+    overlay_cpu: float
+    unpaid: int
+    troubles: list[Trouble]
+
+
+class ChannelChoice(BaseModel):
+    channel: str = Field(min_length=1, max_length=200)
+
+
+class Controls(Protocol):
+    token: str
+
+    def state(self) -> ControlState: ...
+
+    async def keep(self, command: Keep) -> str | None:
+        """The reason, if it is declined."""
+
+    def choose_channel(self, typed: str) -> None:
+        """Raises ApiError."""
+
+
+def add_control(app: web.Application, controls: Controls) -> None:
+    def authorise(request: web.Request) -> None:
+        # A Stream Deck's own Website action can send no header.
+        token = request.query.get("token") or bearer_token(request)
+        if not hmac.compare_digest(token.encode(errors="replace"), controls.token.encode()):
+            raise ApiError(401, "bad_token", "This is not the control page's token.")
+
+    async def page(request: web.Request) -> web.StreamResponse:
+        if (name := request.match_info.get("file", "")) not in _FILES:
+            raise web.HTTPNotFound
+        path = _PAGE / _FILES[name]
+        return web.FileResponse(
+            path, headers={**_HEADERS, "Content-Type": f"{_TYPES[path.suffix]}; charset=utf-8"}
+        )
+
+    async def state(request: web.Request) -> web.Response:
+        authorise(request)
+        return web.json_response(text=controls.state().model_dump_json(), headers=_HEADERS)
+
+    async def keep(request: web.Request) -> web.Response:
+        authorise(request)
+        try:
+            command = Keep.model_validate(
+                {"action": request.match_info["action"], "subject": request.query.get("subject")}
+            )
+        except ValidationError as error:
+            raise ApiError(422, "malformed", error.errors()[0]["msg"].removeprefix("Value error, ")) from None
+        if declined := await controls.keep(command):
+            raise ApiError(409, "not_possible", declined)
+        return web.json_response({"done": command.action}, headers=_HEADERS)
+
+    async def channel(request: web.Request) -> web.Response:
+        authorise(request)
+        try:
+            choice = ChannelChoice.model_validate_json(await request.read())
+        except ValidationError:
+            raise ApiError(422, "malformed", "Type your channel's name.") from None
+        controls.choose_channel(choice.channel)
+        return web.json_response({"done": "channel"}, status=202)
+
+    app.add_routes(
+        [
+            web.get("/control", page),
+            web.get("/control/{file}", page),
+            web.get("/api/v1/control", state),
+            web.put("/api/v1/control/channel", channel),
+            web.post("/api/v1/control/keep/{action}", keep),
+            web.get("/api/v1/control/keep/{action}", keep, allow_head=False),
+        ]
+    )
