@@ -1,22 +1,13 @@
 """The zip that a streamer uploads to Twitch."""
 
-import html
 import io
 import ipaddress
 import re
 import zipfile
-from string import Template
 from urllib.parse import urlsplit
 
-from extension_api.pages import Art, web_files
+from extension_api.pages import VIEWS, Art, view_page, web_files
 
-# By the name of the field in Twitch's developer console.
-VIEWS = {
-    "Panel Viewer Path": "panel.html",
-    "Video - Fullscreen View Path": "video_overlay.html",
-    "Mobile View Path": "mobile.html",
-    "Config Path": "config.html",
-}
 MOBILE_LIMIT_BYTES = 1_000_000
 # Twitch reviews every file, and forbids keyboard shortcuts.
 _NOT_FOR_TWITCH = {"play.js", "overlay.js", "ui/hotkeys.js", "ui/link.js", "ui/hints.js", "style/overlay.css"}
@@ -66,9 +57,7 @@ def extension_files(origin: str, art: Art) -> dict[str, bytes]:
         for name, body in source.items()
         if not name.endswith(".html") and name not in _NOT_FOR_TWITCH
     }
-    for path in VIEWS.values():
-        page = Template(source.get(path, source["extension.html"]).decode())
-        files[path] = page.substitute(server=html.escape(origin), view=path.removesuffix(".html")).encode()
+    files |= {path: view_page(source, path, origin) for path in VIEWS.values()}
     if (size := sum(map(len, files.values()))) > MOBILE_LIMIT_BYTES:
         raise BundleError(
             f"The Extension comes to {size // 1000} kB, and Twitch allows 1000 kB on phones. "

@@ -1,18 +1,27 @@
-"""/play, /overlay and the files that they load."""
+"""/play, /overlay, the Extension's views for Twitch's Local Test, and the files that they load."""
 
 import asyncio
 import hashlib
+import html
 import json
 import re
 from collections.abc import Callable
 from pathlib import Path, PurePosixPath
+from string import Template
 from typing import Any
 
-from aiohttp import hdrs, web
+from aiohttp import web
 
 Art = Callable[[], tuple[bytes, dict[str, Any]]]
 
 FOLDER = Path(__file__).with_name("web")
+# By the name of the field in Twitch's developer console.
+VIEWS = {
+    "Panel Viewer Path": "panel.html",
+    "Video - Fullscreen View Path": "video_overlay.html",
+    "Mobile View Path": "mobile.html",
+    "Config Path": "config.html",
+}
 # Our own table: on Windows the registry's often calls a script plain text, and browsers then refuse it.
 _TYPES = {
     ".html": "text/html; charset=utf-8",
@@ -23,8 +32,14 @@ _TYPES = {
     ".woff": "font/woff",
 }
 _POLICY = (
-    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; font-src 'self'; "
-    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; connect-src 'self'"
+    "default-src 'none'; style-src 'self'; img-src 'self'; font-src 'self'; "
+    "base-uri 'none'; form-action 'none'"
+)
+_OWN_PAGE = "script-src 'self'; frame-ancestors 'none'; connect-src 'self'"
+_INSIDE_TWITCH = (
+    "script-src 'self' https://extension-files.twitch.tv; "
+    "frame-ancestors https://*.twitch.tv https://*.ext-twitch.tv; "
+    "connect-src 'self' https://*.twitch.tv wss://*.twitch.tv"
 )
 
 
@@ -39,6 +54,12 @@ def web_files(art: Art) -> dict[str, bytes]:
     return files | {"atlas.png": picture, "atlas.json": json.dumps(index, separators=(",", ":")).encode()}
 
 
+def view_page(files: dict[str, bytes], path: str, server: str) -> bytes:
+    """One of VIEWS. With no `server`, it talks to the one that it came from."""
+    page = Template(files.get(path, files["extension.html"]).decode())
+    return page.substitute(server=html.escape(server), view=path.removesuffix(".html")).encode()
+
+
 class _Pages:
     def __init__(self, art: Art) -> None:
         self._art = art
@@ -46,33 +67,42 @@ class _Pages:
         self._loading = asyncio.Lock()
 
     async def page(self, request: web.Request) -> web.Response:
-        response = await self._answer(request, f"{request.path.lstrip('/')}.html")
-        # Older Safari does not count a page's own sockets as 'self'.
-        plain_host = re.fullmatch(r"[\w.-]+(:\d+)?", request.host, re.ASCII)
-        sockets = f" ws://{request.host} wss://{request.host}" if plain_host else ""
-        response.headers["Content-Security-Policy"] = _POLICY + sockets
-        response.headers["Referrer-Policy"] = "no-referrer"
-        return response
+        return _page(request, (await self._loaded())[f"{request.path.lstrip('/')}.html"], _OWN_PAGE)
+
+    async def view(self, request: web.Request) -> web.Response:
+        if (path := request.match_info["path"]) not in VIEWS.values():
+            raise web.HTTPNotFound
+        return _page(request, view_page(await self._loaded(), path, ""), _INSIDE_TWITCH)
 
     async def file(self, request: web.Request) -> web.Response:
-        name = request.match_info["name"]
-        # A page is served only at its own route, where it has the policy.
-        if name.endswith(".html"):
+        name, files = request.match_info["name"], await self._loaded()
+        # A page is served only at its own route, where it has a policy.
+        if name not in files or name.endswith(".html"):
             raise web.HTTPNotFound
-        return await self._answer(request, name)
+        return _answer(request, files[name], PurePosixPath(name).suffix)
 
-    async def _answer(self, request: web.Request, name: str) -> web.Response:
+    async def _loaded(self) -> dict[str, bytes]:
         async with self._loading:
             self._files = self._files or await asyncio.to_thread(web_files, self._art)
-        if (body := self._files.get(name)) is None:
-            raise web.HTTPNotFound
-        version = hashlib.blake2s(body, digest_size=8).hexdigest()
-        # OBS keeps its cache for ever, so it must ask whether a file has changed.
-        headers = {"ETag": f'"{version}"', "Cache-Control": "no-cache", "X-Content-Type-Options": "nosniff"}
-        if any(tag.value == version for tag in request.if_none_match or ()):
-            return web.Response(status=304, headers=headers)
-        headers[hdrs.CONTENT_TYPE] = _TYPES[PurePosixPath(name).suffix]
-        return web.Response(body=body, headers=headers)
+        return self._files
+
+
+def _page(request: web.Request, body: bytes, sources: str) -> web.Response:
+    response = _answer(request, body, ".html")
+    # Older Safari does not count a page's own sockets as 'self'.
+    plain_host = re.fullmatch(r"[\w.-]+(:\d+)?", request.host, re.ASCII)
+    sockets = f" ws://{request.host} wss://{request.host}" if plain_host else ""
+    response.headers["Content-Security-Policy"] = f"{_POLICY}; {sources}{sockets}"
+    return response
+
+
+def _answer(request: web.Request, body: bytes, suffix: str) -> web.Response:
+    version = hashlib.blake2s(body, digest_size=8).hexdigest()
+    # OBS holds on to its cache, so it must ask whether a file has changed.
+    headers = {"ETag": f'"{version}"', "Cache-Control": "no-cache", "X-Content-Type-Options": "nosniff"}
+    if any(tag.value == version for tag in request.if_none_match or ()):
+        return web.Response(status=304, headers=headers)
+    return web.Response(body=body, headers=headers | {"Content-Type": _TYPES[suffix]})
 
 
 async def _redirect(request: web.Request) -> web.Response:
@@ -90,6 +120,8 @@ def add_pages(app: web.Application, art: Art) -> None:
             web.get("/play", pages.page),
             web.get("/overlay", pages.page),
             web.get("/web/{name:.+}", pages.file),
+            web.get("/extension/{path}", pages.view),
+            web.get("/extension/web/{name:.+}", pages.file),
             *(web.get(path, _redirect) for path in ("/", "/play/", "/overlay/")),
         ]
     )

@@ -5,6 +5,7 @@ from pathlib import Path
 from app.config import Settings
 from app.toml_files import InputError, typed_path
 from extension_api import bundle
+from extension_api.pages import VIEWS
 from overlay.art.export import web_atlas
 
 
@@ -26,7 +27,8 @@ def build_extension(settings: Settings, server: str, output: Path) -> str:
         "In your Extension's version at dev.twitch.tv/console, upload it under Files, and enter:",
         "",
         "Asset Hosting",
-        *(f"  {field}: {path}" for field, path in bundle.VIEWS.items()),
+        f"  Testing Base URI: {origin}/extension/",
+        *(f"  {field}: {path}" for field, path in VIEWS.items()),
         "  Panel Height: 500",
         "",
         "Capabilities",

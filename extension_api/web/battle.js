@@ -73,7 +73,8 @@ export class Battle {
 
   /** The battle's time, for cooldowns. */
   get nowMs() {
-    return (this.field?.time_ms ?? 0) + Math.min(performance.now() - this.#arrivedAt, COAST_MS);
+    const coastMs = this.field?.status.paused ? 0 : COAST_MS;
+    return (this.field?.time_ms ?? 0) + Math.min(performance.now() - this.#arrivedAt, coastMs);
   }
 
   /** The picture runs one frame behind, so that it can glide towards the newest. */

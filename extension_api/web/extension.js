@@ -45,7 +45,7 @@ function showLauncher(art) {
     showLauncher(art);
   };
   const props = { type: "button", "aria-label": `${main.hidden ? "Open" : "Close"} Chatkeep`, onclick };
-  render(find("#launcher"), h("button", props, icon(art, "keep", 40), main.hidden ? "Play" : "Close"));
+  render(find("#launcher"), h("button", props, icon(art, "keep", 42), main.hidden ? "Play" : "Close"));
 }
 
 // It fires again with each refreshed token, and after the viewer shares their identity.

@@ -3,10 +3,11 @@
 import { Battle } from "./battle.js";
 import { ApiError, request } from "./net/api.js";
 import { Live } from "./net/live.js";
+import { rewardText } from "./words.js";
 
 const FATES_KEPT = 12;
 
-/** @typedef {{id: string, label: string, state: "sent" | Outcome["state"], text: string}} Fate */
+/** @typedef {{id: string, label: string, state: "sent" | "paid" | Outcome["state"], text: string}} Fate */
 
 export class Game {
   battle = new Battle();
@@ -20,7 +21,7 @@ export class Game {
   line = "connecting";
   /** Why the server last turned this page away. @type {Problem | null} */
   refusal = null;
-  /** The newest comes first. @type {Fate[]} */
+  /** The last to change comes first. @type {Fate[]} */
   fates = [];
   /** @type {string | null} */
   #token = null;
@@ -66,7 +67,7 @@ export class Game {
     const id = crypto.getRandomValues(new Uint32Array(3)).join("-");
     /** @type {Fate} */
     const fate = { id, label, state: "sent", text: "" };
-    this.fates = [fate, ...this.fates].slice(0, FATES_KEPT);
+    this.#report(fate);
     this.changed();
     // One at a time, so that commands arrive in the order of the presses.
     this.#sending = this.#sending.then(() => this.#deliver(fate, command));
@@ -80,10 +81,21 @@ export class Game {
       await post().catch((error) => (error.code === "unreachable" ? post() : Promise.reject(error)));
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
-      fate.state = "refused";
-      fate.text = error.message;
+      this.#report({ ...fate, state: "refused", text: error.message });
       this.changed();
     }
+  }
+
+  /** @param {Fate} fate */
+  #report(fate) {
+    this.fates = [fate, ...this.fates.filter(({ id }) => id !== fate.id)].slice(0, FATES_KEPT);
+  }
+
+  /** @param {Hero | null} hero */
+  #takeHero(hero) {
+    const [before, now] = [this.hero, hero].map((each) => each?.last_reward && rewardText(each.last_reward));
+    if (this.hero && now && now !== before) this.#report({ id: now, label: now, state: "paid", text: "" });
+    this.hero = hero;
   }
 
   /** @param {LiveMessage} message */
@@ -99,11 +111,13 @@ export class Game {
         this.line = message.online ? "online" : "offline";
         break;
       case "me":
-        this.hero = message.hero;
+        this.#takeHero(message.hero);
         break;
-      case "outcome":
-        Object.assign(this.fates.find((fate) => fate.id === message.id) ?? {}, message);
+      case "outcome": {
+        const fate = this.fates.find(({ id }) => id === message.id);
+        if (fate) this.#report({ ...fate, state: message.state, text: message.text });
         break;
+      }
       case "error":
         this.refusal = message.error;
         this.hero = null;

@@ -11,7 +11,7 @@ import { banner, feed, statusBar, threat } from "./ui/status.js";
 /** @import { Art } from "./field/art.js" */
 
 const STREAM_WIDTH = 1280;
-const layout = new URLSearchParams(location.search).get("layout") ?? "strip";
+const asked = new URLSearchParams(location.search).get("layout") ?? "strip";
 const game = new Game();
 const [main, hud] = [find("main"), find("#hud")];
 
@@ -23,17 +23,27 @@ function stockpile(art) {
   return h("div.status", {}, stock, town.project && `${town.project} ${Math.floor(town.progress * 100)}%`);
 }
 
-function ballot() {
+/** The ballot in a break, else the zones. */
+function menu() {
   const offers = game.battle.field?.status.phase === "break" ? (game.battle.cast?.town.offers ?? []) : [];
   const names = offers.slice(0, 4).map(({ id, votes }) => (votes ? `${id} (${votes})` : id));
-  const command = h("span", { "data-tone": "good" }, `${game.guide?.prefix}vote`);
-  return h("p", {}, names.length > 0 && [command, ` ${names.join(", ")}`]);
+  const [verb, words] = names.length ? ["vote", names] : ["goto", Object.keys(game.guide?.zones ?? {})];
+  return h(
+    "p",
+    {},
+    h("span", { "data-tone": "good" }, `${game.guide?.prefix}${verb}`),
+    ` ${words.join(", ")}`,
+  );
 }
 
-/** @param {Art} art */
-function draw(art) {
+/** @param {Art} art @param {FieldView} view @param {"strip" | "arena"} ownLayout */
+function draw(art, view, ownLayout) {
+  const status = game.battle.field?.status;
+  // Moderators can hide the game, or change its layout.
+  const layout = status?.layout || ownLayout;
+  main.dataset.layout = view.camera.framing = layout;
   // A stream shows nothing rather than an error.
-  main.hidden = game.line !== "online" || !game.battle.field;
+  main.hidden = game.line !== "online" || !status || Boolean(status.hidden);
   // The panels are laid out 1280 wide, like the field, and scaled to the source.
   const scale = innerWidth / STREAM_WIDTH;
   Object.assign(hud.style, { transform: `scale(${scale})`, height: `${innerHeight / scale}px` });
@@ -41,17 +51,16 @@ function draw(art) {
     hud,
     h("div.top", {}, statusBar(game, art), stockpile(art), threat(game, art)),
     feed(game, layout === "strip" ? 3 : 5),
-    h("div.footer", {}, ballot(), hint(game)),
+    h("div.footer", {}, menu(), hint(game)),
     banner(game),
   );
 }
 
-if (layout === "strip" || layout === "arena") {
-  main.dataset.layout = layout;
+if (asked === "strip" || asked === "arena") {
   game.watch(true);
   loadArt().then((art) => {
-    new FieldView(/** @type {HTMLCanvasElement} */ (find("canvas")), game, art).camera.framing = layout;
-    game.onChange(() => draw(art));
+    const view = new FieldView(/** @type {HTMLCanvasElement} */ (find("canvas")), game, art);
+    game.onChange(() => draw(art, view, asked));
   });
 } else {
   render(document.body, h("p.outage", {}, "The address must end in /overlay or /overlay?layout=arena."));

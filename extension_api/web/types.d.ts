@@ -136,6 +136,9 @@ interface Status {
   coming: string[];
   boss_next: string;
   enraged: boolean;
+  paused?: boolean;
+  hidden?: boolean;
+  layout?: "" | "strip" | "arena";
 }
 
 type Headline = { time_ms: number; text: string; tone: Tone; banner: boolean };

@@ -4,6 +4,7 @@ import asyncio
 import base64
 import contextlib
 import itertools
+import json
 import os
 import re
 import shutil
@@ -62,36 +63,39 @@ async def drawn(page, words):
     return await found.json_value()
 
 
+def _note(heard, data):
+    if isinstance(data, str):
+        heard.append(json.loads(data))
+
+
+def heroes(page):
+    """The viewer's hero each time that the game sent it."""
+    return [message["hero"] for message in page.heard if message["type"] == "me" and message["hero"]]
+
+
 class Stage:
-    def __init__(self, twitch, browser, folder, arguments):
-        self.twitch, self.browser, self.folder, self._arguments = twitch, browser, folder, arguments
+    def __init__(self, twitch, browser, folder):
+        self.twitch, self.browser, self.folder = twitch, browser, folder
         self.game = self.server = self.extension = None
         self.faults = []  # uncaught errors, policy violations and requests for other hosts
         self._ids = itertools.count(501)
-        self._game_life = contextlib.AsyncExitStack()
 
     def _run(self, *arguments):
         env = os.environ | self.twitch.variables() | {"PYTHONPATH": str(HERE.parents[1])}
         return running([*CHATKEEP, *arguments, "--data-dir", self.folder / "data"], cwd=self.folder, env=env)
 
-    async def start_game(self):
-        """On the same port as before, if it ran before."""
-        port = self.game.port if self.game else 0
-        command = self._run(
-            "run", "--headless", "--channel", self.twitch.channel, "--port", port, *self._arguments
-        )
-        self.game = await self._game_life.enter_async_context(command)
-        await self.game.serving()
-        await self.twitch.wait_for_reader()
-        self.server = f"http://127.0.0.1:{self.game.port}"
-
-    async def stop_game(self):
-        await self._game_life.aclose()
-        self.twitch.drop_connections()
+    @contextlib.asynccontextmanager
+    async def playing(self, *arguments):
+        command = self._run("run", "--headless", "--channel", self.twitch.channel, "--port", 0, *arguments)
+        async with command as self.game:
+            await self.game.serving()
+            await self.twitch.wait_for_reader()
+            self.server = f"http://127.0.0.1:{self.game.port}"
+            yield
 
     @contextlib.asynccontextmanager
     async def hosting_the_zip(self):
-        """In a subfolder of another origin, under Twitch's policy with the allowlist that the build printed."""
+        """On another origin, under Twitch's policy with the allowlist that the build printed."""
         async with self._run("extension", "build", "--server", self.server) as build:
             assert await build.ends() == 0, build.output
         allowed = re.search("URL Fetching Domains: (.*)", build.output)[1].replace(",", "")
@@ -123,6 +127,14 @@ class Stage:
         finally:
             await runner.cleanup()
 
+    async def clear(self):
+        """Closes every page, and fails if any of them went wrong unseen."""
+        for context in self.browser.contexts:
+            await context.close()
+        faults, self.faults = self.faults, []
+        assert not faults
+        assert "Traceback" not in self.game.output
+
     def new_viewer(self):
         return str(next(self._ids))
 
@@ -137,6 +149,8 @@ class Stage:
         page = await context.new_page()
         page.on("pageerror", lambda error: self.faults.append(error.stack))
         page.on("console", lambda line: "Security Policy" in line.text and self.faults.append(line.text))
+        page.heard = []  # each text message from the game, in order
+        page.on("websocket", lambda socket: socket.on("framereceived", lambda data: _note(page.heard, data)))
         await page.goto(url)
         return page
 
@@ -167,11 +181,6 @@ async def staged(folder, config, *arguments):
     await asyncio.to_thread((folder / "config.toml").write_text, config + secrets, encoding="utf-8")
     async with LoopbackTwitch() as twitch, async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"), args=_OFFLINE)
-        stage = Stage(twitch, browser, folder, arguments)
-        try:
-            await stage.start_game()
-            async with stage.hosting_the_zip():
-                yield stage
-        finally:
-            await browser.close()
-            await stage.stop_game()
+        stage = Stage(twitch, browser, folder)
+        async with stage.playing(*arguments), stage.hosting_the_zip(), browser:
+            yield stage

@@ -4,7 +4,6 @@
   const listeners = {};
   window.standIn = {
     shareRequests: 0,
-    listening: () => "authorized" in listeners,
     authorize: (token) => listeners.authorized({ token }),
     show: (visible) => listeners.visibility(visible),
   };

@@ -27,7 +27,7 @@ export class Camera {
   /** @param {number} width @param {number} height @param {Point} field */
   fit(width, height, field) {
     Object.assign(this, { width, height, field });
-    if (this.framing === "strip" || this.framing === "arena") {
+    if (this.onStream) {
       const strip = this.framing === "strip";
       const bottom = height - FOOTER_HEIGHT - (strip ? 0 : 12);
       this.fieldTop = strip ? bottom - 146 : Math.min(214, height * 0.3);
@@ -35,15 +35,19 @@ export class Camera {
       this.slant = strip ? 112 : 56;
       this.across = (width - this.slant) / field[0];
     } else {
-      const roomy = (height - clamp(height * 0.2, 36, 130) - 8) / field[1];
+      const roomy = (height - clamp(height * 0.18, 36, 130) - 8) / field[1];
       const fitting = width / (field[0] + 6);
-      this.across = this.framing === "whole" ? fitting : Math.max(fitting, clamp(roomy * 1.15, 9, 17));
+      this.across = this.framing === "whole" ? fitting : Math.max(fitting, clamp(roomy * 1.2, 10, 17));
       this.down = Math.min(roomy, this.across * 1.5);
       this.slant = this.across * 6;
       const spare = (roomy - this.down) * field[1];
       this.fieldTop = height - 8 - this.down * field[1] - spare / 3;
     }
     this.pan(0);
+  }
+
+  get onStream() {
+    return this.framing === "strip" || this.framing === "arena";
   }
 
   get wholeWidth() {

@@ -1,6 +1,7 @@
 // The overlay's palette, and what a viewer's own colours come to.
 
 export const INK = "#1a1423";
+export const SLATE = "#3a3652";
 export const WHITE = "#fafaf2";
 export const BONE = "#e6dcb8";
 export const GOLD = "#ffd95a";

@@ -5,7 +5,7 @@ import { box, oval, shout, useFont } from "./shapes.js";
 
 const BURST_MS = 520;
 const AMOUNT_MS = 800;
-const MOST_AMOUNTS = 10;
+const MOST_AMOUNTS = 6;
 const CHEST = 8;
 /** @type {Record<string, string>} */
 const AMOUNT_COLOURS = { crit: GOLD, heal: LIME, blocked: ICE, absorbed: ICE };
@@ -58,8 +58,12 @@ export function paintAirEffects({ pen, art, battle, camera, nowMs, size }) {
 
 /** @param {Stage} stage */
 export function paintAmounts({ pen, battle, camera, nowMs, size, own }) {
+  // A player's view shows only the blows on their hero and on its target.
+  const matters = (/** @type {number} */ id) =>
+    !own || id === own.unit.id || (own.unit.target > 0 && battle.units.get(id)?.number === own.unit.target);
   const flying = battle.cues
     .filter((cue) => cue.cue === "Amount")
+    .filter((cue) => matters(cue.unit))
     .filter((cue) => nowMs >= cue.time_ms && nowMs - cue.time_ms < AMOUNT_MS);
   useFont(pen, size > 2 ? 20 : 15);
   for (const { time_ms, at, amount, kind, unit } of size < 1.5 ? [] : flying.slice(0, MOST_AMOUNTS)) {

@@ -1,7 +1,7 @@
 // Taps on the field become orders, and a drag looks around.
 
 import { isFoe } from "../battle.js";
-import { tagHolds } from "./tags.js";
+import { overlap } from "./tags.js";
 
 /** @import { Game } from "../game.js" */
 /** @import { FieldView } from "./view.js" */
@@ -42,7 +42,8 @@ export function takePointer(view, game) {
 
 /** @param {FieldView} view @param {Point} point */
 function foeAt(view, point) {
-  const tagged = view.tags.find((tag) => isFoe(tag.figure.unit) && tagHolds(tag, point));
+  const spot = { left: point[0], top: point[1], width: 1, height: 1 };
+  const tagged = view.tags.find((tag) => isFoe(tag.figure.unit) && overlap(tag, spot));
   if (tagged) return tagged.figure.unit;
   const gap = (/** @type {Figure} */ { x, y, lift, head }) =>
     Math.hypot(point[0] - x, point[1] - (y - lift + head) / 2);

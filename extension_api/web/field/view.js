@@ -3,7 +3,7 @@
 import { isFoe } from "../battle.js";
 import { penOf } from "./art.js";
 import { paintBuilding, paintBuildingBars, placeBuilding } from "./buildings.js";
-import { Camera } from "./camera.js";
+import { Camera, clamp } from "./camera.js";
 import { GOLD, GREEN, INK, LIME, RED, SALMON, WHITE } from "./colours.js";
 import { paintAirEffects, paintAmounts, paintGroundEffects } from "./effects.js";
 import { paintGround } from "./ground.js";
@@ -17,6 +17,7 @@ import { paintWalker, placeWalker } from "./walkers.js";
 // About 30 frames a second: the same machine is playing or encoding video.
 const FRAME_MS = 28;
 const LOOK_AWAY_MS = 5000;
+const LEAN = 7;
 const PING_MS = 600;
 const STREAM_WIDTH = 1280;
 
@@ -99,7 +100,7 @@ export class FieldView {
     paintAirEffects(stage);
     paintBuildingBars(stage);
     paintAmounts(stage);
-    this.tags = paintTags(stage);
+    this.tags = paintTags(stage, this.tags);
     if (camera.wholeWidth > camera.width + 1) paintRadar(stage, hero?.unit);
   }
 
@@ -109,8 +110,7 @@ export class FieldView {
     const bounds = canvas.getBoundingClientRect();
     const density = Math.min(devicePixelRatio, 2);
     const [width, height] = [Math.round(bounds.width * density), Math.round(bounds.height * density)];
-    const onStream = camera.framing === "strip" || camera.framing === "arena";
-    const sharpness = onStream ? width / STREAM_WIDTH : density;
+    const sharpness = camera.onStream ? width / STREAM_WIDTH : density;
     const key = [width, height, sharpness, camera.framing].join();
     if (key !== this.#ground.key) {
       Object.assign(canvas, { width, height });
@@ -125,7 +125,11 @@ export class FieldView {
   #focus(guide) {
     const { battle, hero } = this.#game;
     const unit = battle.units.get(hero?.unit ?? -1) ?? battle.foes.sort((a, b) => a.at[0] - b.at[0])[0];
-    return unit ? battle.place(unit) : guide.zones.gate;
+    if (!unit) return guide.zones.gate;
+    const [x, y] = battle.place(unit);
+    // Leaning towards the target keeps both ends of a long shot in a narrow view.
+    const reach = (battle.targetOf(hero)?.at[0] ?? x) - x;
+    return [x + clamp(reach * 0.4, -LEAN, LEAN), y];
   }
 
   /** @param {Stage} stage */
@@ -145,7 +149,7 @@ export class FieldView {
 function spriteSize(camera, units) {
   const crowding = units > 340 ? 0.5 : units > 90 ? 0.75 : 1;
   const natural = Math.min(Math.sqrt(camera.across * camera.down) / 4.4, 3);
-  return Math.max(Math.round(Math.max(natural, Math.min(camera.across / 4.6, 2)) * crowding * 2) / 2, 1);
+  return Math.max(Math.round(Math.max(natural, Math.min(camera.across / 5.5, 2)) * crowding * 2) / 2, 1);
 }
 
 /** The whole field in small, for a view that shows only part of it. @param {Stage} stage @param {number | null | undefined} ownId */

@@ -20,14 +20,14 @@ import { townTab } from "./town.js";
 
 // Quick enough for a smooth sweep on the hotbar.
 const REDRAW_MS = 50;
-const WHOLE_FIELD_FROM = 1100;
+
 const TAB_ICONS = {
   Field: "pennant",
-  Orders: "sword",
+  Orders: "effect.shield",
   Town: "castle",
   Gear: "chest",
   Hero: "helm",
-  Top: "star",
+  Top: "effect.holy",
 };
 
 /**
@@ -44,7 +44,7 @@ export function showConsole(root, game, art, { door, hotkeys, account }) {
 
   const created = (/** @type {HTMLCanvasElement} */ canvas) => {
     view = new FieldView(canvas, game, art);
-    view.camera.framing = root.clientWidth >= WHOLE_FIELD_FROM ? "whole" : "close";
+
     takePointer(view, game);
   };
 
@@ -58,8 +58,8 @@ export function showConsole(root, game, art, { door, hotkeys, account }) {
       h("canvas", { role: "img", "aria-label": "The battlefield", created }),
       h(
         "button.zoom",
-        { type: "button", "aria-label": whole ? "Zoom in" : "Zoom out", onclick },
-        whole ? "+" : "-",
+        { type: "button", title: "Show the whole field", "aria-pressed": whole, onclick },
+        "Map",
       ),
       trouble ? h("p.outage", { role: "alert" }, trouble) : [threat(game, art), feed(game, 2), banner(game)],
     );

@@ -1,7 +1,8 @@
 // The Gear tab: the bag and the shop, each piece set against what is worn.
 
+import { listed } from "../words.js";
 import { h } from "./dom.js";
-import { choices, entry, icon, listed, note, order, section } from "./parts.js";
+import { choices, entry, icon, note, order, section } from "./parts.js";
 
 /** @import { Art } from "../field/art.js" */
 /** @import { Game } from "../game.js" */

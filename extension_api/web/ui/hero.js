@@ -1,17 +1,11 @@
 // The Hero tab: level, last reward, skills and class.
 
+import { rewardText } from "../words.js";
 import { classPicker } from "./classes.js";
-import { choices, entry, icon, listed, meter, note, order, section } from "./parts.js";
+import { choices, entry, icon, meter, note, order, section } from "./parts.js";
 
 /** @import { Art } from "../field/art.js" */
 /** @import { Game } from "../game.js" */
-
-/** @param {Hero["last_reward"]} reward */
-export function rewardText(reward) {
-  if (!reward) return "Nothing yet. Every hero on the field is paid when a wave ends.";
-  const gains = [`${reward.xp} XP`, `${reward.gold} gold`, ...listed(reward.goods), reward.gear];
-  return `${reward.wave ? `Wave ${reward.wave}` : "Town work"}: ${gains.filter(Boolean).join(", ")}`;
-}
 
 /** @param {Game} game @param {Art} art @param {Hero} hero */
 export function heroTab(game, art, hero) {
@@ -39,7 +33,12 @@ export function heroTab(game, art, hero) {
     needed > 0
       ? meter("Experience", earned / needed, "violet", `${earned}/${needed} XP`)
       : note("The highest level."),
-    section("Last reward", note(rewardText(hero.last_reward))),
+    section(
+      "Last reward",
+      note(
+        hero.last_reward ? rewardText(hero.last_reward) : "Every hero on the field is paid when a wave ends.",
+      ),
+    ),
     section("Skills", skills),
     section(
       "Class",

@@ -29,7 +29,7 @@ export function hint({ battle, guide }) {
   // Every third hint is for newcomers.
   const [command, meaning] =
     phase === "rest" || turn % 3 === 0
-      ? ["join", `to defend the keep, as a ${classes.join(", ")}`]
+      ? ["join", `to defend the keep: ${classes.join(", ")}`]
       : hints[(turn - Math.ceil(turn / 3)) % hints.length];
   return h("p.hint", {}, h("span", { "data-tone": "good" }, `${guide?.prefix}${command}`), ` ${meaning}`);
 }

@@ -6,6 +6,7 @@ import { icon, meter } from "./parts.js";
 /** @import { Art } from "../field/art.js" */
 /** @import { Game } from "../game.js" */
 
+const PLACES = ["1st", "2nd", "3rd", "4th"];
 export const KEYS = { skill: "1234", use: "QWER" };
 
 /** @param {Game} game @param {"skill" | "use"} type @param {number} slot */
@@ -46,9 +47,10 @@ export function hotbar(game, art, hero, hotkeys) {
       icon(art, art.effect(button.visual).cell, 28),
       h("span.name", {}, lock || button.name),
       key && h("kbd", {}, key),
-      stock && h("span.count", {}, `×${button.count}`),
-      cooling && h("span.seconds", {}, Math.ceil(cooldownMs / 1000)),
-      place > 0 && h("span.place", {}, place),
+      cooling
+        ? h("span.count", {}, `${Math.ceil(cooldownMs / 1000)}s`)
+        : stock && h("span.count", {}, `×${button.count}`),
+      place > 0 && h("span.place", {}, PLACES[place - 1]),
     );
   };
   return h(

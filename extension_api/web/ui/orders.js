@@ -1,9 +1,10 @@
 // The Orders tab: whom to fight, where to stand, and what was asked lately.
 
+import { capitalised } from "../words.js";
 import { h } from "./dom.js";
 import { fateLine } from "./fates.js";
 import { queued } from "./hotbar.js";
-import { capitalised, choices, icon, note, order, section } from "./parts.js";
+import { choices, icon, note, order, section } from "./parts.js";
 import { POLICIES, tactics } from "./tactics.js";
 
 /** @import { Art } from "../field/art.js" */

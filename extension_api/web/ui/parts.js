@@ -7,19 +7,13 @@ import { h } from "./dom.js";
 /** @import { Game } from "../game.js" */
 /** @import { Child } from "./dom.js" */
 
-/** @param {string} word */
-export const capitalised = (word) => word.charAt(0).toUpperCase() + word.slice(1).replaceAll("_", " ");
-
-/** @param {Counts} counts */
-export const listed = (counts) => Object.entries(counts).map(([name, count]) => `${count} ${name}`);
-
 /** A cell of the atlas, centred in a square. @param {Art} art @param {string} name @param {number} side @param {string} [dye] for cloth */
 export function icon(art, name, side, dye) {
   const created = (/** @type {HTMLCanvasElement} */ canvas) => {
     canvas.width = canvas.height = side * 2;
     const { width, height, anchorX, anchorY } = art.cell(name);
     const fitting = (side * 2) / Math.max(width, height, 1);
-    const scale = fitting > 4 ? Math.floor(fitting / 2) * 2 : Math.floor(fitting) || fitting;
+    const scale = fitting >= 4 ? Math.floor(fitting / 2) * 2 : fitting;
     const [x, y] = [side + (anchorX - width / 2) * scale, side + (anchorY - height / 2) * scale];
     art.stamp(penOf(canvas), name, x, y, scale);
     if (dye) art.stamp(penOf(canvas), `${name}.cloth`, x, y, scale, { dye });
@@ -48,7 +42,7 @@ export function order(game, label, command, { pressed, disabled, says, picture }
     type: "button",
     "aria-label": says,
     "aria-pressed": pressed,
-    disabled: disabled || !game.fighter,
+    disabled: disabled || !game.hero || game.line !== "online",
     onclick: () => game.send(says ?? label, command),
   };
   return h("button", props, picture, label);

@@ -53,6 +53,7 @@ export function feed({ battle }, most) {
 
 /** @param {Game} game */
 export function banner({ battle }) {
+  if (battle.field?.status.paused) return h("p.banner", {}, "Paused");
   const lines = battle.field?.headlines ?? [];
   const line = lines.filter((each) => each.banner && battle.nowMs - each.time_ms < BANNER_MS).pop();
   return line && h("p.banner", { "data-tone": line.tone }, line.text);

@@ -1,17 +1,7 @@
 // The Town tab: the stockpile, work, and the vote on what to build.
 
-import {
-  capitalised,
-  choices,
-  entry,
-  icon,
-  listed,
-  materialIcon,
-  meter,
-  note,
-  order,
-  section,
-} from "./parts.js";
+import { capitalised, listed } from "../words.js";
+import { choices, entry, icon, materialIcon, meter, note, order, section } from "./parts.js";
 
 /** @import { Art } from "../field/art.js" */
 /** @import { Game } from "../game.js" */

@@ -1,0 +1,13 @@
+// The game's data in a viewer's words.
+
+/** @param {string} word */
+export const capitalised = (word) => word.charAt(0).toUpperCase() + word.slice(1).replaceAll("_", " ");
+
+/** @param {Counts} counts */
+export const listed = (counts) => Object.entries(counts).map(([name, count]) => `${count} ${name}`);
+
+/** @param {NonNullable<Hero["last_reward"]>} reward */
+export function rewardText({ wave, xp, gold, goods, gear }) {
+  const gains = [`${xp} XP`, `${gold} gold`, ...listed(goods), gear];
+  return `${wave ? `Wave ${wave}` : "Town work"}: ${gains.filter(Boolean).join(", ")}`;
+}
