@@ -1,7 +1,82 @@
 """`backup`, `restore`, `export`, `forget` and `doctor`."""
 
+from pathlib import Path
+from typing import Annotated
+
 import typer
+from typer import Argument, Option
+
+from app.config import default_data_dir, load_settings
+from app.toml_files import typed_path
+
+
+def _home(path: Path | None) -> Path | None:
+    return path and typed_path(path)
+
+
+ConfigFile = Annotated[
+    Path | None, Option("--config", callback=_home, help="The settings file. Default: ./config.toml.")
+]
+DataDir = Annotated[
+    Path | None, Option("--data-dir", callback=_home, help="Where progress and the login are kept.")
+]
 
 
 def register(cli: typer.Typer) -> None:
     """Add the commands that look after the data folder."""
+    for command in (doctor, backup, restore, export, forget):
+        cli.command()(command)
+
+
+def doctor(config: ConfigFile = None, data_dir: DataDir = None) -> None:
+    """Check this PC and the settings, and say what to mend."""
+    from app.cli.doctor import run_doctor
+
+    raise typer.Exit(run_doctor(config, data_dir or default_data_dir(), typer.echo))
+
+
+def backup(config: ConfigFile = None, data_dir: DataDir = None) -> None:
+    """Back up progress now. The game may be running."""
+    settings = load_settings(config)
+    from app.cli.keeping import back_up
+
+    typer.echo(back_up(settings, data_dir or default_data_dir()))
+
+
+def restore(
+    backup: Annotated[str | None, Argument(help="A number from the list, `latest`, or a file.")] = None,
+    config: ConfigFile = None,
+    data_dir: DataDir = None,
+) -> None:
+    """List the backups, or go back to one."""
+    settings, folder = load_settings(config), data_dir or default_data_dir()
+    from app.cli.keeping import go_back, list_backups
+
+    typer.echo(list_backups(settings, folder) if backup is None else go_back(settings, folder, backup))
+
+
+def export(
+    file: Annotated[
+        Path | None,
+        Argument(callback=_home, help="A new .json or .csv file. Default: one of each, in this folder."),
+    ] = None,
+    config: ConfigFile = None,
+    data_dir: DataDir = None,
+) -> None:
+    """Write the players as JSON, or as CSV for a spreadsheet."""
+    settings = load_settings(config)
+    from app.cli.keeping import export_to
+
+    typer.echo(export_to(settings, data_dir or default_data_dir(), file))
+
+
+def forget(
+    user: Annotated[str, Argument(help="A Twitch login, name or id; id:42 means the id alone.")],
+    config: ConfigFile = None,
+    data_dir: DataDir = None,
+) -> None:
+    """Remove a viewer and all their progress. Close the game first."""
+    settings = load_settings(config)
+    from app.cli.forget import forget_viewer
+
+    typer.echo(forget_viewer(settings, data_dir or default_data_dir(), user))

@@ -1,5 +1,6 @@
 """The Redis stream between the outbox and the workers. Nothing durable lives in it."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -8,7 +9,7 @@ from typing import Any
 from burner_redis import BurnerRedis
 from burner_redis import ResponseError as EmbeddedError
 from redis.asyncio import Redis
-from redis.exceptions import RedisError
+from redis.exceptions import AuthenticationError, RedisError
 
 from app.store import periods
 from app.store.database import Database
@@ -92,6 +93,17 @@ class Relay:
     async def backlog(self) -> int:
         with _reaching_redis():
             return int(await self._redis.xlen(STREAM))
+
+    async def probe(self) -> None:
+        """Reach a real Redis without changing it. Raises RelayError, whose text holds no part of the URL."""
+        try:
+            version = str((await self._redis.info("server")).get("redis_version", ""))
+        except AuthenticationError:
+            raise RelayError("it refuses the user name or password") from None
+        except (RedisError, OSError, ValueError):
+            raise RelayError("it does not answer") from None
+        if version and [int(number) for number in re.findall(r"\d+", version)] < [6, 2]:
+            raise RelayError(f"it is version {version}, and Chatkeep needs 6.2 or later")
 
     async def close(self) -> None:
         await self._redis.aclose()

@@ -4,8 +4,8 @@ import contextlib
 import itertools
 import os
 import re
+import secrets
 import sqlite3
-import tempfile
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Literal
 
-from app.store.database import StoreError
+from app.store.database import StoreError, is_damage
 from app.store.health import Health, examine, reading
 
 Reason = Literal["start", "upgrade", "manual", "replaced"]
@@ -60,13 +60,11 @@ def checked_copy(source: Path, folder: Path) -> Iterator[Path]:
     """A draft in `folder` to rename or read, even of a store that is in use. Raises FILE_TROUBLE."""
     folder.mkdir(parents=True, exist_ok=True)
     _sweep(folder)
-    handle, name = tempfile.mkstemp(dir=folder, prefix="chatkeep-", suffix=".draft")
-    os.close(handle)
-    draft = Path(name)
+    draft = folder / f"chatkeep-{secrets.token_hex(4)}.draft"
     try:
         with reading(source) as connection:
             # Unlike a copy of the pages, this holds nothing that was deleted, and needs no journal.
-            connection.execute("VACUUM INTO ?", (name,))
+            connection.execute("VACUUM INTO ?", (str(draft.absolute()),))
         with draft.open("r+b") as file:
             os.fsync(file.fileno())
         if not examine(draft).is_good:
@@ -113,10 +111,20 @@ def _rotate(backups: list[Backup], keep: int) -> None:
             for before, backup in itertools.pairwise(backups[:-1])
             if backup.reason == "start" and abs(backup.made - before.made) < _SAME_STREAM
         )
-        spare = next(restarts, backups[0])
+        damaged = (backup for backup in backups[:-1] if _is_ruined(backup))
+        spare = next(itertools.chain(damaged, restarts), backups[0])
         backups.remove(spare)
         with contextlib.suppress(OSError):  # Another program has it open; it goes next time.
             spare.file.unlink()
+
+
+def _is_ruined(backup: Backup) -> bool:
+    """A glance, since a whole check of every backup would slow each start."""
+    try:
+        with reading(backup.file) as connection:
+            return not connection.execute("SELECT count(*) FROM sqlite_master").fetchone()[0]
+    except FILE_TROUBLE as error:
+        return is_damage(error)
 
 
 def _sweep(folder: Path) -> None:

@@ -19,10 +19,13 @@ logger = logging.getLogger(__name__)
 
 @contextlib.contextmanager
 def open_store(settings: Settings, data_dir: Path) -> Iterator[Database]:
-    """Raises InputError."""
+    """Raises InputError, also in place of a StoreError that the caller lets through."""
     database_url = settings.server.database_url.get_secret_value()
     with custody(database_url, data_dir, settings.data) as url, contextlib.closing(Database(url)) as database:
-        yield database
+        try:
+            yield database
+        except StoreError as error:
+            raise InputError(f"Progress cannot be saved: {error}.") from None
 
 
 @contextlib.contextmanager
@@ -35,7 +38,7 @@ def custody(database_url: str, data_dir: Path, data: DataSettings) -> Iterator[s
                 health = _sound(store, data_dir)
             except FILE_TROUBLE as error:
                 raise InputError(f"The store at {store} cannot be opened: {cause_of(error)}.") from None
-            _back_up(store, health, data.backups)
+            back_up_at_start(store, health, data.backups)
             if health.is_good:
                 _trim(url, store, data)
         yield url
@@ -58,13 +61,13 @@ def _sound(store: Path, data_dir: Path) -> Health:
         return examine(store)
     if health.state == "missing" and backups.listed(store):
         logger.warning(
-            "The store %s is gone, so the game starts afresh. To go back, close it and run `chatkeep restore`.",
+            "The store %s is gone, so the game starts afresh. To go back, quit and run `chatkeep restore`.",
             store,
         )
     return health
 
 
-def _back_up(store: Path, health: Health, keep: int) -> None:
+def back_up_at_start(store: Path, health: Health, keep: int) -> None:
     try:
         if health.state == "older":
             backups.make_if_changed(store, health, "upgrade", keep)

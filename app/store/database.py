@@ -13,7 +13,7 @@ from alembic.config import Config
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from alembic.util import CommandError
-from sqlalchemy import URL, Connection, Engine, StaticPool, create_engine, event, make_url
+from sqlalchemy import URL, Connection, Engine, NullPool, StaticPool, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError, SQLAlchemyError
 
 from app.toml_files import InputError
@@ -110,6 +110,21 @@ class Database:
     def close(self) -> None:
         self._thread.shutdown()
         self._engine.dispose()
+
+
+def probe(url: str) -> None:
+    """Reach a store without changing it. Raises StoreError, whose text holds no part of the URL."""
+    try:
+        engine = create_engine(url, poolclass=NullPool)
+    except (ArgumentError, ImportError, ValueError):
+        raise StoreError("no installed database driver understands it") from None
+    try:
+        with engine.connect() as connection:
+            stored = MigrationContext.configure(connection).get_current_revision()
+    except (SQLAlchemyError, CommandError):
+        raise StoreError("the database does not answer, or refuses the login") from None
+    if stored is not None and stored not in revisions():
+        raise StoreError(NEWER)
 
 
 def _code(error: BaseException) -> str:
