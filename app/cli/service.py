@@ -18,7 +18,7 @@ from app.cli.journal import Troubles
 from app.cli.service_plan import ServicePlan
 from app.cli.wiring import ChatInlet
 from app.master.host import Host
-from app.master.resuming import save_path, write_save
+from app.master.resuming import keep_checkpoints, save_path, write_save
 from app.rewards.bookkeeper import Bookkeeper
 from app.rewards.relay import Relay
 from app.rules.catalog import Catalog
@@ -80,6 +80,7 @@ async def serve(
 
         async with asyncio.TaskGroup() as group:
             jobs = [bookkeeper.run(), _beat(host, chat, plan), *([bot.run()] if bot else [])]
+            jobs += [keep_checkpoints(save, host.battle)] if save else []
             tasks = [group.create_task(job) for job in jobs]
             await stop.wait()
             for task in tasks:

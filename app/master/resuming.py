@@ -1,8 +1,11 @@
-"""The saved battle's file: written at a clean quit, and taken up at the next start."""
+"""The saved battle's file: written now and then and at a clean quit, and taken up at the next start."""
 
 import asyncio
+import contextlib
 import logging
+import math
 import os
+import time
 from pathlib import Path
 
 from app.config import Settings
@@ -15,6 +18,7 @@ from app.store.database import Database
 logger = logging.getLogger(__name__)
 # After this long it is another stream, and the heroes' viewers are no longer there.
 SAME_STREAM_SECONDS = 30 * 60
+CHECKPOINT_SECONDS = 15
 
 
 def save_path(data_dir: Path, channel: str) -> Path:
@@ -23,12 +27,42 @@ def save_path(data_dir: Path, channel: str) -> Path:
 
 def write_save(path: Path, battle: Battle, now: float) -> None:
     """Raises OSError, and then leaves no half-written file in its place."""
-    if not battle.roster.heroes:
+    _write(path, _encoded(battle, now))
+
+
+async def keep_checkpoints(path: Path, battle: Battle) -> None:
+    """So that a crash does not empty the field. Each seal outdates the last save, and so brings a new one."""
+    periods, saved_at = battle.town.periods, -math.inf
+    while True:
+        await asyncio.sleep(1)
+        due = periods != battle.town.periods or time.monotonic() - saved_at >= CHECKPOINT_SECONDS
+        if due and not battle.roster.unstored and (battle.roster.heroes or saved_at > -math.inf):
+            periods, saved_at = battle.town.periods, time.monotonic()
+            writing = asyncio.create_task(asyncio.to_thread(_write, path, _encoded(battle, time.time())))
+            try:
+                # The store says so when the disk is full.
+                with contextlib.suppress(OSError):
+                    await asyncio.shield(writing)
+            finally:
+                # A write that outlived a quit could replace the quit's own save.
+                await asyncio.wait([writing])
+
+
+def _encoded(battle: Battle, now: float) -> bytes:
+    return saving.save(battle, now) if battle.roster.heroes else b""
+
+
+def _write(path: Path, data: bytes) -> None:
+    if not data:
+        # Only one of ours: a file that could not be read at the start is left alone.
+        with contextlib.suppress(FileNotFoundError, saving.SaveError):
+            saving.read(path.read_bytes())
+            path.unlink()
         return
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_suffix(".new")
     with draft.open("wb") as file:
-        file.write(saving.save(battle, now))
+        file.write(data)
         file.flush()
         os.fsync(file.fileno())
     draft.replace(path)

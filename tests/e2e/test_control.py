@@ -1,5 +1,6 @@
 """The first run, the control routes, moderation, the log, and resuming."""
 
+import os
 import re
 import signal
 from pathlib import Path
@@ -55,6 +56,19 @@ async def test_a_first_run_asks_for_the_channel_on_the_control_page_and_remember
     log = (data_dir / "chatkeep.log").read_text(encoding="utf-8")
     assert "Wave 1 won" in log
     assert token not in log
+
+
+async def test_heroes_are_still_on_the_field_after_the_service_crashes(chatkeep, twitch, data_dir):
+    async with chatkeep(
+        "--headless", "--channel", twitch.channel, CHATKEEP_WAVES__BREAK_SECONDS="600"
+    ) as game:
+        await game.serving()
+        await twitch.wait_for_reader()
+        await twitch.say("42", "Ada", "!join")
+        await game.until(lambda: list(data_dir.glob("*.save")))
+        os.kill(game.service(), signal.SIGKILL)
+        game.port = int((await game.says(r"(?s)Starting it again.*Serving on http://127\.0\.0\.1:(\d+)"))[1])
+        assert set(await game.listed(twitch.channel, "roster")) == {"42"}
 
 
 async def test_moderation_a_raid_and_a_clean_quit_that_resumes_in_mid_wave(chatkeep, twitch, tmp_path):
