@@ -4,22 +4,10 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from typer import Argument, Option
+from typer import Argument
 
+from app.cli.options import ConfigFile, DataDir
 from app.config import default_data_dir, load_settings
-from app.toml_files import typed_path
-
-
-def _home(path: Path | None) -> Path | None:
-    return path and typed_path(path)
-
-
-ConfigFile = Annotated[
-    Path | None, Option("--config", callback=_home, help="The settings file. Default: ./config.toml.")
-]
-DataDir = Annotated[
-    Path | None, Option("--data-dir", callback=_home, help="Where progress and the login are kept.")
-]
 
 
 def register(cli: typer.Typer) -> None:

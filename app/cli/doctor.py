@@ -62,7 +62,7 @@ def run_doctor(config: Path | None, data_dir: Path, say: Callable[[str], None]) 
         report("Redis", asyncio.run(check_redis(settings)))
         report("Login", asyncio.run(check_login(settings, data_dir)))
     say(f"To mend: {', '.join(faults)}." if faults else "Nothing needs mending.")
-    return int(bool(faults))
+    return 2 if {"Settings", "Content"} & set(faults) else int(bool(faults))
 
 
 def check_content(settings: Settings) -> Finding:

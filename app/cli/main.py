@@ -10,8 +10,9 @@ import typer
 from typer import Option
 
 from app.cli import console, data_commands
+from app.cli.options import ConfigFile, DataDir, at_home
 from app.config import Settings, default_data_dir, load_settings
-from app.toml_files import InputError, typed_path
+from app.toml_files import InputError
 
 cli = typer.Typer(
     help="Chat defends the keep. With no command, `run`.",
@@ -21,18 +22,6 @@ cli = typer.Typer(
 )
 extension = typer.Typer(help="The Twitch Extension.", no_args_is_help=True, rich_markup_mode=None)
 cli.add_typer(extension, name="extension")
-
-
-def _home(path: Path | None) -> Path | None:
-    return path and typed_path(path)
-
-
-ConfigFile = Annotated[
-    Path | None, Option("--config", callback=_home, help="The settings file. Default: ./config.toml.")
-]
-DataDir = Annotated[
-    Path | None, Option("--data-dir", callback=_home, help="Where progress and the login are kept.")
-]
 
 
 def _finite(seconds: float | None) -> float | None:
@@ -56,7 +45,7 @@ def run(
     ] = None,
     seconds: Annotated[float | None, Option(callback=_finite, help="Stop after this long.")] = None,
     screenshot: Annotated[
-        Path | None, Option(dir_okay=False, callback=_home, help="Save the last frame as a PNG.")
+        Path | None, Option(dir_okay=False, callback=at_home, help="Save the last frame as a PNG.")
     ] = None,
     config: ConfigFile = None,
     data_dir: DataDir = None,
@@ -101,7 +90,7 @@ def simulate(
     seconds: Annotated[
         float | None, Option(callback=_finite, help="Game time. Default: 60 past the last chat line.")
     ] = None,
-    chat: Annotated[Path | None, Option(callback=_home, help="Chat to play, a JSON object a line.")] = None,
+    chat: Annotated[Path | None, Option(callback=at_home, help="Chat to play, a JSON object a line.")] = None,
     viewers: Annotated[
         int | None, Option(min=0, max=20_000, help="Simulated viewers. Default: 5 with no chat.")
     ] = None,
@@ -124,7 +113,7 @@ def simulate(
 @extension.command()
 def build(
     server: Annotated[str, Option(help="The https:// address at which viewers reach the game.")],
-    output: Annotated[Path, Option(dir_okay=False, callback=_home, help="The zip to write.")] = Path(
+    output: Annotated[Path, Option(dir_okay=False, callback=at_home, help="The zip to write.")] = Path(
         "chatkeep-extension.zip"
     ),
     config: ConfigFile = None,

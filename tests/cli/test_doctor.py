@@ -68,7 +68,7 @@ async def test_bad_settings_and_no_screen_are_both_told(visit, tmp_path, monkeyp
     monkeypatch.delenv("DISPLAY", raising=False)
     (tmp_path / "config.toml").write_text('[server]\nredis_ur = "hunter2"')
     code, out = await visit()
-    assert code == 1 and "did you mean redis_url?" in out and "--headless" in out
+    assert code == 2 and "did you mean redis_url?" in out and "--headless" in out
     assert "To mend: Settings, OpenGL." in out
 
 
@@ -83,7 +83,7 @@ async def test_broken_content_is_named(visit, tmp_path):
     (tmp_path / "mine" / "rats.toml").write_text("[monsters.rat]\nhpp = 1")
     (tmp_path / "config.toml").write_text('[content]\nfolder = "mine"')
     code, out = await visit()
-    assert code == 1 and "rats.toml" in out and "To mend: Content." in out
+    assert code == 2 and "rats.toml" in out and "To mend: Content." in out
 
 
 async def test_a_busy_port_needs_mending_unless_the_game_is_running(visit, data):
