@@ -15,6 +15,7 @@ from pathlib import Path
 
 import jwt
 from aiohttp import web
+from aiohttp.test_utils import unused_port
 from playwright.async_api import async_playwright, expect
 
 from tests.support.running import PATIENCE_S, running
@@ -86,7 +87,10 @@ class Stage:
 
     @contextlib.asynccontextmanager
     async def playing(self, *arguments):
-        command = self._run("run", "--headless", "--channel", self.twitch.channel, "--port", 0, *arguments)
+        # Not port 0, which would give a restarted service another address.
+        command = self._run(
+            "run", "--headless", "--channel", self.twitch.channel, "--port", unused_port(), *arguments
+        )
         async with command as self.game:
             await self.game.serving()
             await self.twitch.wait_for_reader()

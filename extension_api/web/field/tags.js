@@ -9,6 +9,7 @@ const HEIGHT = 16;
 // The panels and the radar lie along the top, and on stream a footer along the bottom.
 const MARGIN = 30;
 const MOST_NAMES = 40;
+const NAMES_IN_A_THRONG = 12;
 const MOST_NUMBERS = 60;
 const MOST_SPEAKERS = 4;
 const LONGEST_NAME = 16;
@@ -177,7 +178,8 @@ function pinSpeech({ battle, nowMs, own }, board, heroes) {
 function pinNames({ battle, nowMs }, board, heroes) {
   const turn = heroes.length > MOST_NAMES / 2 ? Math.floor(nowMs / TURN_MS) : 0;
   const place = (/** @type {Figure} */ { unit }) => Math.sin(unit.id * (turn + 1));
-  for (const hero of heroes.sort((a, b) => place(a) - place(b)).slice(0, MOST_NAMES)) {
+  const most = heroes.length > MOST_NAMES ? NAMES_IN_A_THRONG : MOST_NAMES;
+  for (const hero of heroes.sort((a, b) => place(a) - place(b)).slice(0, most)) {
     const plate = battle.plates.get(hero.unit.id);
     if (plate) board.pin(hero, shortened(plate.name, LONGEST_NAME), plate.colour, `${INK}d8`, FARTHER);
   }
