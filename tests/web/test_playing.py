@@ -31,32 +31,40 @@ async def alpha_of(page):
     return Image.open(io.BytesIO(await page.screenshot(omit_background=True))).convert("RGBA").getchannel("A")
 
 
+async def show_the_whole_field(page):
+    await button(page, "Map").click()
+    await page.evaluate("wordsDrawn = {}")
+    await drawn(page, "YOU")
+
+
 @pytest.mark.parametrize(("view", "size", "touch"), [("panel", PANEL, False), ("mobile", PHONE, True)])
 async def test_a_click_or_tap_on_a_monster_makes_it_the_heros_target(fight, view, size, touch):
     page, _ = await fight.player("Mage", view, size, has_touch=touch, is_mobile=touch)
-    await button(page, "Map").click()
+    await show_the_whole_field(page)
     field = await page.get_by_role("img", name="The battlefield").bounding_box()
 
     async def aims_at_another():
         monster = await (await page.wait_for_function(_ANOTHER_MONSTER)).json_value()
         press = page.touchscreen.tap if touch else page.mouse.click
-        await press(field["x"] + monster["x"], field["y"] + monster["y"])
+        async with page.expect_request(lambda request: request.method == "POST") as sent:
+            await press(field["x"] + monster["x"], field["y"] + monster["y"])
         # On a slow machine a monster can walk out from under the pointer.
-        return re.search(rf"Attack (.+ {monster['number']})\b", await page.locator(".latest").inner_text())
+        number = (await sent.value).post_data_json["command"].get("target")
+        return str(number) == monster["number"] and number
 
-    name = (await fight.game.until(aims_at_another))[1]
+    number = await fight.game.until(aims_at_another)
 
-    await fate(page, "done", f"Attack {name}")
-    await expect(page.get_by_role("meter", name="Your target")).to_have_text(name)
+    await expect(page.locator(".latest")).to_contain_text(re.compile(rf"done Attack \D+ {number}\b"))
+    await expect(page.get_by_role("meter", name="Your target")).to_have_text(re.compile(rf" {number}$"))
 
 
 async def test_a_click_on_the_ground_walks_the_hero_there(fight):
     page, _ = await fight.player("Rogue", size=DESKTOP)
-    await button(page, "Map").click()
+    await show_the_whole_field(page)
     field = page.get_by_role("img", name="The battlefield")
     bounds = await field.bounding_box()
-    # Behind the wall, where no monster can take the click.
-    spot = {"x": bounds["width"] * 0.17, "y": bounds["height"] * 0.74}
+    # In the corner behind the keep, where no monster can take the click or lure the hero away.
+    spot = {"x": bounds["width"] * 0.09, "y": bounds["height"] * 0.3}
 
     await field.click(position=spot)
 
