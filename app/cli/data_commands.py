@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 from typer import Argument
 
-from app.cli.options import ConfigFile, DataDir
+from app.cli.options import ConfigFile, DataDir, at_home
 from app.config import default_data_dir, load_settings
 
 
@@ -46,7 +46,7 @@ def restore(
 def export(
     file: Annotated[
         Path | None,
-        Argument(callback=_home, help="A new .json or .csv file. Default: one of each, in this folder."),
+        Argument(callback=at_home, help="A new .json or .csv file. Default: one of each, in this folder."),
     ] = None,
     config: ConfigFile = None,
     data_dir: DataDir = None,

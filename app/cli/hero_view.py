@@ -105,8 +105,7 @@ def hero(battle: Battle, profile: Profile) -> models.Hero:
     standing = (
         {key: COMMAND.validate_python(o.command) for key, o in present.standing.items()} if present else {}
     )
-    # Whichever came last of an attack and a task is the one that stands.
-    latest = next(reversed(standing), None)
+    orders = [order.spelling() for key, order in standing.items() if key != "attack"]
     queue = (
         sorted(present.queue.items(), key=lambda e: (-e[1].source, e[1].type != "use", e[0]))
         if present
@@ -138,7 +137,7 @@ def hero(battle: Battle, profile: Profile) -> models.Hero:
         items=[_button(slot, item, fighter, level, (), belt) for slot, item in sorted(catalog.belt.items())],
         queue=[models.Waiting(type=entry.type, slot=entry.slot) for _, entry in queue],
         policy=getattr(standing.get("attack"), "policy", None),
-        order=standing[latest].spelling() if latest in ("task", "target") else None,
+        order=" ".join(orders) or None,
         stance=chosen.stance,
         tactics=[When.model_validate(tactic).spelling() for tactic in chosen.tactics],
         tactic_commands=list(chosen.tactics),

@@ -72,9 +72,11 @@ class Battle:
         stash, schedule.stash = schedule.stash, b""
         if not stash:
             schedule.announced, schedule.news = self._phase(), self.council.news()
-            events = [*self.garrison.recap(), schedule.announced, schedule.news, *self.roster.recap()]
+            events = [*self.garrison.recap(), schedule.announced, schedule.news]
             events += [schedule.staging, *self.festivities.recap()]
             events += self.assault.recap() if self.assault else ()
+            # Last, since their orders may name the rest.
+            events += self.roster.recap()
         update = Update(self.clock.clock_ms, events)
         return Welcome(self.catalog.json, self.referee.combat.gcd_ms, self.clock.tick, update, stash)
 

@@ -65,5 +65,7 @@ class BattleClock:
             return
         running_ms = max(0, min(now_ms, self._heard_at_ms + SILENCE_MS) - self._read_at_ms)
         self.paused_ms += passed_ms - running_ms
-        self.clock_ms = min(self.clock_ms + running_ms, max(self.clock_ms, self.tick * TICK_MS + MOST_LAG_MS))
+        # A waiting batch counts as heard, or one beyond the cap could never come due.
+        reached_ms = (self._held[0].tick if self._held else self.tick) * TICK_MS
+        self.clock_ms = min(self.clock_ms + running_ms, max(self.clock_ms, reached_ms + MOST_LAG_MS))
         self._read_at_ms = now_ms

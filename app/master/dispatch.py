@@ -10,7 +10,7 @@ from app.master.referee import Referee
 from app.master.roster import Hero, Queued, Roster
 from app.protocol import Fate, Ordered, Report, Told
 from app.rules.belongings import NotPossibleError
-from app.rules.commands import AnyOrder, Ask, Attack, CastSkill, FieldOrder, Source, UseItem
+from app.rules.commands import MOST_ORDERS, AnyOrder, Ask, Attack, CastSkill, FieldOrder, Source, UseItem
 from app.rules.content import Skill
 from app.rules.viewer import Outcome, Reply, Viewer
 
@@ -49,10 +49,7 @@ class Dispatch:
             target = self._monster_numbered(order.target)
         ordered = Ordered(unit, self.last_command_id, source, order.model_dump(exclude_none=True), target)
         if isinstance(order, FieldOrder):
-            kind = ("target" if order.target else "attack") if isinstance(order, Attack) else "task"
-            hero.standing.pop("target", None)
-            hero.standing.pop(kind, None)
-            hero.standing[kind] = ordered
+            _note_standing(hero, order, ordered)
         self.open[ordered.command_id] = unit, order.spelling(), ticket
         if isinstance(order, CastSkill | UseItem):
             hero.queue[ordered.command_id] = Queued(order.type, order.slot, source)
@@ -135,3 +132,16 @@ class Dispatch:
         if not hero.fighter.items.get(item.id):
             raise NotPossibleError(f"no {item.spec.name} left: {self._prefix}buy {item.id}")
         return item.index
+
+
+def _note_standing(hero: Hero, order: FieldOrder, ordered: Ordered) -> None:
+    """A policy stands beside the present order, and the last few queued orders behind it."""
+    queued = [key for key in hero.standing if key.startswith("then")]
+    if order.queued:
+        key, outdated = f"then {ordered.command_id}", queued[: max(0, len(queued) - MOST_ORDERS + 2)]
+    else:
+        key = ("target" if order.target else "attack") if isinstance(order, Attack) else "task"
+        outdated = [*queued, "target", "task", key]
+    for old in outdated:
+        hero.standing.pop(old, None)
+    hero.standing[key] = ordered

@@ -124,11 +124,9 @@ class Host:
             self.moderation.ban(event.user_id, event.seconds)
             self._spawn(self.moderation.store_ban(event.user_id))
         elif isinstance(event, Raid):
-            battle.festivities.raid(
-                None if self.moderation.bars(event.raider) else event.raider, event.viewers, battle.town.wave
-            )
+            battle.festivities.raid(self.moderation.may_name(event.raider), event.viewers, battle.town.wave)
         else:
-            giver = event.viewer if event.viewer and not self.moderation.bars(event.viewer) else None
+            giver = self.moderation.may_name(event.viewer)
             battle.festivities.subscribed(
                 giver.name if giver else "", event.gifts, in_wave=battle.assault is not None
             )

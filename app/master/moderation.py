@@ -4,7 +4,7 @@ import contextlib
 import logging
 import time
 import unicodedata
-from collections import OrderedDict
+from collections import OrderedDict, deque
 from collections.abc import Callable
 
 from app.config import Settings
@@ -19,6 +19,9 @@ from app.store.database import Database, StoreError
 
 logger = logging.getLogger(__name__)
 _TWITCH, _BLOCKED = "twitch", "blocked"
+_NAMES_IN_THE_NEWS = 50
+# A line this soon after a ban was sent before it.
+_LATE_LINE_SECONDS = 2
 _SUBSCRIBERS_REMEMBERED = 50_000
 
 
@@ -36,6 +39,8 @@ class Moderation:
         self._blocklist = [_folded(word) for word in settings.chat.name_blocklist]
         self._bans: bans.Bans = {}
         self._subscribers: OrderedDict[str, None] = OrderedDict()
+        self._announced: deque[Viewer] = deque(maxlen=_NAMES_IN_THE_NEWS)
+        self._banned_at: deque[tuple[float, str]] = deque(maxlen=1000)
         self.wall_clock: Callable[[], float] = time.time
 
     async def load(self) -> None:
@@ -62,7 +67,9 @@ class Moderation:
             if len(self._subscribers) > _SUBSCRIBERS_REMEMBERED:
                 self._subscribers.popitem(last=False)
         # Twitch announces no end to a ban, but only someone who is not banned can speak.
-        ended = self._bans.pop((viewer.user_id, _TWITCH), 0) != 0
+        ended = (viewer.user_id, _TWITCH) in self._bans and not self._just_banned(viewer.user_id)
+        if ended:
+            del self._bans[viewer.user_id, _TWITCH]
         hero = self._battle.roster.heroes.get(viewer.user_id)
         if hero and self.bars(viewer):
             self._take_off(viewer.user_id, hero.profile.name)
@@ -81,9 +88,27 @@ class Moderation:
     def ban(self, user_id: str, seconds: int | None) -> None:
         """It takes effect at once; `store_ban` then makes it last."""
         self._bans[user_id, _TWITCH] = None if seconds is None else self.wall_clock() + seconds
+        self._banned_at.append((self.wall_clock(), user_id))
+        hero = self._battle.roster.heroes.get(user_id)
+        names = {
+            viewer.name
+            for viewer in (*self._announced, hero and hero.viewer)
+            if viewer and viewer.user_id == user_id
+        }
         self._battle.festivities.furl(user_id)
-        if hero := self._battle.roster.heroes.get(user_id):
-            self._take_off(user_id, hero.profile.name)
+        for name in sorted(names):
+            self._take_off(user_id, name)
+
+    def may_name(self, viewer: Viewer | None) -> Viewer | None:
+        """A raider or a subscriber who can be announced, and is remembered in case a ban follows."""
+        if viewer is None or self.bars(viewer):
+            return None
+        self._announced.append(viewer)
+        return viewer
+
+    def _just_banned(self, user_id: str) -> bool:
+        since = self.wall_clock() - _LATE_LINE_SECONDS
+        return any(at > since and banned == user_id for at, banned in self._banned_at)
 
     async def store_ban(self, user_id: str) -> None:
         key = user_id, _TWITCH
@@ -137,6 +162,7 @@ class Moderation:
         present = [
             (h.profile.user_id, h.profile.login, h.profile.name) for h in self._battle.roster.heroes.values()
         ]
+        present += [(viewer.user_id, viewer.login, viewer.name) for viewer in self._announced]
         for stored in (False, True):
             for user_id, login, name in (
                 await self._database.run(bans.names, self._channel) if stored else present
@@ -149,4 +175,5 @@ class Moderation:
         if user_id in self._battle.roster.heroes:
             self._battle.roster.leave(user_id)
         self._battle.town.votes.pop(user_id, None)
+        self._battle.festivities.furl(user_id)
         self._battle.referee.announce(Retract(name))

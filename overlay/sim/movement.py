@@ -85,7 +85,6 @@ def _goals(world: World, slots: Slots) -> tuple[Floats, Mask]:
     wants_to = (defender | units.posted[slots]) & (lengths(goals - here) > slack)
 
     if (working := task >= Task.GATHER).any():
-        goals[working] = _beside(world, slots[working], units.site[slots[working]])
         wants_to[working] = units.at_site_ms[slots[working]] == NONE
 
     engaged = np.flatnonzero((units.target[slots] != NONE) & (task != Task.MOVE) & (task < Task.HOLD))
@@ -107,9 +106,7 @@ def _strides(world: World, slots: Slots, goals: Floats) -> Floats:
     for terrain, rows in world.by_terrain(slots):
         goals[rows] = terrain.waypoints(here[rows], goals[rows])
     speed = kinds.speed[kind] * np.where(units.siege[slots], kinds.siege_speed[kind], 1)
-    speed *= np.where(
-        units.condition_until_ms[slots, Condition.SLOW] > world.now_ms, units.slow_factor[slots], 1
-    )
+    speed *= np.where(world.suffer(slots, Condition.SLOW), units.slow_factor[slots], 1)
     speed = np.where(units.target[slots] == NONE, np.minimum(speed, units.pace[slots]), speed)
     heading = goals - here
     share = np.minimum(1, np.minimum(speed * TICK_MS / 1000, 1) / np.maximum(lengths(heading), 1e-9))

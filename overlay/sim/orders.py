@@ -10,7 +10,7 @@ from overlay.frame import Headline
 from overlay.sim import attacks
 from overlay.sim.arrays import NONE
 from overlay.sim.places import formation_spot, reachable_spot
-from overlay.sim.sites import site_for
+from overlay.sim.sites import take_site
 from overlay.sim.targeting import POLICIES
 from overlay.sim.units import Task
 from overlay.sim.world import Order, Shelf, World
@@ -25,6 +25,7 @@ _TASKS = {
     "build": Task.BUILD,
     "repair": Task.REPAIR,
 }
+_VIEWERS = ("chat", "web")
 WORK = ("gather", "return", "build", "repair")
 # These have no end of their own, so the next order in the list takes over as soon as it can.
 _STANDING = ("hold", "stop", "auto")
@@ -96,21 +97,20 @@ def tell(world: World, slot: int, order: Order, fate: Fate) -> None:
 def _take(world: World, slot: int, order: Order, *, queued: bool) -> None:
     units, unit = world.units, int(world.units.id[slot])
     shelf, plan = world.shelves.get(unit), world.plans.setdefault(unit, [])
-    if order.sender in ("chat", "web") and shelf:
-        if queued and shelf.orders:
-            plan = shelf.orders
-        # A worker who steers the fight still goes back to work after it.
-        elif order.verb in ("auto", "attack") and shelf.orders and shelf.orders[0].verb in WORK:
-            shelf.policy = order.policy if order.verb == "auto" else shelf.policy
-        else:
-            del world.shelves[unit]
-    on_shelf = shelf is not None and plan is shelf.orders
     busy = (
         bool(plan)
         and plan[0].verb not in _STANDING
         and (units.task[slot] != Task.IDLE or plan[0].verb == "attack")
     )
-    if queued and (busy or on_shelf):
+    if order.sender in _VIEWERS and shelf and not (queued and busy and plan[0].sender in _VIEWERS):
+        if queued and shelf.orders:
+            plan, busy = shelf.orders, True
+        # A worker who steers the fight still goes back to work after it.
+        elif order.verb in ("auto", "attack") and shelf.orders and shelf.orders[0].verb in WORK:
+            shelf.policy = order.policy if order.verb == "auto" else shelf.policy
+        else:
+            del world.shelves[unit]
+    if queued and busy:
         if len(plan) < MOST_ORDERS:
             plan.append(order)
         else:
@@ -139,15 +139,16 @@ def _start(world: World, slot: int) -> None:
         _start_attack(world, slot, order)
     elif order.verb == "gather" and world.phase.name == "wave":
         tell(world, slot, order, Fate.DEFERRED)
-        world.shelves.pop(int(units.id[slot]), None)
+        shelf = world.shelves.get(int(units.id[slot]))
+        if shelf and (order.sender in _VIEWERS or not any(old.sender in _VIEWERS for old in shelf.orders)):
+            del world.shelves[int(units.id[slot])]
         shelve(world, slot)
     elif order.verb in WORK:
         attacks.interrupt(world, slot)
-        units.site[slot] = site_for(world, slot)
-        if units.site[slot] == NONE:
-            finish(world, slot, Fate.NO_WORK)
-        else:
+        if take_site(world, slot):
             tell(world, slot, order, Fate.DONE)
+        else:
+            finish(world, slot, Fate.NO_WORK)
     else:
         _start_walk_or_stand(world, slot, order)
 

@@ -2,13 +2,38 @@
 
 import numpy as np
 
-from overlay.sim.arrays import NONE, Mask
+from app.rules.field import TILE
+from overlay.sim.arrays import NONE, Floats, Mask, lengths
+from overlay.sim.terrain import CENTRES, tile_of
 from overlay.sim.units import Task
 from overlay.sim.world import World
 
 
-def site_for(world: World, slot: int) -> int:
-    """NONE when its task has nothing left to do. A building that the order named comes first."""
+def take_site(world: World, slot: int) -> bool:
+    """Send the worker to the best site that it can walk up to. False if its task has none."""
+    units = world.units
+    for site in _sites_for(world, slot):
+        if site == units.site[slot]:
+            return True
+        if (stand := _stand_at(world, slot, site)) is not None:
+            units.site[slot], units.home[slot], units.at_site_ms[slot] = site, stand, NONE
+            return True
+    return False
+
+
+def _stand_at(world: World, slot: int, site: int) -> Floats | None:
+    """The nearest spot along the site's sides that is not built on or walled off."""
+    units = world.units
+    here, middle, half = units.position[slot], units.position[site], units.extent[site]
+    off = np.sort(np.abs(CENTRES - middle) - half, axis=1)
+    spots = CENTRES[(off[:, 0] < 0) & (off[:, 1] > 0) & (off[:, 1] < TILE)]
+    for terrain, _ in world.by_terrain(np.array([slot])):
+        spots = spots[terrain.region[tile_of(spots)] == terrain.region[tile_of(here)]]
+    return spots[lengths(spots - here).argmin()] if len(spots) else None
+
+
+def _sites_for(world: World, slot: int) -> list[int]:
+    """The one that the order named, then the present one, then the nearest."""
     units, kinds, task = world.units, world.kinds, world.units.task[slot]
     fitting: Mask
     if task == Task.BUILD:
@@ -20,12 +45,6 @@ def site_for(world: World, slot: int) -> int:
     else:
         fitting = (kinds.yields[units.kind] == units.material[slot]) & (units.material[slot] != NONE)
     sites = np.flatnonzero(fitting & units.building & units.alive)
-    if not len(sites):
-        return NONE
-    for preferred in (
-        units.slot_of.get(world.plans[int(units.id[slot])][0].target, NONE),
-        int(units.site[slot]),
-    ):
-        if preferred in sites:
-            return preferred
-    return int(sites[world.gaps(np.array([slot]), sites).argmin()])
+    nearest = sites[world.gaps(np.array([slot]), sites).argsort(kind="stable")].tolist()
+    named = units.slot_of.get(world.plans[int(units.id[slot])][0].target, NONE)
+    return sorted(nearest, key=lambda site: (site != named, site != units.site[slot]))

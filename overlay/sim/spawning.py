@@ -96,6 +96,7 @@ def revive(world: World, slot: int, hp: int) -> None:
 def die(world: World, slot: int) -> None:
     units = world.units
     units.alive[slot], units.died_ms[slot] = False, world.now_ms
+    units.site[slot] = units.at_site_ms[slot] = NONE
     units.condition_until_ms[slot], units.base_damage[slot] = 0, 0
     _stop_fighting(world, slot)
     _let_go_of(world, slot, killed=True)

@@ -6,6 +6,7 @@ import numpy as np
 
 from app.protocol import Batch
 from overlay.sim import attacks, casting, movement, places, squads, tactics, targeting, work
+from overlay.sim.arrays import NONE
 from overlay.sim.world import World
 
 
@@ -13,6 +14,8 @@ def step(world: World, tick: int) -> Batch:
     world.begin_tick(tick)
     if world.town_changed:
         places.step_out_of_walls(world, np.flatnonzero(world.units.alive & ~world.units.building))
+        # The way to a site may have changed with it.
+        world.units.site[world.units.at_site_ms == NONE] = NONE
         world.town_changed = False
     tactics.follow_tactics(world)
     # Much of a stream is spent between waves, and that should cost next to nothing.

@@ -1,7 +1,5 @@
 """Viewers' saved tactics, which act for them through video delay and while they lurk."""
 
-import numpy as np
-
 from app.rules.catalog import KEEP
 from app.rules.commands import CastSkill, Source, UseItem, When
 from app.rules.tactics import Situation, citation, holds
@@ -59,6 +57,6 @@ def _follow(world: World, slot: int, place: int, tactic: When, *, met: bool) -> 
         if not viewers.carry_out(world, slot, action, Source.TACTIC, 0):
             orders.take_up(world, slot)
     elif not met and units.tactic_holds[slot, place]:
-        units.tactic_holds[slot, place] = False
-        if not np.any(units.tactic_holds[slot]):
-            orders.take_up(world, slot)
+        # Any other that still holds fires again.
+        units.tactic_holds[slot] = False
+        orders.take_up(world, slot)

@@ -97,7 +97,7 @@ def _by_policy(world: World, slots: Slots) -> Slots:
 
 def _by_taunt(world: World, slots: Slots) -> Slots:
     units = world.units
-    taunted = units.condition_until_ms[slots, Condition.TAUNT] > world.now_ms
+    taunted = world.suffer(slots, Condition.TAUNT)
     if not taunted.any():
         return np.full(len(slots), NONE)
     return _engageable(world, slots, np.where(taunted, units.taunter[slots], NONE))

@@ -6,7 +6,7 @@ from app.rules.outcomes import Job, Reason, Work, Worked
 from overlay.frame import Moment
 from overlay.sim import orders
 from overlay.sim.arrays import NONE
-from overlay.sim.sites import site_for
+from overlay.sim.sites import take_site
 from overlay.sim.units import Task
 from overlay.sim.world import World
 
@@ -64,6 +64,8 @@ def answered(world: World, worked: Worked) -> None:
 def take_up_arms(world: World) -> None:
     for slot in np.flatnonzero(world.units.task >= Task.GATHER).tolist():
         orders.shelve(world, slot)
+        # A tactic whose order was just put down fires again if it still holds.
+        world.units.tactic_holds[slot] = False
 
 
 def back_to_work(world: World) -> None:
@@ -80,8 +82,5 @@ def _job(world: World, slot: int) -> Job:
 
 
 def _go_on(world: World, slot: int) -> None:
-    units, site = world.units, site_for(world, slot)
-    if site == NONE:
+    if not take_site(world, slot):
         orders.finish(world, slot)
-    elif site != units.site[slot]:
-        units.site[slot], units.at_site_ms[slot] = site, NONE

@@ -12,7 +12,7 @@ from app.rules.catalog import KEEP, Catalog
 from app.rules.commands import When
 from app.rules.field import Point
 from app.rules.house_rules import HouseRule, Sender, Verb
-from app.rules.outcomes import Request, Work
+from app.rules.outcomes import Condition, Request, Work
 from app.rules.readiness import TICK_MS
 from overlay.frame import Cue, Danger
 from overlay.sim.arrays import NONE, Floats, Mask, Slots, lengths
@@ -178,6 +178,12 @@ class World:
                 units.alive & ~units.building & related[units.faction]
             )
         return self._sides[faction, hostile]
+
+    def suffer(self, slots: Slots, condition: Condition) -> Mask:
+        """Enraged monsters shake off taunts and slows, or a big crowd could hold them for ever."""
+        units = self.units
+        shaken_off = self.phase.enraged & (units.squad[slots] != 0)
+        return (units.condition_until_ms[slots, condition] > self.now_ms) & ~shaken_off
 
     def has_enemies(self) -> bool:
         present = np.bincount(self.units.faction[self.units.alive], minlength=len(self.factions.index)) > 0

@@ -11,7 +11,7 @@ from tests.balance.play import Stream, play
 WAVES = 20
 EARLY, LATE = 9, 15
 # A lone viewer plays each class in turn. Fewer seeds serve a crowd, whose luck evens out.
-SEEDS = {1: range(5), 5: range(3), 50: range(2), 500: range(2)}
+SEEDS = {1: range(5), 5: range(3), 50: range(2), 500: range(1)}
 
 
 def streams():

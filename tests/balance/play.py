@@ -49,8 +49,8 @@ class Steering:
         self._rig = rig
         self._typed = []
         self._dangers = set()
-        self._drank_ms = {}
         self._defending = False
+        self._keep_hp = 0
 
     def watch(self):
         world, now_ms = self._rig.world, self._rig.now_ms
@@ -63,29 +63,26 @@ class Steering:
             if telegraph.danger not in self._dangers:
                 self._dangers.add(telegraph.danger)
                 self._dodge(telegraph.danger)
-        if world.units.base_damage.any() and not self._defending:
+        # Everyone runs back for the keep itself, and not for a scratch on the wall.
+        keep = self._rig.host.battle.garrison.keep
+        if keep.hp < self._keep_hp and not self._defending:
             self._defending = True
             for player in world.players.values():
                 self._type(player.user_id, "!attack most-dmg")
-        for unit, player in world.players.items():
-            slot = world.units.slot_of[unit]
-            hurt = 0 < world.units.hp[slot] < 0.8 * world.units.max_hp[slot]
-            if (
-                hurt
-                and world.phase.wave >= SPENDS_FROM_WAVE
-                and now_ms - self._drank_ms.get(unit, -DELAY_MS) >= DELAY_MS
-            ):
-                self._drank_ms[unit] = now_ms
-                self._type(player.user_id, "!use 1")
 
     def wave_began(self, wave):
+        self._keep_hp = self._rig.host.battle.garrison.keep.hp
         if wave < SPENDS_FROM_WAVE:
             return
         for player in self._rig.world.players.values():
             self._type(player.user_id, "!use 2", 6000)
+            if wave == SPENDS_FROM_WAVE:
+                self._type(player.user_id, "!when hp<35 use 1")
 
     def wave_ended(self):
+        self._defending = False
         for user_id, hero in self._rig.host.battle.roster.heroes.items():
+            self._type(user_id, "!attack")
             for item, wanted in (("tonic", 1), ("potion", 2)):
                 if hero.fighter.items[item] < wanted:
                     self._type(user_id, f"!buy {item}")
@@ -95,11 +92,13 @@ class Steering:
         safe = [cell for cell in CELLS[12:] if math.dist(cell_centre(cell), danger.at) > danger.radius + 4]
         for unit, player in world.players.items():
             here = world.point(world.units.slot_of[unit])
+            if math.dist(here, danger.at) > danger.radius + 6:
+                continue
             cell = min(safe, key=lambda cell, here=here: math.dist(cell_centre(cell), here))
             # They time it by the countdown on screen, to lose as little of the fight as they can.
             wait_ms = max(0, danger.lands_ms - danger.began_ms - DELAY_MS - 3000)
             self._type(player.user_id, f"!goto {cell}", wait_ms)
-            self._type(player.user_id, "!attack most-dmg", danger.lands_ms - danger.began_ms - DELAY_MS + 100)
+            self._type(player.user_id, "!attack", danger.lands_ms - danger.began_ms - DELAY_MS + 100)
 
     def _type(self, user_id, text, wait_ms=0):
         heapq.heappush(self._typed, (self._rig.now_ms + wait_ms + DELAY_MS, user_id, text))

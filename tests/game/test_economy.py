@@ -291,3 +291,48 @@ def test_the_town_persists_for_its_own_channel(make_arena, tmp_path):
 def test_a_building_from_content_that_has_gone_stays_stored_and_off_the_field():
     town = Town(built={"built 1": Lot("from_a_mod", (20, 2))})
     assert set(lots(built_in().content, town)) == set(built_in().content.town)
+
+
+def test_a_worker_goes_round_to_a_side_that_is_not_built_on(make_arena):
+    towers = {f"tower_{x}": {"building": "tower", "tile": [x, 12]} for x in (5, 7)}
+    arena = make_arena(content={"town": towers})
+    arena.join("ada", at=(14, 20))
+    arena.chat("ada", "!gather stone")
+    arena.run_until(lambda: stock(arena) == {"stone": 5})
+
+
+def test_a_node_that_is_built_in_on_every_side_is_no_work(make_arena):
+    towers = {f"tower_{x}": {"building": "tower", "tile": [x, y]} for x, y in ((4, 14), (6, 12), (8, 14))}
+    arena = make_arena(content={"town": towers})
+    arena.join("ada")
+    arena.chat("ada", "!gather stone")
+    arena.run(100)
+    assert arena.told("ada") == ["!gather stone found nothing to do"]
+
+
+def test_a_revived_worker_walks_back_before_it_works_again(arena):
+    arena.join("ada")
+    arena.set_hp("far_north_wall", 1)
+    arena.chat("ada", "!repair")
+    arena.run_until(lambda: arena.seen(Worked))
+    arena.kill("ada")
+    arena.run_until(lambda: arena.fighter("ada").hp)
+    strokes = len(arena.seen(Worked))
+    arena.run_until(lambda: len(arena.seen(Worked)) > strokes)
+    assert arena.world.gaps(arena.slot("ada"), arena.slot("far_north_wall")) <= 1.5
+
+
+def test_neither_a_fighting_chain_nor_the_streamer_disturbs_a_workers_shelved_order(make_arena):
+    arena = make_arena(waves=True)
+    for name in ("ada", "bo"):
+        arena.join(name, "ranger")
+        arena.chat(name, "!gather iron")
+    arena.run(1200)
+    arena.chat("ada", "!attack 1 then attack 2 then goto gate")
+    arena.command("bo", point=(14, 2), target="forest")
+    assert [order.verb for order in arena.world.plans[arena.unit("ada")]] == ["attack", "attack", "move"]
+    arena.finish_wave()
+    arena.run(100)
+    for name in ("ada", "bo"):
+        plan = arena.world.plans[arena.unit(name)]
+        assert [(order.verb, order.material) for order in plan] == [("gather", arena.world.materials["iron"])]

@@ -211,3 +211,21 @@ def test_a_sub_is_celebrated_and_gives_everyone_a_short_boon_in_a_wave(make_aren
     assert 20_000 < arena.fighter("bo").buff_until_ms - arena.now_ms <= 25_000
     arena.finish_wave()
     assert len(arena.rewards) == 2
+
+
+def test_a_line_that_was_on_its_way_does_not_lift_a_ban(arena):
+    moderation = arena.rig.host.moderation
+    moderation.wall_clock = lambda: 1000
+    happen(arena, Banned("troll"))
+    for now, playing in ((1001, set()), (1003, {"troll"})):
+        moderation.wall_clock = lambda now=now: now
+        arena.chat("troll", "!join")
+        assert on_field(arena) == playing
+
+
+@pytest.mark.parametrize("by_twitch", [True, False])
+def test_a_raider_who_never_played_can_be_taken_off_the_banner_and_the_feed(arena, by_twitch):
+    happen(arena, Raid(RAIDER, 4))
+    happen(arena, Banned(RAIDER.user_id)) if by_twitch else say(arena, MOD, "!keep block sunny")
+    assert Retract("Sunny") in arena.events
+    assert not arena.world.banners

@@ -297,3 +297,17 @@ def test_a_cancelled_order_changes_nothing_and_its_sender_is_told(ruled):
     assert not arena.world.rallies
     arena.click("ada", type="goto", place="l1")
     arrives(arena, "ada", cell_centre("l1"))
+
+
+def test_a_fresh_overlay_is_told_whole_chains_and_ordered_targets(make_arena):
+    arena = make_arena(waves=True)
+    for name in ("ada", "bo"):
+        arena.join(name)
+    arena.run(1200)
+    arena.chat("ada", "!goto front then hold")
+    arena.chat("bo", "!attack 1")
+    arena.run(100)
+    arena.rig.connect()
+    arena.run(100)
+    assert [order.verb for order in arena.world.plans[arena.unit("ada")]] == ["move", "hold"]
+    assert arena.target_of("bo") == arena.battle.assault.unit_numbered(1)

@@ -254,3 +254,13 @@ def test_the_overlay_stops_after_two_seconds_of_silence_and_never_bursts(arena):
     assert len(session.advance(arena.now_ms + 60_000)) == 1
     assert arena.world.now_ms == 950 + 2000
     assert session.advance(arena.now_ms + 70_000) == []
+
+
+def test_a_batch_from_far_beyond_the_last_one_comes_due_in_real_time(arena, cheat):
+    cheat.send(tick=1)
+    for _ in range(3):
+        cheat.send(tick=1, wait_ms=1900)
+    cheat.send(tick=100)
+    assert arena.battle.clock.tick == 1
+    cheat.send(tick=101, wait_ms=1000)
+    assert arena.battle.clock.tick == 101

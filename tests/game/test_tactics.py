@@ -83,3 +83,23 @@ def test_an_overlay_cannot_spend_by_a_tactic_that_is_absent_unmet_or_for_another
     assert not accepted(1, tonic, -1)
     assert not accepted(2, potion, -2)
     assert accepted(3, potion, -1)
+
+
+def test_when_one_of_two_tactics_lapses_the_other_is_followed(arena):
+    arena.join("ada", "warrior")
+    arena.chat("ada", "!when gate<50 goto gate")
+    arena.chat("ada", "!when hp<30 goto keep")
+    arena.set_hp("gate", 1)
+    arena.set_hp("ada", 5)
+    arena.run_until(lambda: arena.distance("ada", (12, 16)) < 0.1)
+    arena.set_hp("ada", 150)
+    arena.run_until(lambda: arena.distance("ada", (30, 16)) < 0.1)
+
+
+def test_a_repair_tactic_goes_on_into_the_wave(make_arena):
+    arena = make_arena(waves=True)
+    arena.join("ada")
+    arena.chat("ada", "!when gate<50 repair")
+    arena.set_hp("gate", 1)
+    arena.run(2000)
+    assert (arena.world.phase.name, arena.world.plans[arena.unit("ada")][0].verb) == ("wave", "repair")
