@@ -32,6 +32,7 @@ class Planner:
         self._overlay_token = secrets.token_urlsafe(32)
         self._asks = not settings.twitch.channel and viewers is None
         self._keeps_records = self._greeted = False
+        self.port = 0
         self.troubles = journal.Troubles()
         self.plan = self._plan(self._remembered.channel if self._asks else settings.twitch.channel)
 
@@ -39,7 +40,11 @@ class Planner:
         if chosen and chosen != self.plan.settings.twitch.channel:
             self._remembered = dataclasses.replace(self._remembered, channel=chosen)
             self.plan = self._plan(chosen)
-        return dataclasses.replace(self.plan, earlier_troubles=tuple(self.troubles.latest))
+        settings = self.plan.settings
+        # With port 0, a service that starts again takes the same one, so that open pages find it.
+        server = settings.server.model_copy(update={"port": settings.server.port or self.port})
+        settings = settings.model_copy(update={"server": server})
+        return dataclasses.replace(self.plan, settings=settings, earlier_troubles=tuple(self.troubles.latest))
 
     def keep_records(self, stack: contextlib.ExitStack) -> None:
         """Once the service holds the data folder. A demo writes nothing there."""

@@ -46,6 +46,7 @@ def play(
         def on_serving(port: int) -> None:
             address = f"{_reachable(settings.server.host)}:{port}"
             link.url = f"ws://{address}{OVERLAY_ROUTE.format(login=planner.plan.channel)}"
+            planner.port = port
             planner.keep_records(records)
             logger.info("Serving on http://%s. Press Ctrl-C or close the window to stop.", address)
             planner.show_the_way(records, f"http://{address}", opens_browser=greets)

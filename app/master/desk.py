@@ -124,6 +124,7 @@ class Desk:
         if wanted:
             self._check_class(wanted)
         if viewer.user_id not in self._roster.heroes:
+            viewer = self._moderation.as_in_chat(viewer)
             self._moderation.check_join(viewer)
             await self._arrive(viewer, wanted)
         elif wanted and wanted != self._hero(viewer).profile.hero_class:

@@ -79,7 +79,7 @@ class Dispatch:
             name = self._referee.catalog.kinds[target.kind].spec.name if target else ""
             self.answer(viewer, phrases.why(report.why, name))
         elif report.fate in phrases.FATES:
-            text = f"{'' if ticket else self._prefix}{spelling} {phrases.FATES[report.fate]}"
+            text = ("" if ticket else f"{self._prefix}{spelling} ") + phrases.FATES[report.fate]
             self.notify(viewer, text, good=report.fate is Fate.DEFERRED, shown=phrases.BRIEFLY[report.fate])
         elif ticket:
             self.outcomes.append(Outcome(viewer.user_id, ticket, "done"))

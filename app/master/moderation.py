@@ -1,6 +1,7 @@
 """Who may play and be shown, and the moderators' `keep` commands."""
 
 import contextlib
+import dataclasses
 import logging
 import time
 import unicodedata
@@ -22,7 +23,7 @@ _TWITCH, _BLOCKED = "twitch", "blocked"
 _NAMES_IN_THE_NEWS = 50
 # A line this soon after a ban was sent before it.
 _LATE_LINE_SECONDS = 2
-_SUBSCRIBERS_REMEMBERED = 50_000
+_CHATTERS_REMEMBERED = 20_000
 
 
 def _folded(name: str) -> str:
@@ -38,7 +39,7 @@ class Moderation:
         self._subscribers_only = settings.chat.subscribers_only
         self._blocklist = [_folded(word) for word in settings.chat.name_blocklist]
         self._bans: bans.Bans = {}
-        self._subscribers: OrderedDict[str, None] = OrderedDict()
+        self._chatters: OrderedDict[str, Viewer] = OrderedDict()
         self._announced: deque[Viewer] = deque(maxlen=_NAMES_IN_THE_NEWS)
         self._banned_at: deque[tuple[float, str]] = deque(maxlen=1000)
         self.wall_clock: Callable[[], float] = time.time
@@ -60,12 +61,10 @@ class Moderation:
 
     def hear(self, viewer: Viewer) -> bool:
         """Note a line of chat. True if it shows that a ban has ended; `forget_ban` then stores that."""
-        if self._subscribers_only:
-            self._subscribers.pop(viewer.user_id, None)
-            if viewer.subscriber or viewer.moderator:
-                self._subscribers[viewer.user_id] = None
-            if len(self._subscribers) > _SUBSCRIBERS_REMEMBERED:
-                self._subscribers.popitem(last=False)
+        self._chatters[viewer.user_id] = viewer
+        self._chatters.move_to_end(viewer.user_id)
+        if len(self._chatters) > _CHATTERS_REMEMBERED:
+            self._chatters.popitem(last=False)
         # Twitch announces no end to a ban, but only someone who is not banned can speak.
         ended = (viewer.user_id, _TWITCH) in self._bans and not self._just_banned(viewer.user_id)
         if ended:
@@ -79,8 +78,13 @@ class Moderation:
         with contextlib.suppress(StoreError):
             await self._database.run(bans.lift, self._channel, user_id, _TWITCH)
 
+    def as_in_chat(self, viewer: Viewer) -> Viewer:
+        """A token says nothing of a name, a colour or a sub. Their last line in chat does."""
+        heard = self._chatters.get(viewer.user_id)
+        return dataclasses.replace(heard, ticket=viewer.ticket) if heard else viewer
+
     def check_join(self, viewer: Viewer) -> None:
-        if self._subscribers_only and viewer.user_id not in self._subscribers:
+        if self._subscribers_only and not (viewer.subscriber or viewer.moderator):
             raise NotPossibleError(
                 f"only subscribers can join{'; say something in chat first' * bool(viewer.ticket)}"
             )

@@ -145,7 +145,7 @@ async def test_a_player_sees_each_commands_fate_and_chat_hears_none_of_it(api, v
         ("Frostbolt", None),
         ("Frost Nova", 3),
     ]
-    assert await fates("s", 2) == [("queued", ""), ("refused", "skill 1 found no target")]
+    assert await fates("s", 2) == [("queued", ""), ("refused", "found no target")]
     await api.command("why", command_id="w")
     assert (await fates("w", 2))[1] == ("done", "your hero has no target now")
     assert not said_in_chat

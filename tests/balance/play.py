@@ -49,8 +49,6 @@ class Steering:
         self._rig = rig
         self._typed = []
         self._dangers = set()
-        self._defending = False
-        self._keep_hp = 0
 
     def watch(self):
         world, now_ms = self._rig.world, self._rig.now_ms
@@ -63,29 +61,26 @@ class Steering:
             if telegraph.danger not in self._dangers:
                 self._dangers.add(telegraph.danger)
                 self._dodge(telegraph.danger)
-        # Everyone runs back for the keep itself, and not for a scratch on the wall.
-        keep = self._rig.host.battle.garrison.keep
-        if keep.hp < self._keep_hp and not self._defending:
-            self._defending = True
-            for player in world.players.values():
-                self._type(player.user_id, "!attack most-dmg")
 
     def wave_began(self, wave):
-        self._keep_hp = self._rig.host.battle.garrison.keep.hp
         if wave < SPENDS_FROM_WAVE:
             return
         for player in self._rig.world.players.values():
             self._type(player.user_id, "!use 2", 6000)
             if wave == SPENDS_FROM_WAVE:
                 self._type(player.user_id, "!when hp<35 use 1")
+                self._type(player.user_id, self._usual_order(player.user_id))
 
     def wave_ended(self):
-        self._defending = False
         for user_id, hero in self._rig.host.battle.roster.heroes.items():
-            self._type(user_id, "!attack")
             for item, wanted in (("tonic", 1), ("potion", 2)):
                 if hero.fighter.items[item] < wanted:
                     self._type(user_id, f"!buy {item}")
+
+    def _usual_order(self, user_id):
+        """Those who can shoot guard the town, and the rest hold the front."""
+        guards = self._rig.host.battle.roster.heroes[user_id].fighter.kind in ("ranger", "mage")
+        return "!attack most-dmg" if guards else "!attack"
 
     def _dodge(self, danger):
         world = self._rig.world
@@ -98,7 +93,11 @@ class Steering:
             # They time it by the countdown on screen, to lose as little of the fight as they can.
             wait_ms = max(0, danger.lands_ms - danger.began_ms - DELAY_MS - 3000)
             self._type(player.user_id, f"!goto {cell}", wait_ms)
-            self._type(player.user_id, "!attack", danger.lands_ms - danger.began_ms - DELAY_MS + 100)
+            self._type(
+                player.user_id,
+                self._usual_order(player.user_id),
+                danger.lands_ms - danger.began_ms - DELAY_MS + 100,
+            )
 
     def _type(self, user_id, text, wait_ms=0):
         heapq.heappush(self._typed, (self._rig.now_ms + wait_ms + DELAY_MS, user_id, text))

@@ -229,3 +229,11 @@ def test_a_raider_who_never_played_can_be_taken_off_the_banner_and_the_feed(aren
     happen(arena, Banned(RAIDER.user_id)) if by_twitch else say(arena, MOD, "!keep block sunny")
     assert Retract("Sunny") in arena.events
     assert not arena.world.banners
+
+
+def test_a_join_from_the_web_takes_the_name_and_the_sub_that_chat_last_showed(make_arena):
+    arena = make_arena(chat={"subscribers_only": True})
+    say(arena, Viewer("42", "Ada", "ada", subscriber=True), "hello")
+    for user_id in ("42", "43"):
+        arena.click(user_id, type="join")
+    assert on_field(arena) == {"Ada"}
