@@ -1,0 +1,24 @@
+"""One line of the benchmark's table, and the table as Markdown."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+VERDICTS = {True: "met", False: "missed", None: ""}
+
+
+@dataclass(frozen=True)
+class Row:
+    what: str
+    figure: str
+    yardstick: str = ""
+    target: str = ""
+    met: bool | None = None
+    """None for a figure that is only reported."""
+
+
+def markdown(rows: Iterable[Row]) -> str:
+    lines = ["| What | Figure | Yardstick | Target | Result |", "|---|---|---|---|---|"]
+    for row in rows:
+        verdict = VERDICTS[None if row.met is None else bool(row.met)]
+        lines.append(f"| {row.what} | {row.figure} | {row.yardstick} | {row.target} | {verdict} |")
+    return "\n".join(lines)
