@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 from typer import Option
 
-from app.cli import console, data_commands
+from app.cli import audit, console, data_commands
 from app.cli.options import ConfigFile, DataDir, at_home
 from app.config import Settings, default_data_dir, load_settings
 from app.toml_files import InputError
@@ -127,6 +127,7 @@ def build(
 
 
 data_commands.register(cli)
+audit.register(cli)
 
 
 def main() -> None:

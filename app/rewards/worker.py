@@ -3,18 +3,15 @@
 import asyncio
 import logging
 import secrets
-from functools import lru_cache
 
-from app.rewards.audit import AuditError, audit, read_header
+from app.rewards.audit import AuditError, audit
+from app.rewards.provenance import catalog_of
 from app.rewards.relay import Delivery, Relay
-from app.rules.catalog import Catalog
-from app.rules.content import content_hash
 from app.rules.wave_log import RULES_VERSION, log_digest
 from app.store import periods
 from app.store.database import Database, StoreError
 
 logger = logging.getLogger(__name__)
-_catalog_from = lru_cache(maxsize=4)(Catalog.from_json)
 
 
 class Worker:
@@ -46,7 +43,7 @@ class Worker:
         try:
             if digest != row.digest:
                 raise AuditError("the log does not match the digest it was sealed with")
-            catalog = await self._catalog(delivery.log, row)
+            catalog = await catalog_of(self._database, delivery.log, row)
             rewards = await asyncio.to_thread(audit, delivery.log, catalog)
             await run(periods.pay, period_id, catalog.content, rewards)
         except AuditError as error:
@@ -56,15 +53,3 @@ class Worker:
         except Exception as error:
             # Left unsettled, it would come again after every restart and stop all later pay.
             await run(periods.hold, period_id, f"the log broke the audit ({type(error).__name__})")
-
-    async def _catalog(self, log: bytes, row: periods.OutboxRow) -> Catalog:
-        header = await asyncio.to_thread(read_header, log)
-        claimed = header.rules_version, header.channel, header.terms.wave if header.terms else 0
-        if claimed != (row.rules_version, row.channel, row.wave):
-            raise AuditError("the log is not of the wave that was sealed")
-        content_json = await self._database.run(periods.load_content, header.content_hash)
-        if content_json is None:
-            raise AuditError("the content it was fought with is not in the store")
-        if content_hash(content_json) != header.content_hash:
-            raise AuditError("the stored content does not match its hash")
-        return _catalog_from(content_json)

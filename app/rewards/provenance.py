@@ -1,0 +1,26 @@
+"""Check a log against its outbox row, and find the content that it was fought with."""
+
+import asyncio
+from functools import lru_cache
+
+from app.rewards.audit import AuditError, read_header
+from app.rules.catalog import Catalog
+from app.rules.content import content_hash
+from app.store import periods
+from app.store.database import Database
+
+_catalog_from = lru_cache(maxsize=4)(Catalog.from_json)
+
+
+async def catalog_of(database: Database, log: bytes, row: periods.OutboxRow) -> Catalog:
+    """Raises AuditError or StoreError."""
+    header = await asyncio.to_thread(read_header, log)
+    claimed = header.rules_version, header.channel, header.terms.wave if header.terms else 0
+    if claimed != (row.rules_version, row.channel, row.wave):
+        raise AuditError("the log is not of the wave that was sealed")
+    content_json = await database.run(periods.load_content, header.content_hash)
+    if content_json is None:
+        raise AuditError("the content it was fought with is not in the store")
+    if content_hash(content_json) != header.content_hash:
+        raise AuditError("the stored content does not match its hash")
+    return _catalog_from(content_json)
