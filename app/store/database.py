@@ -6,7 +6,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
 
 from alembic import command
 from alembic.config import Config
@@ -14,7 +14,7 @@ from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from alembic.util import CommandError
 from sqlalchemy import URL, Connection, Engine, NullPool, StaticPool, create_engine, event, make_url
-from sqlalchemy.exc import ArgumentError, DBAPIError, SQLAlchemyError
+from sqlalchemy.exc import ArgumentError, DataError, DBAPIError, IntegrityError, SQLAlchemyError
 
 from app.toml_files import InputError
 
@@ -28,14 +28,30 @@ _DAMAGED = "the file is damaged. Start Chatkeep again, and it carries on from th
 _FULL = "the disk is full. Make some room on it"
 NEWER = "it comes from a newer Chatkeep. Update Chatkeep to open it"
 _PRAGMAS = ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON", "journal_size_limit = 8000000")
+# A paused process must not keep its locks, and a database that has gone must not keep a thread.
+_POSTGRES_LIMITS = "SET idle_in_transaction_session_timeout = '5s'; SET lock_timeout = '20s'"
+_POSTGRES_SOCKET = {"connect_timeout": "5", "tcp_user_timeout": "10000", "keepalives_idle": "10"}
+_MIGRATION_LOCK = 0x6B656570
+_DEADLOCK, _DEADLOCK_TRIES = "40P01", 3
 
 
 class StoreError(Exception):
-    """A transaction failed and changed nothing."""
+    """A transaction failed. It changed nothing, unless the connection broke as it committed."""
+
+
+class StoreRefusedError(StoreError):
+    """The values do not fit, so trying again would fail again."""
 
 
 class StoreFullError(StoreError):
     """It failed for lack of room."""
+
+
+class Store(Protocol):
+    async def run(
+        self, work: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """Call `work(connection, ...)` in one transaction, which any exception rolls back."""
 
 
 def store_url(database_url: str, data_dir: Path) -> str:
@@ -69,12 +85,12 @@ def make_folder(data_dir: Path) -> None:
 
 
 class Database:
-    """One thread does all the work, so transactions commit, and answer, in the order they were asked for."""
+    """With one thread, as SQLite always has, transactions commit and answer in the order they were asked."""
 
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, *, threads: int = 1) -> None:
         """Raises InputError if the store cannot be opened, is damaged, or comes from a newer release."""
         try:
-            self._engine = _engine(make_url(url))
+            self._engine = _engine(make_url(url), threads)
         except (ArgumentError, ImportError, ValueError):
             raise InputError("server.database_url: no installed database driver understands it.") from None
         where = self._engine.url.database if self._engine.name == "sqlite" else "server.database_url"
@@ -85,7 +101,7 @@ class Database:
         except (SQLAlchemyError, CommandError, StoreError) as error:
             self._engine.dispose()
             raise InputError(f"The store at {where} cannot be opened: {cause_of(error)}.") from None
-        self._thread = ThreadPoolExecutor(1, thread_name_prefix="store")
+        self._thread = ThreadPoolExecutor(1 if self._engine.name == "sqlite" else threads, "store")
 
     async def run(
         self, work: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
@@ -100,12 +116,17 @@ class Database:
     def _transact(
         self, work: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs
     ) -> T:
-        try:
-            with self._engine.begin() as connection:
-                return work(connection, *args, **kwargs)
-        except SQLAlchemyError as error:
-            cause = cause_of(error)
-            raise (StoreFullError if cause == _FULL else StoreError)(cause) from None
+        tries = 0
+        while True:
+            try:
+                with self._engine.begin() as connection:
+                    return work(connection, *args, **kwargs)
+            except (DataError, IntegrityError) as error:
+                raise StoreRefusedError(cause_of(error)) from None
+            except SQLAlchemyError as error:
+                tries, cause = tries + 1, cause_of(error)
+                if _code(error) != _DEADLOCK or tries == _DEADLOCK_TRIES:
+                    raise (StoreFullError if cause == _FULL else StoreError)(cause) from None
 
     def close(self) -> None:
         self._thread.shutdown()
@@ -115,7 +136,7 @@ class Database:
 def probe(url: str) -> None:
     """Reach a store without changing it. Raises StoreError, whose text holds no part of the URL."""
     try:
-        engine = create_engine(url, poolclass=NullPool)
+        engine = create_engine(_with_driver(make_url(url)), poolclass=NullPool)
     except (ArgumentError, ImportError, ValueError):
         raise StoreError("no installed database driver understands it") from None
     try:
@@ -128,7 +149,8 @@ def probe(url: str) -> None:
 
 
 def _code(error: BaseException) -> str:
-    return str(getattr(getattr(error, "orig", error), "sqlite_errorname", ""))
+    cause = getattr(error, "orig", error)
+    return str(getattr(cause, "sqlite_errorname", None) or getattr(cause, "sqlstate", None) or "")
 
 
 def is_damage(error: BaseException) -> bool:
@@ -151,12 +173,34 @@ def cause_of(error: Exception) -> str:
     if not isinstance(error, SQLAlchemyError):
         return str(error)
     # SQLAlchemy's own text holds the statement and its values.
-    return str(error.orig if isinstance(error, DBAPIError) else type(error).__name__).strip()
+    text = str(error.orig if isinstance(error, DBAPIError) else type(error).__name__)
+    return text.strip().partition("\n")[0]
 
 
-def _engine(url: URL) -> Engine:
+def _with_driver(url: URL) -> URL:
+    """Hosting companies hand out postgres:// addresses."""
+    return url.set(drivername="postgresql+psycopg") if url.drivername in ("postgres", "postgresql") else url
+
+
+def _postgres_engine(url: URL, threads: int) -> Engine:
+    engine = create_engine(
+        url.set(query={**_POSTGRES_SOCKET, **url.query}), pool_pre_ping=True, pool_size=threads
+    )
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: Any, _record: object) -> None:
+        connection.execute(_POSTGRES_LIMITS)
+        connection.commit()
+
+    return engine
+
+
+def _engine(url: URL, threads: int) -> Engine:
+    url = _with_driver(url)
+    if url.get_backend_name() == "postgresql":
+        return _postgres_engine(url, threads)
     if url.get_backend_name() != "sqlite":
-        return create_engine(url, pool_pre_ping=True)
+        raise ValueError("only SQLite and PostgreSQL")
     engine = create_engine(url, poolclass=StaticPool, connect_args={"check_same_thread": False})
 
     @event.listens_for(engine, "connect")
@@ -195,6 +239,10 @@ def revisions() -> tuple[str, ...]:
 
 
 def _migrate(connection: Connection) -> None:
+    if connection.engine.name == "postgresql":
+        # Servers start together, and loading the migrations can be slow.
+        connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = '60s'")
+        connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})")
     stored = MigrationContext.configure(connection).get_current_revision()
     if stored is not None and stored not in revisions():
         raise StoreError(NEWER)

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import msgspec
 from sqlalchemy import Connection, LargeBinary, cast, func, insert, or_, select, update
 
-from app.rules import belongings
 from app.rules.content import Content
 from app.rules.payout import Reward, receive
 from app.rules.progress import Profile
 from app.rules.town import Town
 from app.rules.wave_log import RULES_VERSION, SealedPeriod
-from app.store import players
+from app.store import players, posts
+from app.store.inserting import insert_if_new
 from app.store.tables import channels, contents, ledger, outbox, strays
 
 # Always bytes: SQLite lets a damaged row hold anything.
@@ -43,7 +43,7 @@ class Settlement:
 def open_channel(connection: Connection, channel: str, content_hash: str, content_json: str) -> Town:
     """Keep a copy of the content for the audit, and return the channel's town."""
     if load_content(connection, content_hash) is None:
-        connection.execute(insert(contents), {"hash": content_hash, "body": content_json})
+        insert_if_new(connection, contents, {"hash": content_hash, "body": content_json})
     stored = connection.scalar(select(channels.c.town).where(channels.c.login == channel))
     if stored is None:
         stored = msgspec.to_builtins(Town())
@@ -71,11 +71,7 @@ def seal(connection: Connection, channel: str, period: SealedPeriod, now: float)
         insert(outbox),
         {**row, "rules_version": RULES_VERSION, "state": "sealed", "reason": "", "sealed_at": now},
     )
-    profiles = players.load(connection, period.used)
-    for user_id, profile in profiles.items():
-        for item, count in period.used[user_id].items():
-            belongings.take(profile, item, -count)
-    players.save(connection, profiles.values())
+    posts.debit(connection, channel, period.used)
     connection.execute(
         update(channels).where(channels.c.login == channel).values(town=msgspec.to_builtins(period.town))
     )
@@ -130,10 +126,22 @@ def hold(connection: Connection, period_id: str, reason: str) -> None:
 
 
 def keep_stray(connection: Connection, period_id: str, digest: str, log: bytes, reason: str) -> None:
-    if not connection.scalar(select(strays.c.digest).where(strays.c.digest == digest)):
-        connection.execute(
-            insert(strays), {"digest": digest, "period_id": period_id, "reason": reason, "log": log}
-        )
+    insert_if_new(
+        connection, strays, {"digest": digest, "period_id": period_id, "reason": reason, "log": log}
+    )
+
+
+def count_attempt(connection: Connection, period_id: str, step: int = 1) -> int:
+    """Returns how many audits of this log have been begun."""
+    counted = update(outbox).where(outbox.c.id == period_id).values(attempts=outbox.c.attempts + step)
+    return int(connection.scalar(counted.returning(outbox.c.attempts)) or 0)
+
+
+def backlog(connection: Connection) -> dict[str, tuple[int, float]]:
+    """For the states `sealed` and `held`: how many periods, and when the oldest was sealed."""
+    query = select(outbox.c.state, func.count(), func.min(outbox.c.sealed_at))
+    rows = connection.execute(query.where(outbox.c.state.in_(("sealed", "held"))).group_by(outbox.c.state))
+    return {state: (count, oldest) for state, count, oldest in rows}
 
 
 def settlements(connection: Connection, period_ids: Collection[str]) -> list[Settlement]:

@@ -7,6 +7,7 @@ import msgspec
 from sqlalchemy import Connection, bindparam, insert, select, update
 
 from app.rules.progress import Profile
+from app.store.inserting import insert_if_new
 from app.store.tables import ledger, members, players
 
 T = TypeVar("T")
@@ -33,14 +34,12 @@ def enrol(connection: Connection, channel: str, newcomer: Profile) -> Profile:
     """The stored player under their present name, or else `newcomer`."""
     profile = load(connection, [newcomer.user_id]).get(newcomer.user_id)
     if profile is None:
-        profile = newcomer
-        profile.name = profile.name or f"Hero {profile.user_id[-4:]}"
-        connection.execute(insert(players), msgspec.to_builtins(profile))
+        name = newcomer.name or f"Hero {newcomer.user_id[-4:]}"
+        insert_if_new(connection, players, {**msgspec.to_builtins(newcomer), "name": name})
+        profile = load(connection, [newcomer.user_id])[newcomer.user_id]
     elif rename(profile, newcomer.name, newcomer.login, newcomer.colour):
         save(connection, [profile])
-    membership = {"channel": channel, "user_id": profile.user_id}
-    if not connection.execute(select(members).filter_by(**membership)).first():
-        connection.execute(insert(members), membership)
+    insert_if_new(connection, members, {"channel": channel, "user_id": profile.user_id})
     return profile
 
 

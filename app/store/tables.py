@@ -3,6 +3,7 @@
 from sqlalchemy import (
     JSON,
     BigInteger,
+    Boolean,
     CheckConstraint,
     Column,
     Float,
@@ -70,6 +71,7 @@ outbox = Table(
     Column("sealed_at", Float, nullable=False),
     Column("sent_at", Float),
     Column("log", LargeBinary),  # pruned some time after it is paid
+    Column("attempts", Integer, nullable=False, server_default="0"),  # audits that were begun
     Index("outbox_by_state", "state", "sealed_at"),
 )
 
@@ -116,4 +118,42 @@ bans = Table(
     Column("user_id", String, primary_key=True),
     Column("kind", String, primary_key=True),
     Column("until", Float),
+)
+
+# The channels of a hosted service. Only the server that holds the newest fence may write for one.
+tenures = Table(
+    "tenures",
+    metadata,
+    Column("channel", String, primary_key=True),
+    Column("twitch_id", String, unique=True),
+    Column("fence", BigInteger, nullable=False),
+    Column("live", Boolean, nullable=False),  # some server should be running its battle
+    Column("save", LargeBinary),  # the battle, on its way from one server to the next
+    Index("tenures_live", "live"),
+)
+
+overlay_keys = Table(
+    "overlay_keys",
+    metadata,
+    Column("key_hash", String, primary_key=True),
+    Column("channel", String, nullable=False),
+    Column("issued_at", Float, nullable=False),
+)
+
+# The one channel of a hosted service in which each hero fights.
+posts = Table(
+    "posts",
+    metadata,
+    Column("user_id", String, ForeignKey("players.user_id", ondelete="CASCADE"), primary_key=True),
+    Column("channel", String, nullable=False),
+    Index("posts_by_channel", "channel"),
+)
+
+# Items that a hero used and then left. They are out of their holdings until that wave is sealed or dropped.
+escrow = Table(
+    "escrow",
+    metadata,
+    Column("channel", String, primary_key=True),
+    Column("user_id", String, ForeignKey("players.user_id", ondelete="CASCADE"), primary_key=True),
+    Column("goods", JSON, nullable=False),
 )
