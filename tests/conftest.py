@@ -3,9 +3,10 @@ import os
 import pytest
 
 from tests.support.display import display
+from tests.support.postgres import postgres, postgres_url
 from tests.support.redis_server import redis_server
 
-__all__ = ["display", "redis_server"]
+__all__ = ["display", "postgres", "postgres_url", "redis_server"]
 
 
 def pytest_configure():
