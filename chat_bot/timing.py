@@ -8,6 +8,8 @@ SILENCE_S = 14.0
 DRAIN_S = 1.0
 CLOSE_S = 0.1
 RETRY_DELAYS_S: tuple[float, ...] = (0.1, 1, 2, 4)
+# Between the hub's tries at a channel that Twitch will not let it into.
+REJOIN_DELAYS_S: tuple[float, ...] = (15, 60, 300)
 
 
 def longest_recovery_s() -> float:

@@ -5,6 +5,13 @@
         await twitch.wait_for_reader()
         await twitch.say("42", "Ada", "!join")
 
+Guests can read more channels. A JOIN or a NICK over Twitch's limits is ignored, and listed in
+`twitch.irc.broken_rules`.
+
+    channel_id = twitch.add_channel("second")
+    await twitch.wait_for_reader(channel="second")
+    await twitch.say("42", "Ada", "!join", channel="second")
+
 It serves from the test's event loop, so run a child process with asyncio, never a blocking call.
 """
 
@@ -66,29 +73,40 @@ class LoopbackTwitch:
     def variables(self):
         return {f"CHATKEEP_TWITCH__{key.upper()}": url for key, url in self.urls().items()}
 
-    def readers(self):
-        return self.irc.readers() + self.eventsub.readers()
+    def add_channel(self, login):
+        """Returns its id. Only guests can read it."""
+        account = Account(str(9_000_000 + len(self.irc.channels)), login)
+        return self.irc.channels.setdefault(login, account).user_id
+
+    def readers(self, channel=None):
+        """Of that channel, or of any."""
+        logged_in = self.eventsub.readers() if channel in (None, self.channel) else []
+        return self.irc.readers(channel) + logged_in
 
     def open_connections(self):
         return [peer for peer in self.irc.peers + self.eventsub.peers if peer.open]
 
-    async def wait_for_reader(self, timeout_s=60):
-        await wait_until(self.readers, timeout_s)
+    async def wait_for_reader(self, timeout_s=60, *, channel=None):
+        await wait_until(lambda: self.readers(channel), timeout_s)
 
-    async def say(self, user_id, name, text, *, login=None, colour="", source_channel_id=None, badges=()):
+    async def say(
+        self, user_id, name, text, *, login=None, colour="", source_channel_id=None, badges=(), channel=None
+    ):
         """A viewer chats, with `badges` such as ["moderator"]. With no reader there, the line is lost."""
         line = Line(user_id, name, login or name.lower(), text, colour, source_channel_id, tuple(badges))
-        return await self.deliver(line)
+        return await self.deliver(line, channel)
 
-    async def ban(self, user_id, seconds=None):
+    async def ban(self, user_id, seconds=None, *, channel=None):
         """With `seconds`, a timeout. As on Twitch, only a guest is told how long."""
-        return await self.deliver(Ban(user_id, seconds))
+        return await self.deliver(Ban(user_id, seconds), channel)
 
     async def clear_chat(self):
         return await self.deliver(Ban(None))
 
-    async def raid(self, user_id, name, viewers, *, source_channel_id=None):
-        return await self.deliver(Notice("raid", user_id, name, viewers, source_channel_id=source_channel_id))
+    async def raid(self, user_id, name, viewers, *, source_channel_id=None, channel=None):
+        return await self.deliver(
+            Notice("raid", user_id, name, viewers, source_channel_id=source_channel_id), channel
+        )
 
     async def subscribe(self, user_id, name, *, source_channel_id=None):
         return await self.deliver(Notice("sub", user_id, name, source_channel_id=source_channel_id))
@@ -103,10 +121,11 @@ class LoopbackTwitch:
         kinds = ["community_sub_gift"] + ["sub_gift"] * gifts
         return [Notice(kind, user_id, name, gifts, bomb_id) for kind in kinds]
 
-    async def deliver(self, news):
+    async def deliver(self, news, channel=None):
         """Give it what `say`, `ban` or the like returned to send a duplicate."""
-        await self.irc.deliver(news)
-        await self.eventsub.deliver(news)
+        await self.irc.deliver(news, channel or self.channel)
+        if channel in (None, self.channel):
+            await self.eventsub.deliver(news)
         return news
 
     def fail_next(self, path, *statuses):

@@ -2,6 +2,8 @@
 
 import asyncio
 import re
+import time
+from collections import defaultdict
 
 from aiohttp import web
 
@@ -14,12 +16,21 @@ class Guest(Peer):
     nick = ""
     wants_tags = False
     wants_commands = False
-    joined = False
+
+    def __init__(self, request):
+        super().__init__(request)
+        self.rooms = set()
 
 
 class IrcService:
     def __init__(self, channel):
-        self.channel = channel
+        self.channels = {channel.login: channel}
+        self.suspended = set()
+        self.broken_rules = []
+        self.window_s = 10
+        self.most_in_window = {"JOIN": 20, "NICK": 20}  # Over all guests, as if Twitch counted by address.
+        self.most_rooms = 100
+        self._attempts_s = defaultdict(list)
         self.peers = []
         self.received = []
         self.refuses_guests = False
@@ -29,8 +40,15 @@ class IrcService:
     def routes(self):
         return [web.get("/irc", self._serve)]
 
-    def readers(self):
-        return [guest for guest in self.peers if guest.joined and guest.hears]
+    def readers(self, login=None):
+        """Of that channel, or of any."""
+        return [
+            guest for guest in self.peers if guest.hears and (login in guest.rooms if login else guest.rooms)
+        ]
+
+    async def put_out(self, login):
+        for guest in self.readers(login):
+            await self._part(guest, login)
 
     async def send(self, frame):
         for guest in self.readers():
@@ -39,15 +57,16 @@ class IrcService:
     async def ask_to_move(self):
         await self.send(":tmi.twitch.tv RECONNECT\r\n")
 
-    async def deliver(self, news):
+    async def deliver(self, news, login):
+        channel = self.channels[login]
         kind = {Ban: self._ban, Notice: self._notice}.get(type(news), self._line)
-        tags, rest = kind(news)
+        tags, rest = kind(news, channel)
         tags = {key: str(value) for key, value in tags.items() if value is not None}
-        for guest in self.readers():
-            await guest.send(f"{_tags(guest, tags | {'room-id': self.channel.user_id})}{rest}\r\n")
+        for guest in self.readers(login):
+            await guest.send(f"{_tags(guest, tags | {'room-id': channel.user_id})}{rest}\r\n")
 
-    def _line(self, line):
-        badges = ",".join(f"{badge}/1" for badge in line.badges_in(self.channel))
+    def _line(self, line, channel):
+        badges = ",".join(f"{badge}/1" for badge in line.badges_in(channel))
         tags = {
             "badges": badges,
             "color": line.colour,
@@ -58,14 +77,14 @@ class IrcService:
             "source-badges": line.source_channel_id and badges,
         }
         sender = f"{line.login}!{line.login}@{line.login}.tmi.twitch.tv"
-        return tags, f":{sender} PRIVMSG #{self.channel.login} :{line.text}"
+        return tags, f":{sender} PRIVMSG #{channel.login} :{line.text}"
 
-    def _ban(self, ban):
+    def _ban(self, ban, channel):
         tags = {"target-user-id": ban.user_id, "ban-duration": ban.seconds, "tmi-sent-ts": ban.sent_ms}
         target = f" :user{ban.user_id}" if ban.user_id else ""
-        return tags, f":tmi.twitch.tv CLEARCHAT #{self.channel.login}{target}"
+        return tags, f":tmi.twitch.tv CLEARCHAT #{channel.login}{target}"
 
-    def _notice(self, notice):
+    def _notice(self, notice, channel):
         name = notice.name if notice.user_id else "AnAnonymousGifter"
         tags = {
             "badges": "",
@@ -83,7 +102,7 @@ class IrcService:
             tags["msg-param-mass-gift-count"] = notice.count
         if notice.kind in _NOTICE_IDS:
             tags["msg-param-origin-id"] = notice.bomb_id or f"origin {notice.message_id}"
-        return tags, f":tmi.twitch.tv USERNOTICE #{self.channel.login}"
+        return tags, f":tmi.twitch.tv USERNOTICE #{channel.login}"
 
     async def _serve(self, request):
         guest = Guest(request)
@@ -97,8 +116,9 @@ class IrcService:
         return await guest.finish()
 
     async def _answer(self, guest, command, rest):
-        room = f"#{self.channel.login}"
-        if command == "CAP" and rest.startswith("REQ :"):
+        if command in self.most_in_window and not self._within_limit(command):
+            self.broken_rules.append(f"{command} {rest}: too many in {self.window_s} s")
+        elif command == "CAP" and rest.startswith("REQ :"):
             guest.wants_tags = "twitch.tv/tags" in rest
             guest.wants_commands = "twitch.tv/commands" in rest
             await guest.send(f":tmi.twitch.tv CAP * ACK {rest.removeprefix('REQ ')}\r\n")
@@ -107,16 +127,36 @@ class IrcService:
         elif command == "NICK":
             guest.nick = rest
             await guest.send(f":tmi.twitch.tv 001 {rest} :Welcome\r\n:tmi.twitch.tv 376 {rest} :>\r\n")
-        elif command == "JOIN" and guest.nick and rest == room:  # Any other channel gets no answer.
-            frame = f":{guest.nick}!{guest.nick}@{guest.nick}.tmi.twitch.tv JOIN {room}\r\n"
-            if guest.wants_commands:
-                frame += (
-                    f"{_tags(guest, {'room-id': self.channel.user_id})}:tmi.twitch.tv ROOMSTATE {room}\r\n"
-                )
-            await guest.send(frame)
-            guest.joined = True
+        elif command == "JOIN" and guest.nick:
+            await self._join(guest, rest.removeprefix("#"))
+        elif command == "PART" and rest.removeprefix("#") in guest.rooms:
+            await self._part(guest, rest.removeprefix("#"))
         elif command == "PING":
             await guest.send(f":tmi.twitch.tv PONG tmi.twitch.tv {rest}\r\n")
+
+    async def _join(self, guest, login):
+        if len(guest.rooms) >= self.most_rooms:
+            self.broken_rules.append(f"JOIN #{login}: already in {self.most_rooms} channels")
+        elif login in self.suspended:
+            tags = _tags(guest, {"msg-id": "msg_channel_suspended"})
+            await guest.send(f"{tags}:tmi.twitch.tv NOTICE #{login} :This channel has been suspended.\r\n")
+        elif login in self.channels:  # Any other gets no answer.
+            frame = f":{guest.nick}!{guest.nick}@{guest.nick}.tmi.twitch.tv JOIN #{login}\r\n"
+            if guest.wants_commands:
+                tags = _tags(guest, {"room-id": self.channels[login].user_id})
+                frame += f"{tags}:tmi.twitch.tv ROOMSTATE #{login}\r\n"
+            await guest.send(frame)
+            guest.rooms.add(login)
+
+    async def _part(self, guest, login):
+        guest.rooms.remove(login)
+        await guest.send(f":{guest.nick}!{guest.nick}@{guest.nick}.tmi.twitch.tv PART #{login}\r\n")
+
+    def _within_limit(self, command):
+        now_s = time.monotonic()
+        recent_s = [moment_s for moment_s in self._attempts_s[command] if moment_s > now_s - self.window_s]
+        self._attempts_s[command] = [*recent_s, now_s]
+        return len(recent_s) < self.most_in_window[command]
 
 
 def _tags(guest, tags):
