@@ -22,3 +22,8 @@ def markdown(rows: Iterable[Row]) -> str:
         verdict = VERDICTS[None if row.met is None else bool(row.met)]
         lines.append(f"| {row.what} | {row.figure} | {row.yardstick} | {row.target} | {verdict} |")
     return "\n".join(lines)
+
+
+def at_most(what: str, figure: str, yardstick: str, times: float, most: float) -> Row:
+    """For a figure that is `times` its yardstick."""
+    return Row(what, f"{figure}, {times:.2f} times", yardstick, f"at most {most:g} times", times <= most)
