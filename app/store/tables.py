@@ -12,22 +12,22 @@ from sqlalchemy import (
     Integer,
     LargeBinary,
     MetaData,
-    String,
     Table,
-    Text,
     UniqueConstraint,
 )
+
+from app.store.words import LongWords, Words
 
 metadata = MetaData()
 
 players = Table(
     "players",
     metadata,
-    Column("user_id", String, primary_key=True),
-    Column("name", String, nullable=False),
-    Column("login", String, nullable=False),
-    Column("colour", String, nullable=False),
-    Column("hero_class", String, nullable=False),
+    Column("user_id", Words, primary_key=True),
+    Column("name", Words, nullable=False),
+    Column("login", Words, nullable=False),
+    Column("colour", Words, nullable=False),
+    Column("hero_class", Words, nullable=False),
     Column("xp", BigInteger, nullable=False),
     Column("gold", BigInteger, nullable=False),
     Column("holdings", JSON, nullable=False),
@@ -39,7 +39,7 @@ players = Table(
 channels = Table(
     "channels",
     metadata,
-    Column("login", String, primary_key=True),
+    Column("login", Words, primary_key=True),
     Column("town", JSON, nullable=False),
 )
 
@@ -47,27 +47,27 @@ channels = Table(
 members = Table(
     "members",
     metadata,
-    Column("channel", String, primary_key=True),
-    Column("user_id", String, ForeignKey("players.user_id"), primary_key=True),
+    Column("channel", Words, primary_key=True),
+    Column("user_id", Words, ForeignKey("players.user_id"), primary_key=True),
 )
 
 contents = Table(
     "contents",
     metadata,
-    Column("hash", String, primary_key=True),
-    Column("body", Text, nullable=False),
+    Column("hash", Words, primary_key=True),
+    Column("body", LongWords, nullable=False),
 )
 
 outbox = Table(
     "outbox",
     metadata,
-    Column("id", String, primary_key=True),
-    Column("channel", String, nullable=False),
+    Column("id", Words, primary_key=True),
+    Column("channel", Words, nullable=False),
     Column("wave", Integer, nullable=False),  # zero for a break
     Column("rules_version", Integer, nullable=False),
-    Column("digest", String, nullable=False),
-    Column("state", String, nullable=False),  # sealed, paid or held
-    Column("reason", Text, nullable=False),
+    Column("digest", Words, nullable=False),
+    Column("state", Words, nullable=False),  # sealed, paid or held
+    Column("reason", LongWords, nullable=False),
     Column("sealed_at", Float, nullable=False),
     Column("sent_at", Float),
     Column("log", LargeBinary),  # pruned some time after it is paid
@@ -79,9 +79,9 @@ outbox = Table(
 strays = Table(
     "strays",
     metadata,
-    Column("digest", String, primary_key=True),
-    Column("period_id", String, nullable=False),
-    Column("reason", Text, nullable=False),
+    Column("digest", Words, primary_key=True),
+    Column("period_id", Words, nullable=False),
+    Column("reason", LongWords, nullable=False),
     Column("log", LargeBinary, nullable=False),
 )
 
@@ -90,8 +90,8 @@ ledger = Table(
     "ledger",
     metadata,
     Column("id", BigInteger().with_variant(Integer, "sqlite"), primary_key=True),
-    Column("period_id", String),  # none for a purchase
-    Column("user_id", String, ForeignKey("players.user_id"), nullable=False),
+    Column("period_id", Words),  # none for a purchase
+    Column("user_id", Words, ForeignKey("players.user_id"), nullable=False),
     Column("xp", BigInteger, nullable=False),
     Column("gold", BigInteger, nullable=False),
     Column("detail", JSON, nullable=False),
@@ -102,10 +102,10 @@ ledger = Table(
 links = Table(
     "links",
     metadata,
-    Column("token_hash", String, primary_key=True),
-    Column("channel", String, nullable=False),
-    Column("user_id", String, nullable=False),
-    Column("name", String, nullable=False),
+    Column("token_hash", Words, primary_key=True),
+    Column("channel", Words, nullable=False),
+    Column("user_id", Words, nullable=False),
+    Column("name", Words, nullable=False),
     Column("linked_at", Float, nullable=False),
     Index("links_by_viewer", "channel", "user_id"),
 )
@@ -114,9 +114,9 @@ links = Table(
 bans = Table(
     "bans",
     metadata,
-    Column("channel", String, primary_key=True),
-    Column("user_id", String, primary_key=True),
-    Column("kind", String, primary_key=True),
+    Column("channel", Words, primary_key=True),
+    Column("user_id", Words, primary_key=True),
+    Column("kind", Words, primary_key=True),
     Column("until", Float),
 )
 
@@ -124,8 +124,8 @@ bans = Table(
 tenures = Table(
     "tenures",
     metadata,
-    Column("channel", String, primary_key=True),
-    Column("twitch_id", String, unique=True),
+    Column("channel", Words, primary_key=True),
+    Column("twitch_id", Words, unique=True),
     Column("fence", BigInteger, nullable=False),
     Column("live", Boolean, nullable=False),  # some server should be running its battle
     Column("save", LargeBinary),  # the battle, on its way from one server to the next
@@ -135,8 +135,8 @@ tenures = Table(
 overlay_keys = Table(
     "overlay_keys",
     metadata,
-    Column("key_hash", String, primary_key=True),
-    Column("channel", String, nullable=False),
+    Column("key_hash", Words, primary_key=True),
+    Column("channel", Words, nullable=False),
     Column("issued_at", Float, nullable=False),
 )
 
@@ -144,8 +144,8 @@ overlay_keys = Table(
 posts = Table(
     "posts",
     metadata,
-    Column("user_id", String, ForeignKey("players.user_id", ondelete="CASCADE"), primary_key=True),
-    Column("channel", String, nullable=False),
+    Column("user_id", Words, ForeignKey("players.user_id", ondelete="CASCADE"), primary_key=True),
+    Column("channel", Words, nullable=False),
     Index("posts_by_channel", "channel"),
 )
 
@@ -153,7 +153,7 @@ posts = Table(
 escrow = Table(
     "escrow",
     metadata,
-    Column("channel", String, primary_key=True),
-    Column("user_id", String, ForeignKey("players.user_id", ondelete="CASCADE"), primary_key=True),
+    Column("channel", Words, primary_key=True),
+    Column("user_id", Words, ForeignKey("players.user_id", ondelete="CASCADE"), primary_key=True),
     Column("goods", JSON, nullable=False),
 )
