@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterable
 from typing import Any, TypeVar
 
 import msgspec
-from sqlalchemy import Connection, bindparam, insert, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, insert, select, update
 
 from app.rules.progress import Profile
 from app.store.inserting import insert_if_new
@@ -19,7 +19,9 @@ def load(connection: Connection, user_ids: Collection[str]) -> dict[str, Profile
     ordered, found = sorted(user_ids), {}
     for start in range(0, len(ordered), _IDS_PER_QUERY):
         chosen = players.c.user_id.in_(ordered[start : start + _IDS_PER_QUERY])
-        query = select(players).where(chosen).order_by(players.c.user_id).with_for_update()
+        query = select(players).where(chosen).order_by(_id_order(connection))
+        # The weaker lock lets others add ledger rows that refer to these players.
+        query = query.with_for_update(key_share=True)
         found.update({row.user_id: _profile(row) for row in connection.execute(query)})
     return found
 
@@ -69,10 +71,15 @@ def leaders(connection: Connection, channel: str, count: int) -> list[Profile]:
         select(players)
         .join(members)
         .where(members.c.channel == channel)
-        .order_by(players.c.xp.desc(), players.c.user_id)
+        .order_by(players.c.xp.desc(), _id_order(connection))
         .limit(count)
     )
     return [_profile(row) for row in connection.execute(query)]
+
+
+def _id_order(connection: Connection) -> ColumnElement[str]:
+    """As Python sorts, whatever language the database was made for."""
+    return players.c.user_id.collate("C" if connection.dialect.name == "postgresql" else "BINARY")
 
 
 def _profile(row: Any) -> Profile:
