@@ -92,13 +92,15 @@ def _carry_forward(connection: Connection, period_ids: list[str]) -> None:
     old = or_(theirs, and_(ledger.c.period_id.is_(None), ledger.c.id < last))
     whose = select(ledger.c.user_id).where(old).correlate(None)
     folded = or_(old, and_(ledger.c.period_id == CARRIED, ledger.c.user_id.in_(whose)))
-    sums = select(ledger.c.user_id, func.sum(ledger.c.xp), func.sum(ledger.c.gold)).where(folded)
-    rows = [
-        {"period_id": CARRIED, "user_id": user_id, "xp": int(xp), "gold": int(gold), "detail": CARRIED}
-        for user_id, xp, gold in connection.execute(sums.group_by(ledger.c.user_id))
-    ]
-    if rows:
-        connection.execute(delete(ledger).where(folded))
+    xp: Counter[str] = Counter()
+    gold: Counter[str] = Counter()
+    # Summed as they are deleted, since on PostgreSQL a second look could see other rows.
+    deleted = delete(ledger).where(folded).returning(ledger.c.user_id, ledger.c.xp, ledger.c.gold)
+    for entry in connection.execute(deleted):
+        xp[entry.user_id] += entry.xp
+        gold[entry.user_id] += entry.gold
+    carried = {"period_id": CARRIED, "detail": CARRIED}
+    if rows := [{**carried, "user_id": one, "xp": xp[one], "gold": gold[one]} for one in sorted(xp)]:
         connection.execute(insert(ledger), rows)
 
 
