@@ -32,6 +32,7 @@ _PRAGMAS = ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON", "jo
 _POSTGRES_LIMITS = "SET idle_in_transaction_session_timeout = '5s'; SET lock_timeout = '20s'"
 _POSTGRES_SOCKET = {"connect_timeout": "5", "tcp_user_timeout": "10000", "keepalives_idle": "10"}
 _MIGRATION_LOCK = 0x6B656570
+_POSTGRES_DISK_FULL = "53100"
 _DEADLOCK, _DEADLOCK_TRIES = "40P01", 3
 
 
@@ -121,7 +122,7 @@ class Database:
             try:
                 with self._engine.begin() as connection:
                     return work(connection, *args, **kwargs)
-            except (DataError, IntegrityError) as error:
+            except (DataError, IntegrityError, OverflowError) as error:
                 raise StoreRefusedError(cause_of(error)) from None
             except SQLAlchemyError as error:
                 tries, cause = tries + 1, cause_of(error)
@@ -133,8 +134,8 @@ class Database:
         self._engine.dispose()
 
 
-def probe(url: str) -> None:
-    """Reach a store without changing it. Raises StoreError, whose text holds no part of the URL."""
+def probe(url: str) -> str | None:
+    """A store's revision, read without changing it. Raises StoreError, which shows no part of the URL."""
     try:
         engine = create_engine(_with_driver(make_url(url)), poolclass=NullPool)
     except (ArgumentError, ImportError, ValueError):
@@ -146,6 +147,7 @@ def probe(url: str) -> None:
         raise StoreError("the database does not answer, or refuses the login") from None
     if stored is not None and stored not in revisions():
         raise StoreError(NEWER)
+    return stored
 
 
 def _code(error: BaseException) -> str:
@@ -162,7 +164,7 @@ def cause_of(error: Exception) -> str:
     code = _code(error)
     if is_damage(error):
         return _DAMAGED
-    if code == "SQLITE_FULL" or getattr(error, "errno", None) == errno.ENOSPC:
+    if code in ("SQLITE_FULL", _POSTGRES_DISK_FULL) or getattr(error, "errno", None) == errno.ENOSPC:
         return _FULL
     if code.startswith("SQLITE_IOERR"):
         return "the disk failed to read or write. Check that it is connected and has room"
@@ -179,13 +181,15 @@ def cause_of(error: Exception) -> str:
 
 def _with_driver(url: URL) -> URL:
     """Hosting companies hand out postgres:// addresses."""
-    return url.set(drivername="postgresql+psycopg") if url.drivername in ("postgres", "postgresql") else url
+    if "@" in (url.host or ""):  # The end of the password, which an error about the host would show.
+        raise InputError("server.database_url: write each @ in the password as %40.")
+    if url.drivername in ("postgres", "postgresql", "postgresql+psycopg"):
+        return url.set(drivername="postgresql+psycopg", query={**_POSTGRES_SOCKET, **url.query})
+    return url
 
 
 def _postgres_engine(url: URL, threads: int) -> Engine:
-    engine = create_engine(
-        url.set(query={**_POSTGRES_SOCKET, **url.query}), pool_pre_ping=True, pool_size=threads
-    )
+    engine = create_engine(url, pool_pre_ping=True, pool_size=threads)
 
     @event.listens_for(engine, "connect")
     def configure(connection: Any, _record: object) -> None:
