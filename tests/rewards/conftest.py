@@ -10,9 +10,9 @@ from app.content.loader import load_catalog
 from app.rewards import relay
 from app.rewards.worker import Worker
 from app.rules.viewer import Viewer
-from app.store.database import Database, store_url
+from app.store.database import THROW_AWAY, Database, store_url
 from app.store.tables import outbox
-from tests.support.books import balances, rows
+from tests.support.books import balances, copy_store, rows
 from tests.support.quick_content import write_quick_content
 
 SETTINGS = Settings.model_validate({"waves": {"break_seconds": 1}})
@@ -89,8 +89,25 @@ def data_dir(sealed_store, tmp_path):
 
 
 @pytest.fixture
-async def office(data_dir, redis_url):
-    with contextlib.closing(Database(store_url("", data_dir))) as database:
+def empty_url(request, redis_url):
+    """As they are deployed: SQLite with the embedded stream, and PostgreSQL with a real Redis."""
+    return request.getfixturevalue("postgres_url") if redis_url else THROW_AWAY
+
+
+@pytest.fixture
+def database_url(data_dir, empty_url):
+    """A store with the sealed wave in it."""
+    file_url = store_url("", data_dir)
+    if empty_url == THROW_AWAY:
+        return file_url
+    with contextlib.closing(Database(file_url)) as source, contextlib.closing(Database(empty_url)) as target:
+        copy_store(source, target)
+    return empty_url
+
+
+@pytest.fixture
+async def office(database_url, redis_url):
+    with contextlib.closing(Database(database_url)) as database:
         (wave,) = await rows(database, outbox)
         office = Office(database, redis_url, wave)
         yield office

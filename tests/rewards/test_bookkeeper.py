@@ -34,14 +34,14 @@ def results(rig):
     return [event for event in rig.events if isinstance(event, WaveEnded)]
 
 
-async def test_the_result_is_not_shown_before_it_is_stored(fight, redis_url, monkeypatch, caplog):
+async def test_the_result_is_not_shown_before_it_is_stored(fight, empty_url, redis_url, monkeypatch, caplog):
     seal = periods.seal
 
     def full_disk(*_):
         raise StoreError("disk full")
 
     monkeypatch.setattr(periods, "seal", full_disk)
-    async with fight(redis_url=redis_url) as rig, keeping_books(rig):
+    async with fight(database_url=empty_url, redis_url=redis_url) as rig, keeping_books(rig):
         await wait_until(lambda: "cannot be saved (disk full)" in caplog.text)
         for _ in range(60):
             await rig.tick()

@@ -11,7 +11,7 @@ from app.rewards.worker import Worker
 from app.rules.belongings import buy
 from app.rules.wave_log import RULES_VERSION
 from app.store import periods, players
-from app.store.database import StoreError, store_url
+from app.store.database import StoreError
 from app.store.tables import ledger, strays
 from app.toml_files import InputError
 from tests.support.books import alter_outbox, balances, rows
@@ -120,9 +120,9 @@ async def test_an_unknown_rules_version_waits_unpaid(office):
     assert (await office.paid()).keys() == HEROES
 
 
-async def test_a_log_is_audited_with_the_content_it_was_fought_with(data_dir, redis_url, tmp_path):
+async def test_a_log_is_audited_with_the_content_it_was_fought_with(database_url, redis_url, tmp_path):
     (tmp_path / "rich.toml").write_text("[rewards]\nxp = 1000\n", encoding="utf-8")
-    options = {"seed": 2, "database_url": store_url("", data_dir), "redis_url": redis_url}
+    options = {"seed": 2, "database_url": database_url, "redis_url": redis_url}
     async with Rig.open(load_catalog(tmp_path), Settings(), **options) as rig:
         await rig.bookkeeper.settle(0)
         earned = [xp for xp, _ in (await balances(rig.database)).values()]

@@ -35,8 +35,8 @@ def take_all_room(connection):
     limit(connection, 1)
 
 
-async def test_logs_are_pruned_as_waves_are_paid(fight):
-    async with fight() as rig:
+async def test_logs_are_pruned_as_waves_are_paid(fight, empty_url, redis_url):
+    async with fight(database_url=empty_url, redis_url=redis_url) as rig:
         rig.host.settings = rig.settings.model_copy(update={"data": DataSettings(log_megabytes=0.5)})
         await rig.database.run(paid_earlier, rig, os.urandom(600_000))
         async with keeping_books(rig):

@@ -4,11 +4,11 @@ import sqlite3
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from sqlalchemy import create_engine, inspect
+from sqlalchemy import inspect, make_url
 
 from app.rules.progress import Profile
 from app.store import players
-from app.store.database import FILE_NAME, THROW_AWAY, Database, StoreError, store_url
+from app.store.database import FILE_NAME, Database, StoreError, _with_driver, store_url
 from app.store.tables import metadata
 from app.toml_files import InputError
 
@@ -25,14 +25,15 @@ def constraints(connection):
     }
 
 
-async def test_the_migrations_build_the_tables_that_the_code_describes():
+async def test_the_migrations_build_the_tables_that_the_code_describes(database):
     def differences(connection):
         return compare_metadata(MigrationContext.configure(connection), metadata)
 
-    with contextlib.closing(Database(THROW_AWAY)) as database, create_engine(THROW_AWAY).begin() as described:
-        metadata.create_all(described)
-        assert await database.run(differences) == []
-        assert await database.run(constraints) == constraints(described)
+    assert await database.run(differences) == []
+    migrated = await database.run(constraints)
+    await database.run(metadata.drop_all)
+    await database.run(metadata.create_all)
+    assert migrated == await database.run(constraints)
 
 
 async def test_progress_is_kept_in_a_folder_of_any_name(tmp_path):
@@ -45,15 +46,32 @@ async def test_progress_is_kept_in_a_folder_of_any_name(tmp_path):
     assert (folder / FILE_NAME).is_file()
 
 
-async def test_a_failed_transaction_changes_nothing(tmp_path):
+async def test_a_failed_transaction_changes_nothing(database):
     def overdraw(connection):
         players.enrol(connection, "keep", Profile("1", "Ada", "mage"))
         players.change(connection, "1", lambda profile: setattr(profile, "gold", -1))
 
-    with opened(tmp_path) as database:
-        with pytest.raises(StoreError, match="gold_is_never_owed"):
-            await database.run(overdraw)
-        assert await database.run(players.load, ["1"]) == {}
+    with pytest.raises(StoreError, match="gold_is_never_owed"):
+        await database.run(overdraw)
+    assert await database.run(players.load, ["1"]) == {}
+
+
+def test_a_database_from_a_newer_release_is_refused(database, database_url):
+    database.run_now(lambda c: c.exec_driver_sql("UPDATE alembic_version SET version_num = '9999'").close())
+    with pytest.raises(InputError, match="newer Chatkeep"):
+        Database(database_url)
+
+
+def test_a_password_with_an_at_sign_is_not_taken_for_the_host():
+    with pytest.raises(InputError, match="%40") as error:
+        _with_driver(make_url("postgresql://ada:p@hunter2@127.0.0.1:1/x"))
+    assert "hunter2" not in str(error.value)
+
+
+def test_a_wrong_password_is_named_and_not_shown(postgres, postgres_url):
+    with pytest.raises(InputError, match=r"server\.database_url.*password") as error:
+        Database(postgres_url.replace(postgres.password, "hunter2"))
+    assert "hunter2" not in str(error.value)
 
 
 def from_the_future(file):

@@ -44,6 +44,7 @@ class Postgres:
         self._home.mkdir(parents=True, exist_ok=True)
         self._log = self._home / "postgres.log"
         self._numbers = count(1)
+        self._reused = None
         self._process = None
         self._as_owner = {}
         if os.name == "posix" and os.geteuid() == 0:
@@ -101,8 +102,14 @@ class Postgres:
         self._execute(f"CREATE DATABASE {name}")
         return self._url(name)
 
-    def drop_database(self, url):
-        self._execute(f"DROP DATABASE {url.rpartition('/')[2]} WITH (FORCE)")
+    def emptied_database(self):
+        """The same one each time, since emptying it is many times quicker than making another."""
+        self._reused = self._reused or self.new_database()
+        others = "datname = current_database() AND pid <> pg_backend_pid()"
+        with psycopg.connect(self._reused, autocommit=True) as connection:
+            connection.execute(f"SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE {others}")
+            connection.execute("DROP SCHEMA public CASCADE; CREATE SCHEMA public")
+        return self._reused
 
     def _create_cluster(self):
         password_file = self._home / "password"
@@ -150,6 +157,4 @@ def postgres(tmp_path_factory):
 
 @pytest.fixture
 def postgres_url(postgres):
-    url = postgres.new_database()
-    yield url
-    postgres.drop_database(url)
+    return postgres.emptied_database()
