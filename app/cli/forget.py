@@ -9,7 +9,7 @@ from pathlib import Path
 
 import msgspec
 
-from app.cli.keeping import explained, file_of, require_progress
+from app.cli.keeping import explained, file_of, require_current, require_progress
 from app.cli.wiring import catalog_for
 from app.config import Settings
 from app.master import saving
@@ -30,6 +30,8 @@ def forget_viewer(settings: Settings, data_dir: Path, typed: str) -> str:
     """Returns what to print. Raises InputError."""
     catalog, store = catalog_for(settings), file_of(settings, data_dir)
     url = store_url(settings.server.database_url.get_secret_value(), data_dir)
+    if store is None:
+        require_current(url)
     with locked(data_dir, store):
         # Only an upgrade gets a backup: any other would be one more copy of this viewer.
         if store and (health := require_progress(store)).state == "older":
@@ -37,6 +39,7 @@ def forget_viewer(settings: Settings, data_dir: Path, typed: str) -> str:
         with explained(f"{typed} was not forgotten"), contextlib.closing(Database(url)) as database:
             person = _the_one(database.run_now(forgetting.matching, typed), typed)
             asyncio.run(_pay_what_is_owed(database))
+            _refuse_if_held(person, database.run_now(forgetting.held_with, person.user_id))
             # Before the store, so that the command can be run again if this fails.
             saves = [_leave_out(person, save, database, catalog, settings) for save in _saves(data_dir)]
             erased = database.run_now(forgetting.erase, person.user_id)
@@ -53,6 +56,14 @@ def _the_one(people: list[Person], typed: str) -> Person:
         choices = [f"  {person}: chatkeep forget id:{person.user_id}" for person in people]
         raise InputError("\n".join([f"{typed!r} could be any of these, so nobody was forgotten:", *choices]))
     return people[0]
+
+
+def _refuse_if_held(person: Person, period_ids: list[str]) -> None:
+    if period_ids:
+        raise InputError(
+            f"{person} was not forgotten: they are in held waves, whose logs the other heroes may need.\n"
+            f"First run `chatkeep audit release ID` or `chatkeep audit reject ID` on: {', '.join(period_ids)}"
+        )
 
 
 async def _pay_what_is_owed(database: Database) -> None:
@@ -100,12 +111,13 @@ def _report(person: Person, erased: Erased, restarts: bool, store: Path | None) 
     lines = [f"{person} is forgotten: their hero, history, links and votes, and the wave logs they were in."]
     if restarts:
         lines.append("They were in a saved battle, so the other heroes start that wave again, at no cost.")
+    if erased.restarted:
+        channels = ", ".join(f"#{channel}" for channel in erased.restarted)
+        lines.append(f"Their channels that are live start their wave again, at no cost: {channels}.")
     if erased.was_banned:
         lines.append("Their ban or block went too, so they can join again unless Twitch stops them.")
     if erased.unpaid_logs:
-        lines.append(
-            f"Unpaid wave logs that this release cannot pay still hold their id: {erased.unpaid_logs}."
-        )
+        lines.append(f"Logs of waves that could not be paid yet still hold their id: {erased.unpaid_logs}.")
     if store is None:
         lines.append("Any backups of your database still hold them.")
     else:

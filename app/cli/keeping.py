@@ -10,7 +10,7 @@ from app.cli.wiring import catalog_for
 from app.config import Settings
 from app.store import backups, exporting, recovery
 from app.store.backups import FILE_TROUBLE, Backup
-from app.store.database import NEWER, Database, cause_of, file_url, store_file
+from app.store.database import NEWER, Database, cause_of, file_url, probe, revisions, store_file
 from app.store.health import Health, examine
 from app.store.lock import locked
 from app.toml_files import InputError, typed_path
@@ -47,6 +47,18 @@ def require_progress(store: Path) -> Health:
     if health.state == "damaged":
         raise InputError(f"The store at {store} is damaged. Run `chatkeep restore` to go back to a backup.")
     return health
+
+
+def require_current(database_url: str) -> None:
+    """Opening a database would make its tables, or upgrade them under the servers that use it."""
+    with explained("server.database_url"):
+        revision = probe(database_url)
+    if revision is None:
+        raise InputError("There is no progress in the database at server.database_url yet.")
+    if revision != revisions()[0]:
+        raise InputError(
+            "The database at server.database_url is from an older Chatkeep. Start a server to upgrade it."
+        )
 
 
 def back_up(settings: Settings, data_dir: Path) -> str:
@@ -113,7 +125,8 @@ def _snapshot(settings: Settings, data_dir: Path) -> Iterator[str]:
     """The URL of a copy, so that an export neither holds up a running game nor upgrades its store."""
     store = file_of(settings, data_dir)
     if store is None:
-        yield settings.server.database_url.get_secret_value()
+        require_current(url := settings.server.database_url.get_secret_value())
+        yield url
         return
     require_progress(store)
     with tempfile.TemporaryDirectory() as folder, backups.checked_copy(store, Path(folder)) as copy:
@@ -124,7 +137,10 @@ def _own_file(settings: Settings, data_dir: Path) -> Path:
     if store := file_of(settings, data_dir):
         return store
     raise InputError(
-        "server.database_url is not a SQLite file. Use that database's own tools, such as pg_dump."
+        "server.database_url is not a SQLite file, and Chatkeep keeps no backups of PostgreSQL.\n"
+        "To back it up: pg_dump --format=custom --file=chatkeep.dump --dbname=URL\n"
+        "To go back, stop every server and worker, then: pg_restore --clean --single-transaction "
+        "--dbname=URL chatkeep.dump"
     )
 
 

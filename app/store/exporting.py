@@ -9,9 +9,8 @@ import msgspec
 from sqlalchemy import Connection, select
 
 from app.rules.content import Content
-from app.rules.progress import level_at
-from app.store import players as player_queries
-from app.store.tables import bans, channels, members, players
+from app.rules.progress import Profile, level_at
+from app.store.tables import bans, channels, escrow, members, players, posts
 
 FORMAT_VERSION = 1
 _COLUMNS = ("user_id", "login", "name", "class", "level", "xp", "gold", "channels", "worn", "bag", "holdings")
@@ -20,14 +19,30 @@ Progress = dict[str, Any]
 
 def gather(connection: Connection, content: Content) -> Progress:
     """Links are left out: they are keys to viewers' heroes."""
+    if connection.dialect.name == "postgresql":
+        # One moment's picture, with no lock that a server would wait for.
+        connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+        connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = '10min'")
     played_in: dict[str, list[str]] = {}
-    for channel, user_id in connection.execute(select(members).order_by(members.c.channel)):
+    for channel, user_id in sorted(connection.execute(select(members))):
         played_in.setdefault(user_id, []).append(channel)
-    profiles = player_queries.load(connection, connection.scalars(select(players.c.user_id)).all())
+    posted = {row.user_id: row.channel for row in connection.execute(select(posts))}
+    in_escrow: dict[str, dict[str, Any]] = {}
+    for row in connection.execute(select(escrow)):
+        in_escrow.setdefault(row.user_id, {})[row.channel] = row.goods
+    rows = (
+        {str(key): value for key, value in row.items()}
+        for row in connection.execute(select(players)).mappings()
+    )
+    profiles = [msgspec.convert(row, Profile) for row in rows]
     found = []
-    for profile in sorted(profiles.values(), key=lambda profile: (-profile.xp, profile.user_id)):
+    for profile in sorted(profiles, key=lambda profile: (-profile.xp, profile.user_id)):
         player = msgspec.to_builtins(profile)
         player["class"], player["level"] = player.pop("hero_class"), level_at(content.levels, profile.xp)
+        player["fighting_in"], player["escrow"] = (
+            posted.get(profile.user_id),
+            in_escrow.get(profile.user_id, {}),
+        )
         found.append({**player, "channels": played_in.get(profile.user_id, [])})
     return {
         "format": FORMAT_VERSION,

@@ -4,9 +4,13 @@ import zlib
 from dataclasses import dataclass
 
 import msgspec
-from sqlalchemy import Connection, LargeBinary, cast, delete, select, update
+from sqlalchemy import Connection, LargeBinary, cast, delete, select, union, update
 
-from app.store.tables import bans, channels, links, metadata, outbox, players, strays
+from app.store import players as player_queries
+from app.store import tenures as tenure_queries
+from app.store.tables import bans, channels, links, members, metadata, outbox, players, strays, tenures
+
+_LOG = cast(outbox.c.log, LargeBinary)
 
 
 @dataclass(frozen=True)
@@ -23,6 +27,7 @@ class Person:
 class Erased:
     was_banned: bool
     unpaid_logs: int  # that still hold their id, since the other heroes are owed for them
+    restarted: list[str]  # hosted channels
 
 
 def matching(connection: Connection, typed: str) -> list[Person]:
@@ -44,7 +49,19 @@ def matching(connection: Connection, typed: str) -> list[Person]:
     ]
 
 
+def held_with(connection: Connection, user_id: str) -> list[str]:
+    """The held periods whose logs name them. Without its log, none could be released to the other heroes."""
+    held = select(outbox.c.id).where(outbox.c.state == "held", outbox.c.log.is_not(None))
+    return [
+        period_id
+        for period_id in connection.scalars(held.order_by(outbox.c.sealed_at)).all()
+        if _may_hold(connection.scalar(select(_LOG).where(outbox.c.id == period_id)), user_id)
+    ]
+
+
 def erase(connection: Connection, user_id: str) -> Erased:
+    restarted = _restart_battles(connection, user_id)
+    player_queries.load(connection, [user_id])  # For its lock: no worker may pay them from here on.
     was_banned = connection.execute(select(bans).where(bans.c.user_id == user_id)).first() is not None
     for table in reversed(metadata.sorted_tables):
         if "user_id" in table.c:
@@ -56,7 +73,17 @@ def erase(connection: Connection, user_id: str) -> Erased:
         chosen = strays.c.digest == digest
         if _may_hold(connection.scalar(select(cast(strays.c.log, LargeBinary)).where(chosen)), user_id):
             connection.execute(delete(strays).where(chosen))
-    return Erased(was_banned, _erase_logs(connection, user_id))
+    return Erased(was_banned, _erase_logs(connection, user_id), restarted)
+
+
+def _restart_battles(connection: Connection, user_id: str) -> list[str]:
+    """A running battle may hold them in its log, its votes or its bans, so its server is fenced out."""
+    theirs = union(*(select(table.c.channel).where(table.c.user_id == user_id) for table in (members, bans)))
+    live = select(tenures.c.channel).where(tenures.c.live, tenures.c.channel.in_(theirs))
+    restarted = list(connection.scalars(live.order_by(tenures.c.channel).with_for_update()))
+    for channel in restarted:
+        tenure_queries.pass_on(connection, channel, b"")
+    return restarted
 
 
 def _erase_logs(connection: Connection, user_id: str) -> int:
@@ -65,7 +92,7 @@ def _erase_logs(connection: Connection, user_id: str) -> int:
     kept = select(outbox.c.id, outbox.c.state).where(outbox.c.log.is_not(None))
     for period_id, state in connection.execute(kept).all():
         chosen = outbox.c.id == period_id
-        if _may_hold(connection.scalar(select(cast(outbox.c.log, LargeBinary)).where(chosen)), user_id):
+        if _may_hold(connection.scalar(select(_LOG).where(chosen)), user_id):
             if state == "sealed":
                 unpaid += 1
             else:
