@@ -1,10 +1,10 @@
-"""`backup`, `restore`, `export`, `forget` and `doctor`."""
+"""`backup`, `restore`, `export`, `forget`, `move-store` and `doctor`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
-from typer import Argument
+from typer import Argument, Option
 
 from app.cli.options import ConfigFile, DataDir, at_home
 from app.config import default_data_dir, load_settings
@@ -12,7 +12,7 @@ from app.config import default_data_dir, load_settings
 
 def register(cli: typer.Typer) -> None:
     """Add the commands that look after the data folder."""
-    for command in (doctor, backup, restore, export, forget):
+    for command in (doctor, backup, restore, export, forget, move_store):
         cli.command()(command)
 
 
@@ -63,8 +63,23 @@ def forget(
     config: ConfigFile = None,
     data_dir: DataDir = None,
 ) -> None:
-    """Remove a viewer and all their progress. Close the game first."""
+    """Remove a viewer and all their progress. On one PC, close the game first."""
     settings = load_settings(config)
     from app.cli.forget import forget_viewer
 
     typer.echo(forget_viewer(settings, data_dir or default_data_dir(), user))
+
+
+def move_store(
+    keep_town: Annotated[
+        Literal["local", "hosted"] | None, Option(help="Which town stays, if a channel has played in both.")
+    ] = None,
+    dry_run: Annotated[bool, Option("--dry-run", help="Check and report, and change nothing.")] = False,
+    config: ConfigFile = None,
+    data_dir: DataDir = None,
+) -> None:
+    """Add the data folder's store to the PostgreSQL at server.database_url."""
+    settings, folder = load_settings(config), data_dir or default_data_dir()
+    from app.cli.move_store import move_store as move
+
+    typer.echo(move(settings, folder, kept_town=keep_town, dry_run=dry_run))

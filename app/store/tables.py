@@ -157,3 +157,12 @@ escrow = Table(
     Column("user_id", Words, ForeignKey("players.user_id", ondelete="CASCADE"), primary_key=True),
     Column("goods", JSON, nullable=False),
 )
+
+# The channels that `move-store` brought in. A second move of one would pay its heroes twice.
+moves = Table(
+    "moves",
+    metadata,
+    Column("channel", Words, primary_key=True),
+    Column("fingerprint", Words, nullable=False),  # of the store that it came from
+    Column("moved_at", Float, nullable=False),
+)
