@@ -207,6 +207,7 @@ class OverlaySettings(Section):
     fps: int = Field(30, ge=1, le=240)
     sound: bool = False
     sprites: str = ""
+    key: SecretStr = SecretStr("")  # for a hosted server
     keys: KeySettings = KeySettings()
 
 

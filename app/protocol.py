@@ -12,6 +12,8 @@ from app.rules.outcomes import Change, Message, Request, Work
 PROTOCOL_VERSION = 1
 OVERLAY_ROUTE = "/api/v1/channels/{login}/overlay"
 VERSION_HEADER = "Chatkeep-Protocol"
+# Random at each start, so that a hosted server can tell an overlay that comes back from a second one.
+INSTANCE_HEADER = "Chatkeep-Instance"
 # Either end stops the battle's clock when the other has said nothing for this long.
 SILENCE_MS = 2000
 LEAD_MS = 150

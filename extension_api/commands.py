@@ -42,5 +42,11 @@ class CommandGate:
             sender.outcomes[body.id] = asyncio.create_task(channel.command(ticketed, body.command))
             if len(sender.outcomes) > _IDS_REMEMBERED:
                 sender.outcomes.popitem(last=False)
-        if declined := await asyncio.shield(sender.outcomes[body.id]):
+        try:
+            declined = await asyncio.shield(sender.outcomes[body.id])
+        except ApiError:
+            # It did not reach the battle, or its answer was lost, so a repeat must ask again.
+            sender.outcomes.pop(body.id, None)
+            raise
+        if declined:
             raise ApiError(409, "not_possible", declined)

@@ -17,9 +17,25 @@ class Listener(Protocol):
     def tell(self, outcome: Outcome) -> None: ...
 
 
+class Master(Protocol):
+    """The other end of an overlay's link."""
+
+    @property
+    def cpu_share(self) -> float:
+        """How much of the event loop's time one overlay's messages may take."""
+
+    def attach(self, send: Send, hang_up: Callable[[], object]) -> None: ...
+    def detach(self, send: Send) -> None: ...
+
+    def receive(self, data: bytes) -> None:
+        """Raises msgspec.DecodeError."""
+
+
 class Channel(Protocol):
+    """Whatever is awaited may raise ApiError."""
+
     def guide(self) -> models.Guide: ...
-    def roster(self) -> models.Roster: ...
+    async def roster(self) -> models.Roster: ...
     async def leaderboard(self) -> models.Leaderboard: ...
     async def hero(self, user_id: str) -> models.Hero | None: ...
 
@@ -31,35 +47,34 @@ class Channel(Protocol):
     async def command(self, viewer: Viewer, command: Command) -> str | None:
         """The reason, if it is declined."""
 
-    def is_online(self) -> bool: ...
+    def is_online(self) -> bool | None:
+        """None until it is known."""
 
     def listen(self, listener: Listener | None) -> None:
         """The overlay publishes the field only while there is a listener."""
 
-    def offer_link(self) -> models.LinkOffer | None:
+    async def offer_link(self) -> models.LinkOffer | None:
         """None while too many codes wait."""
 
-    def link_is_pending(self, token: str) -> bool: ...
+    async def link_is_pending(self, token: str) -> bool: ...
     async def linked_viewer(self, token: str) -> Viewer | None: ...
 
     def link_changes(self) -> int:
         """Rises whenever a link is made or revoked."""
 
-    def admits_overlay(self, token: str) -> bool: ...
-    def attach(self, send: Send) -> None: ...
-    def detach(self, send: Send) -> None: ...
+    async def admits_overlay(self, token: str) -> bool: ...
 
-    def receive(self, data: bytes) -> None:
-        """Raises msgspec.DecodeError."""
+    async def master_for(self, token: str, instance: str) -> Master:
+        """For an overlay that was admitted."""
 
 
 class Game(Protocol):
-    def channel(self, login: str | None) -> Channel | None:
+    async def channel(self, login: str | None) -> Channel | None:
         """With no login, the only channel, if there is just one."""
 
-    def channel_with_id(self, channel_id: str) -> Channel | None: ...
+    async def channel_with_id(self, channel_id: str) -> Channel | None: ...
 
-    def channel_of_link(self, token: str) -> Channel | None:
+    async def channel_of_link(self, token: str) -> Channel | None:
         """None unless it has the form of a link token."""
 
     def art(self) -> tuple[bytes, dict[str, Any]]:

@@ -41,14 +41,14 @@ def known(channel: Channel | None) -> Channel:
 
 async def identify(token: str, game: Game, secrets: Sequence[SecretStr]) -> Identity:
     """Raises ApiError."""
-    if channel := game.channel_of_link(token):
-        if channel.link_is_pending(token):
+    if channel := await game.channel_of_link(token):
+        if await channel.link_is_pending(token):
             return Identity(channel, "pending", by_link=True)
         if viewer := await channel.linked_viewer(token):
             return Identity(channel, "player", viewer, by_link=True)
         raise ApiError(401, "bad_token", "This browser is not linked, or no longer.")
     caller = verify_extension_token(token, secrets)
-    channel = known(game.channel_with_id(caller.channel_id))
+    channel = known(await game.channel_with_id(caller.channel_id))
     if caller.user_id is None:
         return Identity(channel, "unshared", expires_at=caller.expires_at)
     # The token holds no name; the hero keeps the one that chat last showed.

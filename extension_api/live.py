@@ -131,18 +131,18 @@ class _Visit:
 
     async def _check_identity(self, hello: models.Hello) -> Identity:
         before = self._identity
-        if before and hello is self._greeted and not self._is_stale(before, hello.token or ""):
+        if before and hello is self._greeted and not await self._is_stale(before, hello.token or ""):
             return before
         game = self._sockets.game
-        link_channel = game.channel_of_link(hello.token or "")
+        link_channel = await game.channel_of_link(hello.token or "")
         self._link_changes = link_channel.link_changes() if link_channel else 0
         try:
             if hello.token:
                 identity = await identify(hello.token, game, self._sockets.secrets)
             else:
-                identity = Identity(known(game.channel(hello.channel)), "watcher")
-        except ApiError:
-            if before and before.standing == "pending" and hello is self._greeted:
+                identity = Identity(known(await game.channel(hello.channel)), "watcher")
+        except ApiError as error:
+            if before and before.standing == "pending" and hello is self._greeted and error.status == 401:
                 raise ApiError(401, "expired_token", "The link code has lapsed.") from None
             raise
         self._take_seat(identity)
@@ -151,10 +151,10 @@ class _Visit:
             await self._send(models.Welcome(you=identity.standing, guide=identity.channel.guide()))
         return identity
 
-    def _is_stale(self, identity: Identity, token: str) -> bool:
+    async def _is_stale(self, identity: Identity, token: str) -> bool:
         if not identity.by_link:
             return time.time() >= identity.expires_at
-        lapsed = identity.standing == "pending" and not identity.channel.link_is_pending(token)
+        lapsed = identity.standing == "pending" and not await identity.channel.link_is_pending(token)
         return lapsed or identity.channel.link_changes() != self._link_changes
 
     def _take_seat(self, identity: Identity) -> None:
@@ -177,7 +177,7 @@ class _Visit:
         """Send what has changed. The hero goes before an outcome, so that the page can show both at once."""
         self._looked_at, channel = time.monotonic(), identity.channel
         outcomes = [self._seat.outcomes.popleft() for _ in range(len(self._seat.outcomes))]
-        if (online := channel.is_online()) != self._online:
+        if (online := channel.is_online()) is not None and online != self._online:
             self._online = online
             await self._send(models.Online(online=online))
         if identity.viewer and (

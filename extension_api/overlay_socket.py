@@ -2,18 +2,20 @@
 
 import asyncio
 import contextlib
+import time
 
 import msgspec
 from aiohttp import WSCloseCode, WSMsgType, web
 
-from app.protocol import PROTOCOL_VERSION, VERSION_HEADER
+from app.protocol import INSTANCE_HEADER, PROTOCOL_VERSION, VERSION_HEADER
 from extension_api.auth import bearer_token
 from extension_api.errors import ApiError
-from extension_api.game import Channel
+from extension_api.game import Channel, Master
 
 _LARGEST_BATCH = 4 * 2**20
 # An overlay this far behind is cut off; it reconnects and is told the present state.
 _MOST_UNSENT_BYTES = 32 * 2**20
+_BURST_SECONDS = 0.5
 
 
 class OverlaySockets:
@@ -21,15 +23,21 @@ class OverlaySockets:
         self._linked: dict[Channel, asyncio.Task[None]] = {}
 
     async def serve(self, request: web.Request, channel: Channel) -> web.WebSocketResponse:
-        if not channel.admits_overlay(bearer_token(request)):
+        token = bearer_token(request)
+        if not await channel.admits_overlay(token):
             raise ApiError(401, "bad_token", "This is not the overlay's token.")
         if request.headers.get(VERSION_HEADER) != str(PROTOCOL_VERSION):
-            raise ApiError(409, "protocol_version", f"This server speaks protocol {PROTOCOL_VERSION}.")
+            # A WebSocket client sees a refusal's headers, and not its body.
+            ours = {VERSION_HEADER: str(PROTOCOL_VERSION)}
+            raise ApiError(409, "protocol_version", f"This server speaks protocol {PROTOCOL_VERSION}.", ours)
+        if request.transport is None or request.transport.is_closing():
+            raise ConnectionError("the overlay gave up waiting, and may be playing on another server")
+        master = await channel.master_for(token, request.headers.get(INSTANCE_HEADER, "")[:64])
         socket = web.WebSocketResponse(max_msg_size=_LARGEST_BATCH, compress=False, timeout=0.1)
         await socket.prepare(request)
         if earlier := self._linked.get(channel):
             earlier.cancel()
-        link = self._linked[channel] = asyncio.create_task(_link(socket, channel))
+        link = self._linked[channel] = asyncio.create_task(_link(socket, master))
         try:
             await asyncio.wait([link])
         finally:
@@ -44,15 +52,16 @@ class OverlaySockets:
             link.cancel()
 
 
-async def _link(socket: web.WebSocketResponse, channel: Channel) -> None:
+async def _link(socket: web.WebSocketResponse, master: Master) -> None:
     unsent: asyncio.Queue[bytes] = asyncio.Queue()
     unsent_bytes, this_task = 0, asyncio.current_task()
+    assert this_task
 
     def send(data: bytes) -> None:
         nonlocal unsent_bytes
         unsent_bytes += len(data)
         unsent.put_nowait(data)
-        if unsent_bytes > _MOST_UNSENT_BYTES and this_task:
+        if unsent_bytes > _MOST_UNSENT_BYTES:
             this_task.cancel()
 
     async def write() -> None:
@@ -64,13 +73,19 @@ async def _link(socket: web.WebSocketResponse, channel: Channel) -> None:
                 unsent_bytes -= len(data)
 
     writer = asyncio.create_task(write())
-    channel.attach(send)
+    earned_until = 0.0
     try:
+        master.attach(send, this_task.cancel)
         async for message in socket:
+            began, cpu_before = time.monotonic(), time.thread_time()
             if message.type in (WSMsgType.BINARY, WSMsgType.TEXT):
-                channel.receive(message.data if message.type == WSMsgType.BINARY else message.data.encode())
+                master.receive(message.data if message.type == WSMsgType.BINARY else message.data.encode())
+            # An overlay that floods its link waits for itself, and the other channels do not.
+            earned_until = max(earned_until, began) + (time.thread_time() - cpu_before) / master.cpu_share
+            if earned_until - began > _BURST_SECONDS:
+                await asyncio.sleep(earned_until - began - _BURST_SECONDS)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
         await socket.close(code=WSCloseCode.INVALID_TEXT, message=b"That was not a batch.")
     finally:
-        channel.detach(send)
+        master.detach(send)
         writer.cancel()

@@ -72,13 +72,13 @@ class _Routes:
         return web.json_response(await asyncio.to_thread(_openapi))
 
     async def roster(self, request: web.Request) -> web.Response:
-        return _answer(self._named_channel(request).roster())
+        return _answer(await (await self._named_channel(request)).roster())
 
     async def leaderboard(self, request: web.Request) -> web.Response:
-        return _answer(await self._named_channel(request).leaderboard())
+        return _answer(await (await self._named_channel(request)).leaderboard())
 
     async def overlay(self, request: web.Request) -> web.WebSocketResponse:
-        return await self._overlays.serve(request, self._named_channel(request))
+        return await self._overlays.serve(request, await self._named_channel(request))
 
     async def live(self, request: web.Request) -> web.WebSocketResponse:
         return await self._live.serve(request)
@@ -98,7 +98,7 @@ class _Routes:
 
     async def link(self, request: web.Request) -> web.Response:
         body = await _read(request, models.LinkRequest) if request.can_read_body else models.LinkRequest()
-        if offer := known(self._game.channel(body.channel)).offer_link():
+        if offer := await known(await self._game.channel(body.channel)).offer_link():
             return _answer(offer, 201)
         raise ApiError(429, "too_many_codes", "Too many link codes are waiting. Try again in a minute.")
 
@@ -106,8 +106,8 @@ class _Routes:
         self._overlays.close()
         self._live.close()
 
-    def _named_channel(self, request: web.Request) -> Channel:
-        return known(self._game.channel(request.match_info["login"]))
+    async def _named_channel(self, request: web.Request) -> Channel:
+        return known(await self._game.channel(request.match_info["login"]))
 
     async def _identity(self, request: web.Request) -> Identity:
         return await identify(bearer_token(request), self._game, self._secrets)

@@ -3,14 +3,24 @@
 import asyncio
 import contextlib
 import logging
+import secrets
 import threading
 import time
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import aiohttp
 
-from app.protocol import PROTOCOL_VERSION, VERSION_HEADER, Event, Load, Phase, WaveEnded, encode
+from app.protocol import (
+    INSTANCE_HEADER,
+    PROTOCOL_VERSION,
+    VERSION_HEADER,
+    Event,
+    Load,
+    Phase,
+    WaveEnded,
+    encode,
+)
 from app.rules.house_rules import HouseRule
 from app.rules.readiness import TICK_MS
 from overlay.frame import Cue, Frame, Scene
@@ -25,6 +35,7 @@ _LOAD_EVERY_MS = 2000
 _DEAD_AFTER_MS = 20_000
 _MOST_CUES_WAITING = 2000
 _LARGEST_MESSAGE = 64 * 2**20
+_CLOSING = aiohttp.ClientWSTimeout(ws_close=0.5)
 
 
 def _now_ms() -> int:
@@ -43,10 +54,19 @@ class Link:
         *,
         drawn: bool,
         house_rules: Sequence[HouseRule] = (),
+        dead_after_ms: int = _DEAD_AFTER_MS,
     ) -> None:
         self.url = url
         self.failed = False
-        self._headers = {"Authorization": f"Bearer {token}", VERSION_HEADER: str(PROTOCOL_VERSION)}
+        # Both are called on the link's thread.
+        self.on_linked: Callable[[], None] = lambda: None
+        self.on_unlinked: Callable[[Exception | None], None] = lambda _: None
+        self._dead_after_ms = dead_after_ms
+        self._headers = {
+            "Authorization": f"Bearer {token}",
+            VERSION_HEADER: str(PROTOCOL_VERSION),
+            INSTANCE_HEADER: secrets.token_hex(8),
+        }
         self._stop = stop
         self._session = Session(cues=drawn, house_rules=house_rules)
         self._session.on_event = self._narrate
@@ -92,30 +112,34 @@ class Link:
     async def _stay_connected(self) -> None:
         async with aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(total=3)) as http:
             while not self._stop.is_set():
+                cause = None
                 try:
                     async with http.ws_connect(
-                        self.url, headers=self._headers, max_msg_size=_LARGEST_MESSAGE
+                        self.url, headers=self._headers, max_msg_size=_LARGEST_MESSAGE, timeout=_CLOSING
                     ) as socket:
                         await self._play(socket)
                 except (aiohttp.ClientError, OSError, TimeoutError) as error:
                     logger.debug("No link to the master: %s", type(error).__name__)
+                    cause = error
                 except StashError as error:
                     logger.warning(
                         "The saved positions cannot be used (%s); the battle goes on without them.", error
                     )
                 self._connected = False
+                self.on_unlinked(cause)
                 await asyncio.to_thread(self._stop.wait, _RETRY_SECONDS)
 
     async def _play(self, socket: aiohttp.ClientWebSocketResponse) -> None:
         session = self._session
         session.receive(await _first_message(socket), _now_ms())
         self._connected, heard = True, asyncio.Event()
+        self.on_linked()
         listener = asyncio.create_task(self._listen(socket, heard))
         try:
             while (
                 not self._stop.is_set()
                 and not listener.done()
-                and not session.is_paused(_now_ms() - _DEAD_AFTER_MS)
+                and not session.is_paused(_now_ms() - self._dead_after_ms)
             ):
                 batches = session.advance(_now_ms())
                 for batch in batches:
@@ -176,7 +200,7 @@ class Link:
 
 
 async def _first_message(socket: aiohttp.ClientWebSocketResponse) -> bytes:
-    message = await socket.receive(timeout=10)
+    message = await socket.receive(timeout=5)
     if message.type != aiohttp.WSMsgType.BINARY:
         raise ConnectionError("the master closed the link")
     return bytes(message.data)

@@ -1,62 +1,85 @@
 """What the HTTP API may see of a running battle."""
 
 import hmac
+import math
 from collections.abc import Awaitable, Callable, Hashable
 from pathlib import Path
 from typing import Any, TypeVar
 
 from app.cli import hero_view
+from app.config import Settings
 from app.master.host import Host
 from app.master.links import CODE_SECONDS, TOKEN_PREFIX
+from app.master.moderation import Moderation
 from app.rules.commands import Command, Source
+from app.rules.content import Content
 from app.rules.progress import level_at
 from app.rules.viewer import Viewer
 from app.store.database import StoreError
 from extension_api import models
 from extension_api.errors import ApiError
-from extension_api.game import Channel, Listener, Send
+from extension_api.game import Channel, Listener, Master, Send
 
 T = TypeVar("T")
 LEADERBOARD_SIZE = 100
 
 
-async def _stored(reading: Awaitable[T]) -> T:
+async def from_store(reading: Awaitable[T]) -> T:
     try:
         return await reading
     except StoreError:
         raise ApiError(503, "store_unavailable", "The store cannot be read just now.") from None
 
 
+def web_art(settings: Settings) -> tuple[bytes, dict[str, Any]]:
+    # Imported here, so that a service that nobody watches loads no imaging library.
+    from overlay.art.export import web_atlas
+
+    folder = settings.overlay.sprites
+    return web_atlas(Path(folder).expanduser() if folder else None)
+
+
+async def leaderboard_of(moderation: Moderation, content: Content) -> models.Leaderboard:
+    return models.Leaderboard(
+        players=[
+            models.Leader(
+                user_id=p.user_id, name=p.name, level=level_at(content.levels, p.xp), xp=p.xp, gold=p.gold
+            )
+            for p in await from_store(moderation.leaders(LEADERBOARD_SIZE))
+        ]
+    )
+
+
 class HostGateway:
-    """A `Game` of one channel, and that `Channel`."""
+    """A `Game` of one channel, that `Channel`, and its `Master`."""
+
+    cpu_share = math.inf
 
     def __init__(self, host: Host, overlay_token: str, channel_id: Callable[[], str | None]) -> None:
         self._host = host
-        self._levels = host.battle.catalog.content.levels
         self._overlay_token = overlay_token
         self._channel_id = channel_id
         self._guide = hero_view.guide(host.battle, host.settings.chat.prefix)
 
-    def channel(self, login: str | None) -> Channel | None:
+    async def channel(self, login: str | None) -> Channel | None:
         return self if login is None or login.lower() == self._host.channel else None
 
-    def channel_with_id(self, channel_id: str) -> Channel | None:
+    async def channel_with_id(self, channel_id: str) -> Channel | None:
         return self if channel_id == self._channel_id() else None
 
-    def channel_of_link(self, token: str) -> Channel | None:
+    async def channel_of_link(self, token: str) -> Channel | None:
         return self if token.startswith(TOKEN_PREFIX) else None
 
     def art(self) -> tuple[bytes, dict[str, Any]]:
-        # Imported here, so that a service that nobody watches loads no imaging library.
-        from overlay.art.export import web_atlas
+        return web_art(self._host.settings)
 
-        folder = self._host.settings.overlay.sprites
-        return web_atlas(Path(folder).expanduser() if folder else None)
-
-    def admits_overlay(self, token: str) -> bool:
+    async def admits_overlay(self, token: str) -> bool:
         return hmac.compare_digest(token.encode(errors="replace"), self._overlay_token.encode())
 
-    def attach(self, send: Send) -> None:
+    async def master_for(self, token: str, instance: str) -> Master:
+        return self
+
+    def attach(self, send: Send, hang_up: Callable[[], object]) -> None:
         self._host.attach(send)
 
     def detach(self, send: Send) -> None:
@@ -75,7 +98,7 @@ class HostGateway:
     def guide(self) -> models.Guide:
         return self._guide
 
-    def roster(self) -> models.Roster:
+    async def roster(self) -> models.Roster:
         heroes = sorted(self._host.battle.roster.heroes.items())
         return models.Roster(
             heroes=[
@@ -87,18 +110,10 @@ class HostGateway:
         )
 
     async def leaderboard(self) -> models.Leaderboard:
-        leaders = await _stored(self._host.moderation.leaders(LEADERBOARD_SIZE))
-        return models.Leaderboard(
-            players=[
-                models.Leader(
-                    user_id=p.user_id, name=p.name, level=level_at(self._levels, p.xp), xp=p.xp, gold=p.gold
-                )
-                for p in leaders
-            ]
-        )
+        return await leaderboard_of(self._host.moderation, self._host.battle.catalog.content)
 
     async def hero(self, user_id: str) -> models.Hero | None:
-        profile = await _stored(self._host.desk.profile_of(user_id))
+        profile = await from_store(self._host.desk.profile_of(user_id))
         return hero_view.hero(self._host.battle, profile) if profile else None
 
     def bars(self, viewer: Viewer) -> bool:
@@ -110,7 +125,7 @@ class HostGateway:
     async def command(self, viewer: Viewer, command: Command) -> str | None:
         return await self._host.submit(viewer, command, Source.WEB)
 
-    def offer_link(self) -> models.LinkOffer | None:
+    async def offer_link(self) -> models.LinkOffer | None:
         if offer := self._host.links.offer():
             channel, prefix = self._guide.channel, self._guide.prefix
             return models.LinkOffer(
@@ -118,11 +133,11 @@ class HostGateway:
             )
         return None
 
-    def link_is_pending(self, token: str) -> bool:
+    async def link_is_pending(self, token: str) -> bool:
         return self._host.links.is_pending(token)
 
     async def linked_viewer(self, token: str) -> Viewer | None:
-        return await _stored(self._host.links.viewer_of(token))
+        return await from_store(self._host.links.viewer_of(token))
 
     def link_changes(self) -> int:
         return self._host.links.changes

@@ -4,14 +4,15 @@ import asyncio
 import os
 import sys
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 from typer import Option
 
 from app.cli import audit, console, data_commands
-from app.cli.options import ConfigFile, DataDir, at_home
-from app.config import Settings, default_data_dir, load_settings
+from app.cli.hosting import commands as hosting_commands
+from app.cli.options import ConfigFile, DataDir, Headless, Screenshot, Seconds, at_home, finite, settings_with
+from app.config import default_data_dir
 from app.toml_files import InputError
 
 cli = typer.Typer(
@@ -24,34 +25,21 @@ extension = typer.Typer(help="The Twitch Extension.", no_args_is_help=True, rich
 cli.add_typer(extension, name="extension")
 
 
-def _finite(seconds: float | None) -> float | None:
-    if seconds is not None and not 0 <= seconds <= 4_000_000:
-        raise typer.BadParameter("give a number from 0 to 4000000")
-    return seconds
-
-
-def _settings(config: Path | None, **sections: dict[str, Any]) -> Settings:
-    given = {name: {k: v for k, v in keys.items() if v is not None} for name, keys in sections.items()}
-    return load_settings(config, given)
-
-
 @cli.command()
 def run(
     channel: Annotated[str | None, Option(help="The Twitch channel whose chat plays.")] = None,
     port: Annotated[int | None, Option(help="The HTTP port; 0 takes any free one.")] = None,
-    headless: Annotated[bool, Option("--headless", help="Open no window.")] = False,
+    headless: Headless = False,
     viewers: Annotated[
         int | None, Option(min=0, max=20_000, help="Add simulated viewers; nothing is saved.")
     ] = None,
-    seconds: Annotated[float | None, Option(callback=_finite, help="Stop after this long.")] = None,
-    screenshot: Annotated[
-        Path | None, Option(dir_okay=False, callback=at_home, help="Save the last frame as a PNG.")
-    ] = None,
+    seconds: Seconds = None,
+    screenshot: Screenshot = None,
     config: ConfigFile = None,
     data_dir: DataDir = None,
 ) -> None:
     """Play on this PC. With no channel, a demo with simulated viewers."""
-    settings = _settings(config, twitch={"channel": channel}, server={"port": port})
+    settings = settings_with(config, twitch={"channel": channel}, server={"port": port})
     from app.cli.play import play
 
     with console.logging_to(console.print_line):
@@ -73,7 +61,7 @@ def login(
     data_dir: DataDir = None,
 ) -> None:
     """Log in to Twitch, so that the game can answer in chat."""
-    settings = _settings(config, twitch={"client_id": client_id})
+    settings = settings_with(config, twitch={"client_id": client_id})
     from chat_bot.login import LoginError
     from chat_bot.login import login as device_login
 
@@ -88,7 +76,7 @@ def login(
 @cli.command()
 def simulate(
     seconds: Annotated[
-        float | None, Option(callback=_finite, help="Game time. Default: 60 past the last chat line.")
+        float | None, Option(callback=finite, help="Game time. Default: 60 past the last chat line.")
     ] = None,
     chat: Annotated[Path | None, Option(callback=at_home, help="Chat to play, a JSON object a line.")] = None,
     viewers: Annotated[
@@ -100,7 +88,7 @@ def simulate(
     data_dir: DataDir = None,
 ) -> None:
     """Play on a fake clock, with no window or network, and print JSON lines."""
-    settings = _settings(config)
+    settings = settings_with(config)
     from app.cli.simulate import run_simulation
 
     asyncio.run(
@@ -120,7 +108,7 @@ def build(
     data_dir: DataDir = None,
 ) -> None:
     """Write the zip to upload to Twitch, and print what to enter there."""
-    settings = _settings(config)
+    settings = settings_with(config)
     from app.cli.extension import build_extension
 
     typer.echo(build_extension(settings, server, output))
@@ -128,6 +116,7 @@ def build(
 
 data_commands.register(cli)
 audit.register(cli)
+hosting_commands.register(cli)
 
 
 def main() -> None:

@@ -1,4 +1,4 @@
-"""What the game remembers in the data folder: their channel, and the control page's token."""
+"""What the game remembers in the data folder: the channel, the control page's token, and hosts' keys."""
 
 import html
 import json
@@ -8,6 +8,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 FILE_NAME = "remembered.json"
+KEYS_FILE_NAME = "overlay-keys.json"
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,31 @@ def recall(data_dir: Path) -> Remembered:
 def remember(data_dir: Path, remembered: Remembered) -> None:
     """Raises OSError."""
     _write_private(data_dir / FILE_NAME, json.dumps(asdict(remembered)))
+
+
+def recall_key(data_dir: Path, server: str) -> str:
+    """Kept by address, so that one host's key is never sent to another."""
+    return _keys(data_dir).get(server, "")
+
+
+def remember_key(data_dir: Path, server: str, key: str) -> None:
+    """Raises OSError."""
+    _write_private(data_dir / KEYS_FILE_NAME, json.dumps(_keys(data_dir) | {server: key}))
+
+
+def forget_key(data_dir: Path, key: str) -> None:
+    """Raises OSError."""
+    if key in (keys := _keys(data_dir)).values():
+        kept = {server: other for server, other in keys.items() if other != key}
+        _write_private(data_dir / KEYS_FILE_NAME, json.dumps(kept))
+
+
+def _keys(data_dir: Path) -> dict[str, str]:
+    try:
+        stored = json.loads((data_dir / KEYS_FILE_NAME).read_text(encoding="utf-8-sig"))
+        return {server: key for server, key in stored.items() if isinstance(key, str)}
+    except (OSError, ValueError, AttributeError):
+        return {}
 
 
 def write_door(folder: Path, address: str, token: str) -> Path:

@@ -2,19 +2,17 @@
 
 import asyncio
 import contextlib
-import errno
 import logging
 import secrets
 import time
 from collections.abc import Callable
 from pathlib import Path
 
-from aiohttp import web
-
 from app.cli.controls import HostControls
 from app.cli.crowd import Crowd, is_simulated
 from app.cli.gateway import HostGateway
 from app.cli.journal import Troubles
+from app.cli.listening import listen
 from app.cli.service_plan import ServicePlan
 from app.cli.wiring import ChatInlet
 from app.master.host import Host
@@ -25,14 +23,12 @@ from app.rules.catalog import Catalog
 from app.rules.viewer import Viewer
 from app.store.custody import open_store
 from app.store.database import THROW_AWAY, Database, StoreError
-from app.toml_files import InputError
 from chat_bot.bot import ChatBot
 from extension_api.control import add_control
 from extension_api.server import build_app
 
 logger = logging.getLogger(__name__)
 _BEAT_SECONDS = 0.25
-_WINDOWS_PORT_TAKEN = 10048
 
 
 async def serve(
@@ -76,7 +72,7 @@ async def serve(
             asyncio.get_running_loop().call_later(0.1, stop.set)
 
         add_control(app, HostControls(host, bot, plan, troubles, switch_to))
-        on_serving(await _listen(stack, app, server.host, server.port))
+        on_serving(await listen(stack, app, server.host, server.port))
 
         async with asyncio.TaskGroup() as group:
             jobs = [bookkeeper.run(), _beat(host, chat, plan), *([bot.run()] if bot else [])]
@@ -95,25 +91,6 @@ def _bot(plan: ServicePlan, host: Host, chat: ChatInlet) -> ChatBot:
     bot = ChatBot(plan.settings, plan.data_dir, hear, host.happen)
     host.on_reply = lambda reply: None if is_simulated(reply.viewer) else bot.reply(reply)
     return bot
-
-
-async def _listen(stack: contextlib.AsyncExitStack, app: web.Application, address: str, port: int) -> int:
-    runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
-    await runner.setup()
-    stack.push_async_callback(runner.cleanup)
-    try:
-        await web.TCPSite(runner, address, port).start()
-    except OSError as error:
-        if error.errno in (errno.EADDRINUSE, _WINDOWS_PORT_TAKEN):
-            raise InputError(
-                f"Port {port} is in use. Is Chatkeep running already? If not, choose another with --port."
-            ) from None
-        raise InputError(
-            f"server.host and server.port: cannot listen on {address}:{port} ({error.strerror})."
-        ) from None
-    except ValueError:
-        raise InputError("server.host: write an address such as 127.0.0.1.") from None
-    return int(runner.addresses[0][1])
 
 
 async def _beat(host: Host, chat: ChatInlet, plan: ServicePlan) -> None:

@@ -2,7 +2,7 @@
 
 import dataclasses
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
 from app.master import phrases
@@ -36,7 +36,7 @@ from app.rules.commands import (
 from app.rules.progress import Profile
 from app.rules.viewer import Viewer
 from app.store import players
-from app.store.database import Database
+from app.store.database import Store
 
 T = TypeVar("T")
 TOP_SHOWN = 5
@@ -45,7 +45,7 @@ BARRED = "you cannot play in this channel"
 
 class Desk:
     def __init__(
-        self, battle: Battle, database: Database, links: Links, moderation: Moderation, prefix: str
+        self, battle: Battle, database: Store, links: Links, moderation: Moderation, prefix: str
     ) -> None:
         self._moderation = moderation
         self._links = links
@@ -57,6 +57,10 @@ class Desk:
         self._database = database
         self._prefix = prefix
         self._arriving: Counter[str] = Counter()
+        # Gives the stored player, or else stores this newcomer. It may raise NotPossibleError.
+        self.enrol: Callable[[Profile], Awaitable[Profile]] = lambda newcomer: database.run(
+            players.enrol, self._channel, newcomer
+        )
 
     async def serve(self, viewer: Viewer, command: Command, source: Source) -> None:
         """Raises NotPossibleError or StoreError. An order for the field never waits on the store."""
@@ -138,7 +142,7 @@ class Desk:
         newcomer = Profile(viewer.user_id, viewer.name, chosen, viewer.login, viewer.colour, holdings=belt)
         self._arriving[chosen] += 1
         try:
-            profile = await self._database.run(players.enrol, self._channel, newcomer)
+            profile = await self.enrol(newcomer)
             if wanted not in (None, profile.hero_class) or profile.hero_class not in self._content.classes:
                 await self._edit(viewer, lambda stored: setattr(stored, "hero_class", chosen))
                 profile = await self.profile_of(viewer.user_id) or profile

@@ -18,14 +18,14 @@ from app.master.links import Links
 from app.master.moderation import Moderation
 from app.master.payday import Payday
 from app.master.resuming import resume
-from app.protocol import CAST_VIEW, FIELD_VIEW, Batch, Cheer, Load, Parted, Parting
+from app.protocol import CAST_VIEW, FIELD_VIEW, Batch, Cheer, Load, Parted, Parting, Update
 from app.rules.belongings import NotPossibleError
 from app.rules.catalog import Catalog
 from app.rules.channel_events import Banned, ChannelEvent, Raid
 from app.rules.commands import Ask, Command, Keep, Link, Source
 from app.rules.viewer import Outcome, Reply, Viewer
 from app.store import periods
-from app.store.database import Database, StoreError
+from app.store.database import Store, StoreError
 from app.store.periods import Settlement
 
 logger = logging.getLogger(__name__)
@@ -43,14 +43,13 @@ class _Waiting:
     source: Source
     # The reason it was declined, or None once it is done.
     outcome: "asyncio.Future[str | None]"
+    since_ms: int
 
 
 class Host:
     """`clock` gives steady milliseconds. The `on_` attributes are for the caller to replace."""
 
-    def __init__(
-        self, battle: Battle, database: Database, settings: Settings, clock: Callable[[], int]
-    ) -> None:
+    def __init__(self, battle: Battle, database: Store, settings: Settings, clock: Callable[[], int]) -> None:
         self.battle = battle
         self.channel = battle.referee.channel
         self.database = database
@@ -64,6 +63,9 @@ class Host:
         self.on_reply: Callable[[Reply], None] = lambda _: None
         self.on_settled: Callable[[Settlement], None] = lambda _: None
         self.on_sealed: Callable[[], None] = lambda: None
+        self.on_update: Callable[[Update], None] = lambda _: None
+        # With the milliseconds that the command took, and whether it was declined.
+        self.on_served: Callable[[Source, int, bool], None] = lambda *_: None
         self._payday = Payday(battle)
         self._clock = clock
         self._send: Callable[[bytes], None] | None = None
@@ -72,6 +74,7 @@ class Host:
         self._lanes: dict[str, deque[_Waiting]] = {}
         self._tasks: set[asyncio.Task[None]] = set()
         self._unsettled: list[str] = []
+        self._storing = asyncio.Lock()
 
     @classmethod
     async def open(
@@ -79,7 +82,7 @@ class Host:
         channel: str,
         catalog: Catalog,
         settings: Settings,
-        database: Database,
+        database: Store,
         *,
         clock: Callable[[], int],
         seeds: Callable[[], int],
@@ -90,14 +93,17 @@ class Host:
         if save:
             battle = await resume(save, battle, settings, database, time.time())
         host = cls(battle, database, settings, clock)
-        # What an earlier run sealed and did not see paid must still reach the heroes on the field.
-        host._unsettled = await database.run(periods.unpaid, channel)
-        await host.moderation.load()
+        await host.load()
         return host
+
+    async def load(self) -> None:
+        # What an earlier run sealed and did not see paid must still reach the heroes on the field.
+        self._unsettled = await self.database.run(periods.unpaid, self.channel)
+        await self.moderation.load()
 
     def submit(self, viewer: Viewer, command: Command, source: Source) -> "asyncio.Future[str | None]":
         """Never blocks. The future holds the reason if the command is declined."""
-        waiting = _Waiting(viewer, command, source, asyncio.get_running_loop().create_future())
+        waiting = _Waiting(viewer, command, source, asyncio.get_running_loop().create_future(), self._clock())
         lane = self._lanes.get(viewer.user_id)
         if lane is None:
             self._lanes[viewer.user_id] = deque([waiting])
@@ -107,6 +113,9 @@ class Host:
         else:
             waiting.outcome.set_result("too many commands at once")
         return waiting.outcome
+
+    def is_serving(self, user_id: str) -> bool:
+        return user_id in self._lanes
 
     def heard(self, viewer: Viewer) -> None:
         """Call it for every line of chat, before any command in it."""
@@ -198,14 +207,15 @@ class Host:
 
     async def store_sealed(self, now: float) -> None:
         """Raises StoreError; what was not stored waits for the next call."""
-        while self.battle.roster.unstored:
-            period = self.battle.roster.unstored[0]
-            # Kept for a retry, in case a commit that seemed to fail went through.
-            period.id = period.id or uuid.uuid4().hex
-            await self.database.run(periods.seal, self.channel, period, now)
-            self.battle.stored(period)
-            self._unsettled.append(period.id)
-            self._flush()
+        async with self._storing:
+            while self.battle.roster.unstored:
+                period = self.battle.roster.unstored[0]
+                # Kept for a retry, in case a commit that seemed to fail went through.
+                period.id = period.id or uuid.uuid4().hex
+                await self.database.run(periods.seal, self.channel, period, now)
+                self.battle.stored(period)
+                self._unsettled.append(period.id)
+                self._flush()
 
     async def collect_rewards(self) -> None:
         if not self._unsettled:
@@ -225,6 +235,7 @@ class Host:
                 if not waiting.outcome.cancelled():
                     waiting.outcome.set_result(declined)
                 self._flush()
+                self.on_served(waiting.source, self._clock() - waiting.since_ms, declined is not None)
         finally:
             del self._lanes[user_id]
 
@@ -264,6 +275,7 @@ class Host:
         elif not self._parted and ((update := self.battle.take_update()).events or always):
             update.watched = self._show is not None
             self._send(protocol.encode(update))
+            self.on_update(update)
         dispatch = self.battle.dispatch
         for reply in dispatch.replies:
             self.on_reply(reply)

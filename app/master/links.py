@@ -10,7 +10,7 @@ from app.rules.belongings import NotPossibleError
 from app.rules.commands import CODE_LENGTH
 from app.rules.viewer import Viewer
 from app.store import links
-from app.store.database import Database
+from app.store.database import Store
 
 CODE_SECONDS = 300
 MOST_PENDING = 2000
@@ -23,8 +23,13 @@ def _hashed(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()
 
 
+def channel_named_in(token: str) -> str | None:
+    """None unless it has the form of a link token."""
+    return token.removeprefix(TOKEN_PREFIX).partition(".")[0] if token.startswith(TOKEN_PREFIX) else None
+
+
 class Links:
-    def __init__(self, channel: str, database: Database, clock: Callable[[], int]) -> None:
+    def __init__(self, channel: str, database: Store, clock: Callable[[], int]) -> None:
         self._channel = channel
         self._database = database
         self._clock = clock
@@ -40,7 +45,7 @@ class Links:
             return None
         while (code := "".join(secrets.choice(_ALPHABET) for _ in range(CODE_LENGTH))) in self._codes:
             pass
-        token = TOKEN_PREFIX + secrets.token_urlsafe(32)
+        token = f"{TOKEN_PREFIX}{self._channel}.{secrets.token_urlsafe(32)}"
         self._codes[code], self._pending[_hashed(token)] = (
             _hashed(token),
             (code, self._clock() + CODE_SECONDS * 1000),

@@ -16,7 +16,7 @@ from app.rules.commands import Keep
 from app.rules.progress import Profile
 from app.rules.viewer import Viewer
 from app.store import bans, players
-from app.store.database import Database, StoreError
+from app.store.database import Store, StoreError
 
 logger = logging.getLogger(__name__)
 _TWITCH, _BLOCKED = "twitch", "blocked"
@@ -31,10 +31,10 @@ def _folded(name: str) -> str:
 
 
 class Moderation:
-    def __init__(self, battle: Battle, database: Database, settings: Settings) -> None:
+    def __init__(self, battle: Battle, database: Store, settings: Settings, channel: str = "") -> None:
         self._battle = battle
         self._database = database
-        self._channel = battle.referee.channel
+        self._channel = channel or battle.referee.channel
         self._layout = settings.overlay.layout
         self._subscribers_only = settings.chat.subscribers_only
         self._blocklist = [_folded(word) for word in settings.chat.name_blocklist]

@@ -13,7 +13,7 @@ from app.master import saving
 from app.master.battle import Battle
 from app.protocol import Staging
 from app.store import players
-from app.store.database import Database
+from app.store.database import Store
 
 logger = logging.getLogger(__name__)
 # After this long it is another stream, and the heroes' viewers are no longer there.
@@ -68,7 +68,7 @@ def _write(path: Path, data: bytes) -> None:
     draft.replace(path)
 
 
-async def resume(path: Path, fresh: Battle, settings: Settings, database: Database, now: float) -> Battle:
+async def resume(path: Path, fresh: Battle, settings: Settings, database: Store, now: float) -> Battle:
     """The saved battle if there is one that still stands, else `fresh`."""
     saved = await asyncio.to_thread(_take, path)
     # Anything sealed since the save, its own wave included, has made it history.

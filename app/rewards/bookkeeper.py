@@ -2,7 +2,7 @@
 
 import asyncio
 import contextlib
-import logging
+import math
 import time
 from typing import Protocol
 
@@ -11,8 +11,8 @@ from app.rewards.relay import Relay, RelayError
 from app.rewards.worker import Worker
 from app.store import periods, pruning
 from app.store.database import Database, StoreError, StoreFullError
+from app.trouble import Trouble
 
-logger = logging.getLogger(__name__)
 _BUSY_SECONDS, _IDLE_SECONDS = 1, 10
 
 
@@ -26,11 +26,13 @@ class Books(Protocol):
 
 
 class Bookkeeper:
-    def __init__(self, books: Books, database: Database, relay: Relay) -> None:
+    """Without `pays`, workers in other processes audit, pay, prune, and send again what the stream lost."""
+
+    def __init__(self, books: Books, database: Database, relay: Relay, *, pays: bool = True) -> None:
         self._books = books
         self._database = database
         self._relay = relay
-        self._worker = Worker(database, relay)
+        self._worker = Worker(database, relay) if pays else None
         self._to_store, self._to_pay = asyncio.Event(), asyncio.Event()
 
     def wake(self) -> None:
@@ -43,14 +45,19 @@ class Bookkeeper:
 
     async def run(self) -> None:
         """Storing and paying run apart, so that a Redis that hangs never holds up the battle."""
-        # The embedded stream did not outlive the last run.
-        with contextlib.suppress(StoreError):  # Unpaid rows then go again when they fall due.
-            await self._database.run(periods.mark_sent, None, None)
-        await asyncio.gather(self._keep_storing(), self._keep_paying())
+        if self._worker:
+            # The embedded stream did not outlive the last run.
+            with contextlib.suppress(StoreError):  # Unpaid rows then go again when they fall due.
+                await self._database.run(periods.mark_sent, None, None)
+        async with asyncio.TaskGroup() as group:
+            group.create_task(self._keep_storing())
+            group.create_task(self._keep_paying())
 
     async def _pay(self, now: float) -> None:
         moved = False
-        while await self._relay.publish(self._database, now) + await self._worker.work():
+        if self._worker is None and self._books.has_books_to_keep:
+            await self._relay.publish(self._database, now, again_after=math.inf)
+        while self._worker and await self._relay.publish(self._database, now) + await self._worker.work():
             moved = True
         await self._books.collect_rewards()
         if moved:
@@ -66,7 +73,7 @@ class Bookkeeper:
             await self._prune(0)
 
     async def _keep_storing(self) -> None:
-        trouble = _Trouble("The last wave cannot be saved (%s). The game waits, and keeps trying.")
+        trouble = Trouble("The last wave cannot be saved (%s). The game waits, and keeps trying.")
         while True:
             await self._to_store.wait()
             self._to_store.clear()
@@ -82,7 +89,7 @@ class Bookkeeper:
                 self._to_pay.set()
 
     async def _keep_paying(self) -> None:
-        trouble = _Trouble("Rewards are delayed (%s). Nothing is lost: they are paid once it works again.")
+        trouble = Trouble("Rewards are delayed (%s). Nothing is lost: they are paid once it works again.")
         while True:
             self._to_pay.clear()
             try:
@@ -94,19 +101,3 @@ class Bookkeeper:
             with contextlib.suppress(TimeoutError):
                 async with asyncio.timeout(_BUSY_SECONDS if self._books.has_books_to_keep else _IDLE_SECONDS):
                     await self._to_pay.wait()
-
-
-class _Trouble:
-    """Warns once for each spell of trouble, not once for each retry."""
-
-    def __init__(self, message: str) -> None:
-        self._message = message
-        self._reported = False
-
-    def report(self, error: Exception) -> None:
-        if not self._reported:
-            logger.warning(self._message, str(error).rstrip("."))
-        self._reported = True
-
-    def clear(self) -> None:
-        self._reported = False

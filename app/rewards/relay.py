@@ -12,13 +12,14 @@ from redis.asyncio import Redis
 from redis.exceptions import AuthenticationError, RedisError
 
 from app.store import periods
-from app.store.database import Database
+from app.store.database import Store
 from app.toml_files import InputError
 
 STREAM = "chatkeep:logs"
 GROUP = "rewards"
 RESEND_AFTER_SECONDS = 30
 _LOGS_AT_ONCE = 16
+_CONSUMER_GONE_MS = 3_600_000
 
 
 class RelayError(Exception):
@@ -44,7 +45,8 @@ def _reaching_redis() -> Iterator[None]:
         raise RelayError(str(error)) from None
 
 
-def _client(url: str) -> Any:
+def redis_client(url: str) -> Any:
+    """Raises InputError."""
     try:
         client: Any = Redis.from_url(url, socket_timeout=5, socket_connect_timeout=2)
         # An unknown option would otherwise fail only at the first reward.
@@ -57,11 +59,11 @@ def _client(url: str) -> Any:
 class Relay:
     def __init__(self, redis_url: str = "") -> None:
         """With no URL, the stream lives in this process. Raises InputError."""
-        self._redis: Any = _client(redis_url) if redis_url else BurnerRedis()
+        self._redis: Any = redis_client(redis_url) if redis_url else BurnerRedis()
 
-    async def publish(self, database: Database, now: float) -> int:
-        """Send the outbox's unpaid logs that are due. Returns how many."""
-        due = await database.run(periods.unsent, now - RESEND_AFTER_SECONDS, _LOGS_AT_ONCE)
+    async def publish(self, database: Store, now: float, *, again_after: float = RESEND_AFTER_SECONDS) -> int:
+        """Send the outbox's new logs, and those still unpaid `again_after` seconds. Returns how many."""
+        due = await database.run(periods.unsent, now - again_after, _LOGS_AT_ONCE)
         for period_id, log in due:
             await self.send(period_id, log)
         if due:
@@ -72,7 +74,7 @@ class Relay:
         with _reaching_redis():
             await self._redis.xadd(STREAM, {b"id": period_id.encode(), b"log": log})
 
-    async def receive(self, consumer: str) -> list[Delivery]:
+    async def receive(self, consumer: str, *, wait_ms: int | None = None) -> list[Delivery]:
         """New entries, after any that this consumer or a dead one left unacknowledged for long."""
         with _reaching_redis():
             await self._ensure_group()
@@ -80,7 +82,9 @@ class Relay:
                 STREAM, GROUP, consumer, RESEND_AFTER_SECONDS * 1000, count=_LOGS_AT_ONCE
             )
             entries = list(stale[1])
-            for _, fresh in await self._redis.xreadgroup(GROUP, consumer, {STREAM: ">"}, count=_LOGS_AT_ONCE):
+            # One that waits is one of several workers, and must leave the others their share.
+            options = {"count": 1, "block": wait_ms} if wait_ms else {"count": _LOGS_AT_ONCE}
+            for _, fresh in await self._redis.xreadgroup(GROUP, consumer, {STREAM: ">"}, **options):
                 entries += fresh
         # Before Redis 7, a deleted entry is claimed with no id or no fields.
         return [_delivery(entry_id, fields or {}) for entry_id, fields in entries if entry_id]
@@ -93,6 +97,19 @@ class Relay:
     async def backlog(self) -> int:
         with _reaching_redis():
             return int(await self._redis.xlen(STREAM))
+
+    async def lag_seconds(self) -> float:
+        """The age of the oldest entry. Only what is acknowledged leaves the stream."""
+        with _reaching_redis():
+            oldest, (now, microseconds) = await self._redis.xrange(STREAM, count=1), await self._redis.time()
+        return max(0.0, now + microseconds / 1e6 - int(oldest[0][0].split(b"-")[0]) / 1000) if oldest else 0
+
+    async def forget_dead_consumers(self) -> None:
+        with _reaching_redis():
+            await self._ensure_group()
+            for consumer in await self._redis.xinfo_consumers(STREAM, GROUP):
+                if not consumer["pending"] and consumer["idle"] > _CONSUMER_GONE_MS:
+                    await self._redis.xgroup_delconsumer(STREAM, GROUP, consumer["name"])
 
     async def probe(self) -> None:
         """Reach a real Redis without changing it. Raises RelayError, whose text holds no part of the URL."""

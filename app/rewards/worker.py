@@ -1,17 +1,20 @@
 """Take logs from the stream, audit them, and pay each once."""
 
 import asyncio
+import contextlib
 import logging
 import secrets
+from collections.abc import Callable
 
 from app.rewards.audit import AuditError, audit
 from app.rewards.provenance import catalog_of
 from app.rewards.relay import Delivery, Relay
 from app.rules.wave_log import RULES_VERSION, log_digest
 from app.store import periods
-from app.store.database import Database, StoreError
+from app.store.database import Database, StoreError, StoreRefusedError
 
 logger = logging.getLogger(__name__)
+MOST_ATTEMPTS = 5
 
 
 class Worker:
@@ -19,10 +22,11 @@ class Worker:
         self._database = database
         self._relay = relay
         self._name = f"worker-{secrets.token_hex(4)}"
+        self.on_settled: Callable[[str], None] = lambda _: None  # with "paid", "held" or "stray"
 
-    async def work(self) -> int:
+    async def work(self, *, wait_ms: int | None = None) -> int:
         """Settle what the stream holds now. Returns how many entries that was."""
-        deliveries = await self._relay.receive(self._name)
+        deliveries = await self._relay.receive(self._name, wait_ms=wait_ms)
         for delivery in deliveries:
             await self._settle(delivery)
             # Only now: after a crash before this line, the entry comes again.
@@ -37,19 +41,34 @@ class Worker:
             reason = "it differs from the sealed log" if row else "no such period was sealed"
             logger.warning("A log on the Redis stream pays nothing: %s.", reason)
             await run(periods.keep_stray, period_id, digest, delivery.log, reason)
-            return
-        if row.state != "sealed" or row.rules_version != RULES_VERSION:
-            return
-        try:
-            if digest != row.digest:
-                raise AuditError("the log does not match the digest it was sealed with")
-            catalog = await catalog_of(self._database, delivery.log, row)
-            rewards = await asyncio.to_thread(audit, delivery.log, catalog)
-            await run(periods.pay, period_id, catalog.content, rewards)
-        except AuditError as error:
-            await run(periods.hold, period_id, str(error))
-        except StoreError:
-            raise
-        except Exception as error:
-            # Left unsettled, it would come again after every restart and stop all later pay.
-            await run(periods.hold, period_id, f"the log broke the audit ({type(error).__name__})")
+            self.on_settled("stray")
+        elif row.state == "sealed" and row.rules_version == RULES_VERSION:
+            # Counted first, since a log that kills its worker leaves no other trace.
+            attempts = await run(periods.count_attempt, period_id)
+            try:
+                if digest != row.digest:
+                    raise AuditError("the log does not match the digest it was sealed with")
+                if attempts > MOST_ATTEMPTS:
+                    raise AuditError(f"it is set aside: {MOST_ATTEMPTS} workers died while auditing it")
+                await self._pay(delivery, row)
+            except AuditError as error:
+                await self._hold(period_id, str(error))
+            except StoreRefusedError as error:
+                await self._hold(period_id, f"the store refuses its rewards ({error})")
+            except StoreError:
+                with contextlib.suppress(StoreError):  # No fault of the log's.
+                    await run(periods.count_attempt, period_id, -1)
+                raise
+            except Exception as error:
+                # Left unsettled, it would come again after every restart and stop all later pay.
+                await self._hold(period_id, f"the log broke the audit ({type(error).__name__})")
+
+    async def _pay(self, delivery: Delivery, row: periods.OutboxRow) -> None:
+        catalog = await catalog_of(self._database, delivery.log, row)
+        rewards = await asyncio.to_thread(audit, delivery.log, catalog)
+        if await self._database.run(periods.pay, delivery.period_id, catalog.content, rewards):
+            self.on_settled("paid")
+
+    async def _hold(self, period_id: str, reason: str) -> None:
+        await self._database.run(periods.hold, period_id, reason)
+        self.on_settled("held")

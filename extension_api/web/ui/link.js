@@ -7,7 +7,9 @@ import { choices, note, section } from "./parts.js";
 /** @import { Game } from "../game.js" */
 /** @typedef {{token: string, line: string, channel: string, lapsesAt: number}} Kept */
 
-const STORAGE_KEY = "chatkeep.link";
+// A hosted server has many channels at one address, and a link is good for one of them.
+const CHANNEL = new URLSearchParams(location.search).get("channel")?.toLowerCase();
+const STORAGE_KEY = CHANNEL ? `chatkeep.link.${CHANNEL}` : "chatkeep.link";
 
 export class Link {
   #game;

@@ -1,0 +1,1 @@
+"""The commands of a hosted service, and their wiring."""

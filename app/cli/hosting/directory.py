@@ -1,0 +1,54 @@
+"""The `Game` of a hosted server: every channel that was ever issued a key."""
+
+import re
+from typing import Any
+
+from app.cli.gateway import from_store, web_art
+from app.cli.hosting.routed import RoutedChannel, Routes
+from app.hosting import notes
+from app.master.links import channel_named_in
+from app.store import tenures
+from extension_api.errors import ApiError
+from extension_api.game import Channel
+
+_ID_KEPT_MS = 60_000
+
+
+class Directory:
+    def __init__(self, routes: Routes) -> None:
+        self._routes = routes
+        self._database = routes.grounds.database
+        self._channels: dict[str, RoutedChannel] = {}
+        self._logins: dict[str, tuple[str, int]] = {}  # by Twitch id, with when to ask again
+
+    def hear(self, news: notes.News) -> None:
+        if channel := self._channels.get(news.channel):
+            channel.hear(news)
+
+    async def channel(self, login: str | None) -> Channel | None:
+        if login is None:
+            raise ApiError(404, "unknown_channel", "Name the channel: add ?channel=NAME to the address.")
+        login = login.lower()
+        if login in self._channels:
+            return self._channels[login]
+        if not re.fullmatch(r"[a-z0-9_]{1,25}", login):
+            return None
+        if await from_store(self._database.run(tenures.is_hosted, login)):
+            return self._channels.setdefault(login, RoutedChannel(login, self._routes))
+        return None
+
+    async def channel_with_id(self, channel_id: str) -> Channel | None:
+        now_ms = self._routes.grounds.clock()
+        if self._logins.get(channel_id, ("", now_ms))[1] <= now_ms:
+            login = await from_store(self._database.run(tenures.with_twitch_id, channel_id))
+            if login is None:
+                return None
+            self._logins[channel_id] = login, now_ms + _ID_KEPT_MS
+        return await self.channel(self._logins[channel_id][0])
+
+    async def channel_of_link(self, token: str) -> Channel | None:
+        login = channel_named_in(token)
+        return await self.channel(login) if login else None
+
+    def art(self) -> tuple[bytes, dict[str, Any]]:
+        return web_art(self._routes.grounds.settings)

@@ -1,0 +1,205 @@
+"""A channel as this server's viewers see it, whichever server owns its battle, or none."""
+
+import asyncio
+import contextlib
+import math
+import time
+from collections import Counter
+from collections.abc import Hashable
+from dataclasses import dataclass
+
+from app.cli import hero_view
+from app.cli.gateway import from_store, leaderboard_of
+from app.cli.hosting.owned import WATCH_LASTS_SECONDS, OverlaySeat
+from app.hosting import notes
+from app.hosting.exchange import Exchange, NoOwnerError, RefusedError
+from app.hosting.metrics import ServerMetrics
+from app.hosting.steward import Steward
+from app.hosting.tenure import Grounds
+from app.master.battle import Battle
+from app.master.links import Links
+from app.master.moderation import Moderation
+from app.rules.commands import Command
+from app.rules.viewer import Viewer
+from app.store import keys, players
+from extension_api import models
+from extension_api.errors import ApiError
+from extension_api.game import Listener, Master
+
+_WATCH_EVERY_SECONDS = WATCH_LASTS_SECONDS / 3
+_WATCH_AT_MOST_EVERY_SECONDS = 0.1
+_OFFLINE_AFTER_SECONDS = 3
+_LEADERBOARD_KEPT_SECONDS = 0.5
+_PENDING_KEPT_SECONDS = 2
+
+
+@dataclass(frozen=True)
+class Routes:
+    """What all the channels of one server share."""
+
+    grounds: Grounds
+    exchange: Exchange
+    steward: Steward
+    metrics: ServerMetrics
+    blank: Battle  # stands in for the battle of a channel that is offline
+    guide: models.Guide
+
+
+class RoutedChannel:
+    def __init__(self, login: str, routes: Routes) -> None:
+        self._login = login
+        self._routes = routes
+        self._database = routes.grounds.database
+        self._listener: Listener | None = None
+        self._watching: asyncio.Task[None] | None = None
+        self._watch_now = asyncio.Event()
+        self._viewers: set[str] = set()  # whose stamps were asked for since the last watch
+        self._watched_for: set[str] = set()
+        self._changes: Counter[str] = Counter()
+        self._pulse: notes.Pulse | None = None
+        self._pulsed_at: float | None = None
+        self._link_changes = 0
+        self._cast = 0  # zero while one is wanted
+        self._pending_until: dict[str, float] = {}
+        self._leaders: tuple[float, models.Leaderboard] = -math.inf, models.Leaderboard(players=[])
+
+    def guide(self) -> models.Guide:
+        return self._routes.guide.model_copy(update={"channel": self._login})
+
+    async def roster(self) -> models.Roster:
+        text = await self._ask_if_owned(notes.GetRoster())
+        return models.Roster.model_validate_json(text) if text else models.Roster(heroes=[])
+
+    async def leaderboard(self) -> models.Leaderboard:
+        if time.monotonic() - self._leaders[0] > _LEADERBOARD_KEPT_SECONDS:
+            blank, settings = self._routes.blank, self._routes.grounds.settings
+            moderation = Moderation(blank, self._database, settings, self._login)
+            await from_store(moderation.load())
+            self._leaders = time.monotonic(), await leaderboard_of(moderation, blank.catalog.content)
+        return self._leaders[1]
+
+    async def hero(self, user_id: str) -> models.Hero | None:
+        if (text := await self._ask_if_owned(notes.GetHero(user_id))) is not None:
+            return models.Hero.model_validate_json(text) if text else None
+        profile = (await from_store(self._database.run(players.load, [user_id]))).get(user_id)
+        return hero_view.hero(self._routes.blank, profile) if profile else None
+
+    def bars(self, viewer: Viewer) -> bool:
+        """The owner knows, and refuses their commands."""
+        return False
+
+    def hero_stamp(self, user_id: str) -> Hashable:
+        self._viewers.add(user_id)
+        if user_id not in self._watched_for:
+            self._watch_now.set()
+        return self._pulse and self._pulse.fence, self._changes[user_id]
+
+    async def command(self, viewer: Viewer, command: Command) -> str | None:
+        with self._routes.metrics.routed_seconds.time():
+            await self._ask(notes.Order(viewer, command.model_dump_json(exclude_none=True)))
+        return None
+
+    def is_online(self) -> bool | None:
+        if self._pulsed_at is None:
+            return None
+        recent = time.monotonic() - self._pulsed_at < _OFFLINE_AFTER_SECONDS
+        return recent and self._pulse is not None and self._pulse.online
+
+    def listen(self, listener: Listener | None) -> None:
+        self._listener = listener
+        if listener and self._watching is None:
+            self._watching = asyncio.create_task(self._keep_watching())
+        elif listener is None and self._watching:
+            self._watching.cancel()
+            self._watching, self._pulse, self._pulsed_at, self._cast = None, None, None, 0
+            self._changes.clear()
+            self._pending_until.clear()
+
+    def hear(self, news: notes.News) -> None:
+        if self._listener is None:
+            return
+        if isinstance(news, notes.Pulse):
+            self._feel(news)
+        elif isinstance(news, notes.Fate):
+            self._listener.tell(news.outcome)
+        elif news.is_cast or news.cast == self._cast:
+            self._cast = news.cast
+            self._listener.show(news.data, is_cast=news.is_cast)
+        else:
+            self._cast = 0
+            self._watch_now.set()
+
+    async def offer_link(self) -> models.LinkOffer | None:
+        text = await self._ask(notes.OfferLink())
+        return models.LinkOffer.model_validate_json(text) if text else None
+
+    async def link_is_pending(self, token: str) -> bool:
+        # A page that shows a code asks several times a second. A pulse says when the answer may have changed.
+        if time.monotonic() < self._pending_until.get(token, 0):
+            return True
+        changes = self._link_changes
+        pending = bool(await self._ask_if_owned(notes.IsPending(token)))
+        if pending and self._listener and changes == self._link_changes:
+            self._pending_until[token] = time.monotonic() + _PENDING_KEPT_SECONDS
+        return pending
+
+    async def linked_viewer(self, token: str) -> Viewer | None:
+        links = Links(self._login, self._database, self._routes.grounds.clock)
+        return await from_store(links.viewer_of(token))
+
+    def link_changes(self) -> int:
+        return self._link_changes
+
+    async def admits_overlay(self, token: str) -> bool:
+        found = await from_store(self._database.run(keys.channels_of, [keys.hashed(token)]))
+        return self._login in found.values()
+
+    async def master_for(self, token: str, instance: str) -> Master:
+        try:
+            tenure = await self._routes.steward.take(self._login, instance)
+        except RefusedError as error:
+            raise ApiError(error.status, error.code, error.message) from None
+        return OverlaySeat(tenure, keys.hashed(token), instance, self._routes.metrics)
+
+    async def _ask(self, query: notes.Query) -> str:
+        try:
+            return await self._routes.exchange.ask(self._login, query)
+        except RefusedError as error:
+            raise ApiError(error.status, error.code, error.message) from None
+
+    async def _ask_if_owned(self, query: notes.Query) -> str | None:
+        try:
+            return await self._routes.exchange.ask(self._login, query)
+        except NoOwnerError:
+            return None
+        except RefusedError as error:
+            raise ApiError(error.status, error.code, error.message) from None
+
+    def _feel(self, pulse: notes.Pulse) -> None:
+        last = self._pulse
+        if last is None or (last.fence, last.link_changes) != (pulse.fence, pulse.link_changes):
+            self._link_changes += 1
+            self._pending_until.clear()
+        self._pulse, self._pulsed_at = pulse, time.monotonic()
+        self._changes.update(pulse.changed)
+
+    async def _keep_watching(self) -> None:
+        exchange, viewers_since = self._routes.exchange, time.monotonic()
+        while True:
+            self._watch_now.clear()
+            self._watched_for = set(self._viewers)
+            try:
+                await exchange.ask(
+                    self._login, notes.Watch(exchange.server, not self._cast, [*self._viewers])
+                )
+            except RefusedError:
+                self._pulsed_at = self._pulsed_at or -math.inf
+            if (now := time.monotonic()) - viewers_since >= WATCH_LASTS_SECONDS:
+                # Those who are still here ask for their stamps again before the next watch.
+                self._viewers, viewers_since = set(), now
+                self._pending_until = {t: until for t, until in self._pending_until.items() if until > now}
+                await asyncio.sleep(_WATCH_EVERY_SECONDS / 4)
+            await asyncio.sleep(_WATCH_AT_MOST_EVERY_SECONDS)
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout(_WATCH_EVERY_SECONDS):
+                    await self._watch_now.wait()

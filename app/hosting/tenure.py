@@ -1,0 +1,183 @@
+"""One channel's battle, for as long as this server owns it."""
+
+import asyncio
+import contextlib
+import logging
+import secrets
+import time
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+
+from app.config import Settings
+from app.hosting.postings import Postings
+from app.master import saving
+from app.master.battle import Battle
+from app.master.host import Host
+from app.rewards.bookkeeper import Bookkeeper
+from app.rewards.relay import Relay
+from app.rules.catalog import Catalog
+from app.rules.progress import Profile
+from app.store import periods, posts, tenures
+from app.store.database import Database, StoreError
+from app.store.tenures import Fenced
+
+logger = logging.getLogger(__name__)
+_BEAT_SECONDS = 0.25
+_STORE_SECONDS = 0.5
+_COMMANDS_SECONDS = 1
+# An overlay reports its load every 2 s, even while a moderator has paused the battle.
+_OVERLAY_SILENT_SECONDS = 5
+Send = Callable[[bytes], None]
+
+
+def _steady_ms() -> int:
+    return time.perf_counter_ns() // 1_000_000
+
+
+@dataclass(frozen=True)
+class Grounds:
+    """What all the battles of one server share."""
+
+    settings: Settings
+    catalog: Catalog
+    database: Database
+    relay: Relay
+    recall: Callable[[str, str], Awaitable[object]]
+    clock: Callable[[], int] = _steady_ms
+
+
+@dataclass(frozen=True)
+class Seated:
+    key_hash: str
+    instance: str
+    send: Send
+    hang_up: Callable[[], object]
+
+
+class Tenure:
+    def __init__(self, grounds: Grounds, host: Host, store: Fenced, posted: list[str]) -> None:
+        self.host, self.store = host, store
+        self.postings = Postings(host, posted, grounds.recall)
+        self.overlay: Seated | None = None
+        self.on_beat: Callable[[], None] = lambda: None
+        self.is_over = False
+        self._unstored_twitch_id = ""
+        self._clock = grounds.clock
+        self._overlay_heard_ms = self._clock()
+        bookkeeper = Bookkeeper(host, grounds.database, grounds.relay, pays=False)
+        host.on_sealed = bookkeeper.wake
+        jobs = bookkeeper.run(), self._keep_beating(), self._keep_store_in_step()
+        self._jobs = [asyncio.create_task(job) for job in jobs]
+
+    @classmethod
+    async def begin(cls, grounds: Grounds, channel: str, *, only_if_live: bool) -> "Tenure | None":
+        """Call it with the lease in hand. Raises StoreError."""
+        taken = await grounds.database.run(tenures.take, channel, only_if_live=only_if_live)
+        if taken is None:
+            return None
+        store, catalog = Fenced(grounds.database, channel, taken[0]), grounds.catalog
+        town = await store.run(periods.open_channel, channel, catalog.hash, catalog.json)
+        posted = await store.run(posts.posted, channel)
+        fresh = Battle(catalog, grounds.settings, channel, town, lambda: secrets.randbits(63))
+        host = Host(
+            _resumed(taken[1], fresh, grounds.settings, posted), store, grounds.settings, grounds.clock
+        )
+        await host.load()
+        return cls(grounds, host, store, list(posted))
+
+    @property
+    def has_failed(self) -> bool:
+        return self.store.is_out or any(job.done() for job in self._jobs)
+
+    @property
+    def seconds_without_overlay(self) -> float:
+        return (self._clock() - self._overlay_heard_ms) / 1000
+
+    def is_played_by_another(self, instance: str) -> bool:
+        alive = self.seconds_without_overlay < _OVERLAY_SILENT_SECONDS
+        return self.overlay is not None and self.overlay.instance != instance and alive
+
+    def learn_twitch_id(self, twitch_id: str) -> None:
+        """An Extension's token names its channel by this."""
+        self._unstored_twitch_id = twitch_id
+
+    def seat(self, overlay: Seated) -> None:
+        if self.is_over:
+            overlay.hang_up()
+            return
+        self.overlay, self._overlay_heard_ms = overlay, self._clock()
+        self.host.attach(overlay.send)
+
+    def unseat(self, send: Send) -> None:
+        if self.overlay and self.overlay.send == send:
+            self.overlay = None
+            self.host.detach(send)
+
+    def receive(self, data: bytes) -> None:
+        if not self.is_over:
+            self._overlay_heard_ms = self._clock()
+            self.host.receive(data)
+
+    async def drop(self) -> None:
+        """Stop at once, and write nothing."""
+        self.is_over = True
+        if overlay := self.overlay:
+            self.unseat(overlay.send)
+            overlay.hang_up()
+        for job in self._jobs:
+            job.cancel()
+        for result in await asyncio.gather(*self._jobs, return_exceptions=True):
+            if isinstance(result, Exception):
+                logger.error("The battle of #%s failed.", self.host.channel, exc_info=result)
+
+    async def pass_on(self) -> None:
+        """Leave the battle in the store, for the next owner to carry on. Raises StoreError."""
+        await self._wind_down()
+        await self.postings.follow_the_field()
+        await self.store.run(tenures.pass_on, self.host.channel, saving.save(self.host.battle, time.time()))
+
+    async def retire(self) -> None:
+        """Raises StoreError."""
+        await self._wind_down()
+        await self.store.run(tenures.retire, self.host.channel)
+
+    async def _wind_down(self) -> None:
+        await self.drop()
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(_COMMANDS_SECONDS):
+                await self.host.commands_served()
+        self.host.battle.wind_down()
+        await self.host.store_sealed(time.time())
+
+    async def _keep_beating(self) -> None:
+        while True:
+            self.host.beat()
+            self.on_beat()
+            await asyncio.sleep(_BEAT_SECONDS)
+
+    async def _keep_store_in_step(self) -> None:
+        while True:
+            with contextlib.suppress(StoreError):
+                await self.postings.follow_the_field()
+                if twitch_id := self._unstored_twitch_id:
+                    await self.store.run(tenures.note_twitch_id, self.host.channel, twitch_id)
+                    self._unstored_twitch_id = ""
+            await asyncio.sleep(_STORE_SECONDS)
+
+
+def _resumed(save: bytes, fresh: Battle, settings: Settings, posted: dict[str, Profile]) -> Battle:
+    """The battle that the last owner left. If it died, the same heroes start their wave again."""
+    battle = fresh
+    with contextlib.suppress(saving.SaveError):
+        saved = saving.read(save)
+        if saved.fits(fresh.catalog, settings) and saved.town.periods == fresh.town.periods:
+            battle = saving.restore(saved, fresh.catalog, settings, fresh.referee.channel)
+            battle.stage()
+    for user_id in battle.roster.heroes.keys() - posted.keys():
+        battle.roster.leave(user_id)
+    for profile in posted.values():
+        if battle is not fresh:
+            battle.roster.update(profile, in_wave=battle.assault is not None)
+        elif profile.hero_class in fresh.catalog.content.classes:
+            battle.roster.join(profile)
+    return battle

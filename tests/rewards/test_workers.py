@@ -1,0 +1,81 @@
+"""Several workers in one group, and workers that die."""
+
+import asyncio
+
+import pytest
+
+from app.rewards import relay, worker
+from app.rewards.worker import MOST_ATTEMPTS, Worker
+from app.store import periods
+from app.store.database import StoreError, StoreRefusedError
+from app.store.tables import ledger
+from tests.support.books import rows
+
+
+class Killed(BaseException):
+    """Like SIGKILL, it gives the worker no chance to tidy up."""
+
+
+def failing(error):
+    def fail(*_):
+        raise error
+
+    return fail
+
+
+@pytest.fixture(autouse=True)
+def reclaim_at_once(monkeypatch):
+    monkeypatch.setattr(relay, "RESEND_AFTER_SECONDS", 0)
+
+
+async def test_workers_that_race_for_one_wave_pay_it_once(office):
+    for _ in range(4):
+        await office.relay.send(office.wave.id, office.wave.log)
+    await asyncio.gather(*(Worker(office.database, office.relay).work() for _ in range(4)))
+    assert len(await office.paid()) == len(await rows(office.database, ledger)) == 3
+
+
+async def test_a_log_that_kills_every_worker_stays_on_the_stream_until_it_is_set_aside(office, monkeypatch):
+    monkeypatch.setattr(worker, "audit", failing(Killed))
+    await office.relay.publish(office.database, 0)
+    for _ in range(MOST_ATTEMPTS):
+        with pytest.raises(Killed):
+            await Worker(office.database, office.relay).work()
+        assert await office.relay.backlog() == 1
+
+    await office.worker.work()
+    row = await office.row()
+    assert (row.state, row.log) == ("held", office.wave.log) and "workers died" in row.reason
+    assert await office.relay.backlog() == 0
+
+
+async def test_a_store_that_keeps_failing_is_not_held_against_the_log(office, monkeypatch):
+    await office.relay.publish(office.database, 0)
+    with monkeypatch.context() as patch:
+        patch.setattr(periods, "pay", failing(StoreError("disk full")))
+        for _ in range(MOST_ATTEMPTS + 1):
+            with pytest.raises(StoreError):
+                await office.worker.work()
+    await office.worker.work()
+    assert (await office.row()).state == "paid"
+
+
+async def test_rewards_that_the_store_can_never_take_are_held_and_hold_up_nothing(office, monkeypatch):
+    monkeypatch.setattr(periods, "pay", failing(StoreRefusedError("out of range")))
+    await office.settle()
+    assert "out of range" in (await office.row()).reason
+    assert await office.relay.backlog() == 0
+
+
+@pytest.mark.parametrize("redis_url", ["real"], indirect=True)
+async def test_a_dead_worker_is_forgotten_only_once_its_entries_are_settled(office, monkeypatch):
+    async def consumers():
+        await office.relay.forget_dead_consumers()
+        return [c["name"] for c in await office.relay._redis.xinfo_consumers(relay.STREAM, relay.GROUP)]
+
+    monkeypatch.setattr(relay, "_CONSUMER_GONE_MS", -1)
+    await office.relay.publish(office.database, 0)
+    await office.relay.receive("dead")
+    assert await consumers() == [b"dead"]
+    await office.worker.work()
+    assert await consumers() == []
