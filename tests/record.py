@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import os
-import sys
 from pathlib import Path
 
 from PIL import Image
@@ -19,7 +18,7 @@ from overlay.sim.still import Camera
 from overlay.view.commander import Commander
 from overlay.view.composer import Composer
 from overlay.view.projection import STRIP_HEIGHT, Projection
-from tests.support.display import xvfb
+from tests.support.display import any_display
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
 FRAME_MS = 2 * TICK_MS
@@ -69,12 +68,12 @@ class Studio:
         return [picture async for picture in self.film(ms, "strip", STRIP)]
 
 
-def open_renderer():
+def open_renderer(size=(320, 180)):
     os.environ["ARCADE_SOUND_BACKENDS"] = "silent"
     from overlay.view.renderer import Renderer
     from overlay.view.screen import open_screen
 
-    screen, _ = open_screen(OverlaySettings(width=320, height=180))
+    screen, _ = open_screen(OverlaySettings(width=size[0], height=size[1]))
     return screen, Renderer(screen.ctx, None, bake())
 
 
@@ -111,8 +110,7 @@ async def record(renderer):
 
 if __name__ == "__main__":
     with contextlib.ExitStack() as stack:
-        if sys.platform == "linux" and not os.environ.get("DISPLAY"):
-            os.environ["DISPLAY"] = stack.enter_context(xvfb())
+        stack.enter_context(any_display())
         screen, renderer = open_renderer()
         stack.callback(screen.close)
         asyncio.run(record(renderer))

@@ -50,9 +50,15 @@ class Renderer:
     def _canvas(self, size: tuple[int, int]) -> Framebuffer:
         return self._context.framebuffer(color_attachments=[self._context.texture(size)])
 
-    def draw(self, picture: Picture, target: Framebuffer, size: tuple[int, int]) -> None:
+    def upload(self, picture: Picture) -> None:
+        """Hand the driver what it needs to draw this picture."""
         for patch in picture.patches:
             self._patch(*patch)
+        self._instances.orphan(size=picture.quads.nbytes)
+        self._instances.write(picture.quads.tobytes())
+
+    def draw(self, picture: Picture, target: Framebuffer, size: tuple[int, int]) -> None:
+        self.upload(picture)
         if self._key is None:
             self._paint(picture, target, size)
             return
@@ -79,8 +85,6 @@ class Renderer:
         self._aim(target, size, math.floor(size[1] - projection.top * projection.pixels_per_point + 1e-6))
         context.enable(context.BLEND)
         context.blend_func = context.ONE, context.ONE_MINUS_SRC_ALPHA
-        self._instances.orphan(size=picture.quads.nbytes)
-        self._instances.write(picture.quads.tobytes())
         self._atlas.use(0)
         self._painter["size_px"] = size
         self._painter["pixels_per_point"] = projection.pixels_per_point

@@ -1,7 +1,10 @@
 """A private X server for tests that open a window."""
 
+import os
 import subprocess
+import sys
 from contextlib import contextmanager
+from unittest import mock
 
 import pytest
 
@@ -22,6 +25,16 @@ def xvfb(*options):
             yield f":{number}"
         finally:
             server.terminate()
+
+
+@contextmanager
+def any_display():
+    """Sets DISPLAY to a private server for the while, on a Linux that has no desktop."""
+    if sys.platform != "linux" or os.environ.get("DISPLAY"):
+        yield
+        return
+    with xvfb() as name, mock.patch.dict(os.environ, DISPLAY=name):
+        yield
 
 
 def ask_to_close(screen, window):
