@@ -10,6 +10,7 @@ from enum import IntEnum, IntFlag
 from typing import Literal, Protocol
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from app.rules.field import Point
@@ -148,8 +149,8 @@ class Frame:
     town: TownStatus
 
 
-@dataclass(frozen=True, slots=True)
-class Amount:
+# A crowd makes thousands of these three a second, and a struct is made ten times as fast as a dataclass.
+class Amount(Struct, frozen=True, gc=False):
     """Health lost or gained by `unit`. `source` is where the blow came from."""
 
     time_ms: int
@@ -160,8 +161,7 @@ class Amount:
     kind: Literal["hit", "crit", "blocked", "absorbed", "heal"]
 
 
-@dataclass(frozen=True, slots=True)
-class Shot:
+class Shot(Struct, frozen=True, gc=False):
     """A projectile that leaves at `time_ms` and lands `flight_ms` later."""
 
     time_ms: int
@@ -171,8 +171,7 @@ class Shot:
     flight_ms: int
 
 
-@dataclass(frozen=True, slots=True)
-class Burst:
+class Burst(Struct, frozen=True, gc=False):
     """A skill, item or area weapon going off. A radius of zero means one target."""
 
     time_ms: int

@@ -109,13 +109,23 @@ def wrapped(text: str, width: float) -> list[str]:
     return lines
 
 
+@cache
+def _shades() -> NDArray[np.uint32]:
+    """By how much of a pixel a letter covers, from the outline's ink to white. Alpha is left at zero."""
+    ink = np.array(ImageColor.getrgb(PALETTE["k"]))
+    shades = np.zeros((256, 4), np.uint8)
+    shades[:, :3] = ink + (255 - ink) * (np.arange(256)[:, None] / 255)
+    return shades.view(np.uint32).ravel()
+
+
 def write(text: str) -> Pixels:
     """White with a dark outline, `text_width` wide. A character that no font has becomes "?"."""
-    mask = np.hstack([np.zeros((LINE_HEIGHT, DOT), np.uint8), *_glyphs(text)])
-    height, width = mask.shape
-    padded, reach = np.pad(mask, DOT), range(2 * DOT + 1)
-    across = np.maximum.reduce([padded[:, x : x + width] for x in reach])
-    alpha = np.maximum.reduce([across[y : y + height] for y in reach])
-    ink = np.array(ImageColor.getrgb(PALETTE["k"]))
-    colour = ink + (255 - ink) * (mask[..., None] / 255)
-    return np.dstack([colour, np.minimum(alpha * 2.0, 255)]).astype(np.uint8)
+    mask = np.concatenate([np.zeros((LINE_HEIGHT, DOT), np.uint8), *_glyphs(text)], axis=1)
+    outline = mask.copy()
+    for axis in (outline, outline.T):
+        for _ in range(DOT):
+            axis[1:] = np.maximum(axis[1:], axis[:-1])
+            axis[:-1] = np.maximum(axis[1:], axis[:-1])
+    pixels = _shades().take(mask).view(np.uint8).reshape(*mask.shape, 4)
+    pixels[..., 3] = outline + np.minimum(outline, 255 - outline)
+    return pixels

@@ -3,14 +3,14 @@
 import msgspec
 import numpy as np
 
-from app.protocol import Ballot
+from app.protocol import Ballot, Player
 from app.rules.catalog import KEEP, Kind
 from app.rules.content import Building
 from app.rules.field import TILE
 from app.rules.outcomes import Condition
 from app.rules.plots import Footprint
 from overlay.frame import Frame, Look, Mark, Nameplate, Offer, Pose, Status, TownStatus
-from overlay.sim.arrays import NONE, Ints, Slots
+from overlay.sim.arrays import NONE, Ints
 from overlay.sim.units import AttackState, Task
 from overlay.sim.world import World
 
@@ -22,7 +22,13 @@ _MARKS = {
     Condition.BUFF: Mark.BUFFED,
     Condition.TAUNT: Mark.TAUNTED,
 }
-_MARK_BITS = np.array([_MARKS[condition] for condition in Condition])
+_OTHER_MARKS = (Mark.SIEGE, Mark.RETREATING, Mark.OWN_ORDER, Mark.HOLDING, Mark.WORKER)
+# Floats, since numpy multiplies matrices of whole numbers slowly.
+_MARK_BITS = np.array([*(_MARKS[condition] for condition in Condition), *_OTHER_MARKS], np.float32)
+
+
+def _nameplate(p: Player) -> Nameplate:
+    return Nameplate(p.user_id, p.name, p.login, p.colour, p.level, p.weapon_tier, p.armour_tier)
 
 
 class Camera:
@@ -30,40 +36,34 @@ class Camera:
         self._world = world
         self._looks = [self._look(kind) for kind in world.kinds.kinds]
         self._town: tuple[object, TownStatus] = None, TownStatus()
-        self._players = world.players | world.banners
-        self._plates = self._nameplates()
+        self._players: dict[int, Player] = {}
+        self._plates: dict[int, Nameplate] = {}
 
     def frame(self) -> Frame:
         world, units = self._world, self._world.units
-        slots = np.flatnonzero(units.id)
-        if self._players != world.players | world.banners:
-            self._players, self._plates = world.players | world.banners, self._nameplates()
-        marks = (units.condition_until_ms[slots] > world.now_ms) @ _MARK_BITS
-        marks += units.siege[slots] * int(Mark.SIEGE) + units.retreating[slots] * int(Mark.RETREATING)
-        marks += units.own_order[slots] * int(Mark.OWN_ORDER) + (units.task[slots] == Task.HOLD) * int(
-            Mark.HOLDING
-        )
-        marks += (units.task[slots] >= Task.GATHER) * int(Mark.WORKER)
-        pose, since_ms = self._poses(slots)
+        slots = (units.id != 0).nonzero()[0]
+        pose, since_ms = self._poses()
+        max_hp = units.max_hp[slots]
         return Frame(
             time_ms=world.now_ms,
             status=self._status(),
             looks=self._looks,
             ids=units.id[slots],
             look=units.kind[slots],
-            position=units.position[slots],
-            previous=units.previous[slots],
-            extent=units.extent[slots],
+            # For rows of pairs, `take` is several times as fast as indexing.
+            position=units.position.take(slots, 0),
+            previous=units.previous.take(slots, 0),
+            extent=units.extent.take(slots, 0),
             facing=units.facing[slots],
-            health=units.hp[slots] / units.max_hp[slots],
-            pose=pose,
-            pose_since_ms=since_ms,
-            marks=marks,
+            health=units.hp[slots] / max_hp,
+            pose=pose[slots],
+            pose_since_ms=since_ms[slots],
+            marks=self._marks()[slots],
             number=units.number[slots],
             commanded_ms=units.commanded_ms[slots],
-            plates=self._plates,
+            plates=self._nameplates(),
             dangers=[telegraph.danger for telegraph in world.telegraphs],
-            max_hp=units.max_hp[slots],
+            max_hp=max_hp,
             carrying=units.carrying[slots],
             built=np.where(units.unfinished[slots], min(world.town.progress, 0.99), 1.0),
             rallies=dict(world.rallies),
@@ -77,35 +77,50 @@ class Camera:
         return np.where(targets == NONE, 0, units.number[targets])
 
     def _nameplates(self) -> dict[int, Nameplate]:
-        return {
-            unit: Nameplate(p.user_id, p.name, p.login, p.colour, p.level, p.weapon_tier, p.armour_tier)
-            for unit, p in (self._world.players | self._world.banners).items()
-        }
+        """The same dictionary until one changes, and then the same plates but for that one."""
+        world, before, plates = self._world, self._players, self._plates
+        players = world.players | world.banners if world.banners else world.players
+        if players != before:
+            self._players = dict(players)
+            self._plates = {
+                unit: plates[unit] if before.get(unit) is player else _nameplate(player)
+                for unit, player in players.items()
+            }
+        return self._plates
 
-    def _poses(self, slots: Slots) -> tuple[Ints, Ints]:
+    def _marks(self) -> Ints:
+        units = self._world.units
+        held = np.concatenate(
+            [
+                (units.condition_until_ms > self._world.now_ms).T,
+                [units.siege, units.retreating, units.own_order],
+                [units.task == Task.HOLD, units.task >= Task.GATHER],
+            ]
+        )
+        return (_MARK_BITS @ held.astype(np.float32)).astype(np.int64)
+
+    def _poses(self) -> tuple[Ints, Ints]:
         units, now_ms = self._world.units, self._world.now_ms
-        state, released_ms = units.attack_state[slots], units.release_ms[slots]
-        poses = [
-            (Pose.DEAD, ~units.alive[slots], units.died_ms[slots]),
-            (Pose.CAST, now_ms - units.cast_ms[slots] < _CAST_SHOWN_MS, units.cast_ms[slots]),
-            (Pose.WINDUP, state == AttackState.ATTACKING, units.swing_ms[slots]),
-            (
-                Pose.STRIKE,
-                (state == AttackState.COOLDOWN) & (now_ms - released_ms < _STRIKE_SHOWN_MS),
-                released_ms,
-            ),
-            (Pose.WORK, units.at_site_ms[slots] != NONE, units.at_site_ms[slots]),
-            (Pose.WALK, units.walking[slots], np.zeros_like(slots)),
-        ]
-        holds = [when for _, when, _ in poses]
-        pose = np.select(holds, [int(pose) for pose, _, _ in poses], int(Pose.IDLE))
-        return pose, np.select(holds, [since_ms for _, _, since_ms in poses], 0)
+        state = units.attack_state
+        striking = (state == AttackState.COOLDOWN) & (units.release_ms > now_ms - _STRIKE_SHOWN_MS)
+        pose, since_ms = units.walking * Pose.WALK.value, np.zeros(len(state), np.int64)
+        # Each outranks those before it.
+        for shown, holds, began_ms in (
+            (Pose.WORK, units.at_site_ms != NONE, units.at_site_ms),
+            (Pose.STRIKE, striking, units.release_ms),
+            (Pose.WINDUP, state == AttackState.ATTACKING, units.swing_ms),
+            (Pose.CAST, units.cast_ms > now_ms - _CAST_SHOWN_MS, units.cast_ms),
+            (Pose.DEAD, ~units.alive, units.died_ms),
+        ):
+            slots = holds.nonzero()[0]
+            pose[slots], since_ms[slots] = shown.value, began_ms[slots]
+        return pose, since_ms
 
     def _status(self) -> Status:
         world, units, phase = self._world, self._world.units, self._world.phase
-        keep = (units.kind == world.catalog.kinds[KEEP].index) & units.building
-        keep_health = float(units.hp[keep].sum() / max(1, units.max_hp[keep].sum()))
-        left = int((units.alive & (units.squad != 0)).sum()) + phase.undeployed
+        keeps = ((units.kind == world.catalog.kinds[KEEP].index) & units.building).nonzero()[0]
+        keep_health = sum(units.hp[keeps].tolist()) / max(1, sum(units.max_hp[keeps].tolist()))
+        left = int(np.count_nonzero(units.alive & (units.squad != 0))) + phase.undeployed
         coming = [world.catalog.kinds[kind] for kind in phase.coming]
         sprites = [self._looks[kind.index].sprite for kind in coming]
         boss = next((kind.spec.name for kind in coming if kind.role == "boss"), "")
@@ -125,7 +140,7 @@ class Camera:
 
     def _town_status(self) -> TownStatus:
         world, units, news = self._world, self._world.units, self._world.town
-        buildings = np.flatnonzero(units.building)
+        buildings = units.building.nonzero()[0]
         if self._town[0] != (seen := (news, len(buildings))):
             content = world.catalog.content
             corners = np.hstack(

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from app.rules.field import Point
 from overlay.frame import Amount
 from overlay.view import colours
 from overlay.view.looks import among, rows_of
-from overlay.view.quads import NO_QUADS, Floats, Quads, cell, joined, numerals, stamps
+from overlay.view.quads import Mask, Quad, Quads, cell, listed, numeral, one_stamp
 from overlay.view.stage import Stage
 
 LIFE_MS = 900
@@ -25,12 +26,13 @@ class _Number:
     born_ms: int
     x: float
     y: float
-    drift: float
+    way: int  # left or right
     kind: str  # "dealt", "taken", "heal" or "guarded"
     total: int
     critical: bool
 
 
+_KINDS = {"hit": "dealt", "crit": "dealt", "heal": "heal", "blocked": "guarded", "absorbed": "guarded"}
 _COLOURS = {"dealt": colours.WHITE, "taken": colours.SALMON, "heal": colours.LIME, "guarded": colours.ICE}
 
 
@@ -45,69 +47,68 @@ class Amounts:
         self._numbers = [n for n in self._numbers if abs(now_ms - n.born_ms) < LIFE_MS]
         # A unit under constant attack rests between flashes, or it would be white for good.
         self._flashed_ms = {u: at for u, at in self._flashed_ms.items() if abs(now_ms - at) < 6 * _FLASH_MS}
-        fresh = [amount for amount in amounts if now_ms - amount.time_ms < _MERGE_MS]
-        if not fresh:
+        sums = _summed(amounts, now_ms - _MERGE_MS)
+        if not sums:
             return
-        rows = rows_of(np.array([amount.unit for amount in fresh]), stage.frame.ids)
-        spots = stage.projection.to_screen([amount.at for amount in fresh])
-        spots[:, 1] -= 19 * stage.size
-        # From over the head, so that a number does not hide who was hit.
-        walkers = np.append(stage.role != "building", False)[rows]
-        spots[walkers] = np.column_stack([stage.x, stage.head - 8])[rows[walkers]]
-        spots[:, 1] = np.maximum(spots[:, 1], stage.projection.top + 60)
-        hostile = np.append(stage.hostile, True)[rows]
-        for amount, (x, y), on_monster in zip(fresh, spots.tolist(), hostile.tolist(), strict=True):
-            if amount.kind in ("hit", "crit"):
-                self._flashed_ms.setdefault(amount.unit, amount.time_ms)
-                self._add(amount, x, y, "dealt" if on_monster else "taken")
-            elif amount.kind != "heal" or amount.amount > 0:
-                self._add(amount, x, y, "heal" if amount.kind == "heal" else "guarded")
+        rows = rows_of(np.array([first.unit for first, _, _ in sums]), stage.frame.ids)
+        for (first, total, critical), row in zip(sums, rows.tolist(), strict=True):
+            kind = _KINDS[first.kind]
+            if kind == "dealt":
+                self._flashed_ms.setdefault(first.unit, first.time_ms)
+                kind = "dealt" if row < 0 or stage.hostile[row] else "taken"
+            if row >= 0 and stage.walker[row]:
+                # From over the head, so that a number does not hide who was hit.
+                x, y = stage.x.item(row), stage.head.item(row) - 8
+            else:
+                x, y = (stage.projection.to_screen(first.at) - (0, 19 * stage.size)).tolist()
+            if total > 0 or kind != "heal":
+                self._add(first, x, max(y, stage.projection.top + 60), kind, total, critical=critical)
 
-    def _add(self, amount: Amount, x: float, y: float, kind: str) -> None:
-        critical = amount.kind == "crit"
+    def _add(self, first: Amount, x: float, y: float, kind: str, total: int, *, critical: bool) -> None:
         for number in self._numbers:
             if (
                 number.kind == kind
                 and abs(number.x - x) < _MERGE_REACH[0]
                 and abs(number.y - y) < _MERGE_REACH[1]
-                and amount.time_ms - number.born_ms < _MERGE_MS
+                and first.time_ms - number.born_ms < _MERGE_MS
             ):
-                number.total += amount.amount
+                number.total += total
                 number.critical |= critical
                 return
         if len(self._numbers) < self._most:
-            drift = 0 if kind == "heal" else 1 if amount.at[0] >= amount.source[0] else -1
-            self._numbers.append(_Number(amount.time_ms, x, y, drift, kind, amount.amount, critical))
+            way = 0 if kind == "heal" else 1 if first.at[0] >= first.source[0] else -1
+            self._numbers.append(_Number(first.time_ms, x, y, way, kind, total, critical))
 
-    def flashing(self, stage: Stage) -> Floats:
-        """1 for each unit that was hit a moment ago."""
+    def flashing(self, stage: Stage) -> Mask:
+        """Those who were hit a moment ago."""
         struck = [unit for unit, at in self._flashed_ms.items() if stage.now_ms - at < _FLASH_MS]
-        return among(stage.frame.ids, struck).astype(np.float64)
+        return among(stage.frame.ids, struck)
 
     def draw(self, stage: Stage) -> Quads:
-        if not self._numbers:
-            return NO_QUADS
-        born, x, y, drift, total, critical = np.array(
-            [(n.born_ms, n.x, n.y, n.drift, n.total, n.critical) for n in self._numbers]
-        ).T
-        kind = np.array([number.kind for number in self._numbers])
-        age = np.clip((stage.now_ms - born) / LIFE_MS, 0, 1)
-        flown = 1 - (1 - age) ** 2
-        x, y = x + drift * (4 + 14 * flown), y - 20 * flown
-        colour = np.array(
-            [colours.GOLD if n.critical and n.kind == "dealt" else _COLOURS[n.kind] for n in self._numbers]
-        )
-        colour[:, 3] = np.minimum(4 - 4 * age, 1)
         roomy = stage.size >= 2.5 and stage.projection.layout == "arena"
-        scale = (1 if roomy else 0.75) * (1 + critical * (0.3 + np.maximum(0.5 - 3 * age, 0)))
-        values = np.clip(total, 0, _LARGEST).astype(np.int64)
-        some, heal = values > 0, kind == "heal"
-        none = ~some & (kind == "guarded")
-        return joined(
-            [
-                numerals(values[some], x[some], y[some], scale[some], colour[some], plus=heal[some]),
-                stamps(cell("effect.shield"), x[none], y[none], 1.5, colour=colour[none])
-                if none.any()
-                else NO_QUADS,
-            ]
-        )
+        quads: list[Quad] = []
+        for number in self._numbers:
+            age = min(max((stage.now_ms - number.born_ms) / LIFE_MS, 0), 1)
+            flown, pace = 1 - (1 - age) ** 2, 2 * (1 - age) * 1000 / LIFE_MS * stage.is_running
+            x, y = number.x + number.way * (4 + 14 * flown), number.y - 20 * flown
+            drift = number.way * 14 * pace, -20 * pace
+            hue = colours.GOLD if number.critical and number.kind == "dealt" else _COLOURS[number.kind]
+            colour = colours.faded(hue, min(4 - 4 * age, 1))
+            scale = (1 if roomy else 0.75) * (1 + number.critical * (0.3 + max(0.5 - 3 * age, 0)))
+            if number.total > 0:
+                text = "+" * (number.kind == "heal") + str(min(number.total, _LARGEST))
+                quads += numeral(text, x, y, scale, colour, drift)
+            elif number.kind == "guarded":
+                quads.append(one_stamp(cell("effect.shield"), x, y, 1.5, colour, drift))
+        return listed(quads)
+
+
+def _summed(amounts: Iterable[Amount], since_ms: float) -> list[tuple[Amount, int, bool]]:
+    """For each unit and kind: the first amount, the total, and whether any was critical."""
+    sums: dict[tuple[int, str, Point], tuple[Amount, int, bool]] = {}
+    for amount in amounts:
+        if amount.time_ms > since_ms:
+            key = amount.unit, _KINDS[amount.kind], amount.at
+            first, total, critical = sums.get(key) or (amount, 0, False)
+            sums[key] = first, total + amount.amount, critical or amount.kind == "crit"
+    return list(sums.values())

@@ -12,13 +12,12 @@ from overlay.view.looks import known_sprite
 from overlay.view.projection import Projection
 from overlay.view.quads import (
     COLOUR,
-    NO_QUADS,
     SOURCE,
     WASH,
     Floats,
     Quads,
     Rows,
-    bars,
+    bar,
     boxes,
     cell,
     joined,
@@ -28,6 +27,7 @@ from overlay.view.stage import Stage
 
 _DAMAGED_BELOW = 0.6
 _BURNING_BELOW = 0.35
+_FLICKER_MS = 140
 # The art's pixels from one piece of a wall to the next: the depth of a battlement.
 _PIECE_DEPTH = 5
 
@@ -93,11 +93,21 @@ def _site(whole: Quads, built: float) -> Quads:
     return joined([plan, standing, poles])
 
 
+def condition(stage: Stage, marked: Rows) -> object:
+    """All that `town` and `foundations` depend on."""
+    frame, rows = stage.frame, stage.building.nonzero()[0]
+    columns = frame.ids, frame.look, frame.position, frame.extent, frame.health, frame.built, stage.alive
+    burning = any(0 < health < _BURNING_BELOW for health in frame.health[rows].tolist())
+    state = [column.take(rows, 0).tobytes() for column in columns]
+    flicker = stage.now_ms // _FLICKER_MS if burning else 0
+    return state, frame.ids[marked].tobytes(), stage.projection, frame.looks, frame.town, flicker
+
+
 def town(stage: Stage, marked: Rows) -> tuple[Quads, Floats, Quads]:
     """The buildings, the depth of each of their quads, and the bars to go over everything."""
     frame, parts, depths, gauges = stage.frame, [], [np.zeros(0)], []
     shown = set(marked.tolist())
-    for row in np.flatnonzero(stage.role == "building").tolist():
+    for row in np.flatnonzero(stage.building).tolist():
         quads, depth = pieces_of(stage, row)
         middle, health, built = quads[len(quads) // 2], frame.health[row], frame.built[row]
         if built < 1:
@@ -107,28 +117,24 @@ def town(stage: Stage, marked: Rows) -> tuple[Quads, Floats, Quads]:
         parts.append(quads)
         depths.append(depth)
         if built < 1 or (frame.town.project and frame.ids[row] == frame.town.site):
-            gauges.append((stage.x[row], middle[1] - 12, built if built < 1 else frame.town.progress, *BLUE))
+            progress = built if built < 1 else frame.town.progress
+            gauges.append(bar(stage.x[row] - 18, middle[1] - 12, 36, 4, progress, BLUE))
         if built >= 1 and stage.alive[row] and (health < 1 or row in shown):
-            gauges.append(
-                (stage.x[row], middle[1] - 6, health, *(ORANGE if health < _BURNING_BELOW else GREEN))
-            )
-    if not gauges:
-        return joined(parts), np.concatenate(depths), NO_QUADS
-    table = np.array(gauges)
-    meters = bars(table[:, 0] - 18, table[:, 1], 36, 4, table[:, 2], table[:, 3:])
-    return joined(parts), np.concatenate(depths), meters
+            colour = ORANGE if health < _BURNING_BELOW else GREEN
+            gauges.append(bar(stage.x[row] - 18, middle[1] - 6, 36, 4, health, colour))
+    return joined(parts), np.concatenate(depths), joined(gauges)
 
 
 def _fire(stage: Stage, row: int, piece: Quads) -> Quads:
     left, top, width, height = piece[[0, 1, 2, 5]]
-    flicker = np.where((stage.now_ms // 140 + row + np.arange(2)) % 2, 2.0, -2.0)
+    flicker = np.where((stage.now_ms // _FLICKER_MS + row + np.arange(2)) % 2, 2.0, -2.0)
     x, y = left + width * np.array([0.3, 0.72]), top + height * np.array([0.45, 0.7])
     return stamps(cell("blaze"), x, y, flicker)
 
 
 def foundations(stage: Stage) -> Quads:
     """A shadow on each footprint, which shows where nobody can walk."""
-    rows = (stage.role == "building") & stage.alive
+    rows = stage.building & stage.alive
     extent = stage.frame.extent[rows]
     left, top = (stage.frame.position[rows] - extent).T
     shade = boxes(left, top, 2 * extent[:, 0] + 0.6, 2 * extent[:, 1], faded(INK, 0.25))

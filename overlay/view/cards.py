@@ -9,13 +9,14 @@ from overlay.view import colours
 from overlay.view.colours import Colour
 from overlay.view.labels import Labels
 from overlay.view.projection import FOOTER_HEIGHT, Box, Projection
-from overlay.view.quads import Quads, boxes, cell, joined, stamp
+from overlay.view.quads import Quads, boxes, cell, joined, listed, one_box, stamp
 from overlay.view.room import Room
 
 TEXT_WIDTH = 400  # before scaling
 _SCALE = {"strip": 0.75, "arena": 1.0}
 _STEP = 24
 _EDGE = 6
+_WOOD = colours.from_palette("n")
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,8 +32,9 @@ class Line:
 
 def panel(room: Room, box: Box) -> Quads:
     room.take(*box)
-    left, top, width, height = zip(box, box.grown(-1), box.grown(-3), strict=True)
-    return boxes(left, top, width, height, [colours.INK, colours.from_palette("n"), colours.INK])
+    return listed(
+        [one_box(*box, colours.INK), one_box(*box.grown(-1), _WOOD), one_box(*box.grown(-3), colours.INK)]
+    )
 
 
 def icon(picture: Cells, x: float, y: float, size: float, *, facing: int = 1) -> Quads:

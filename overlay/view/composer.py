@@ -1,18 +1,22 @@
 """Turns a `Scene` into the quads of one frame, back to front. It needs no window."""
 
+from collections import defaultdict
 from dataclasses import dataclass
+from operator import attrgetter
+from typing import Any
 
 import numpy as np
 
 from app.config import ChatSettings
 from app.rules.field import ROWS
 from overlay.frame import Amount, Bubble, Burst, Frame, Headline, Moment, Recap, Retraction, Scene, Shot
-from overlay.view import buildings, dangers, ground, hints, hud, town, walkers
+from overlay.view import buildings, cards, dangers, ground, hints, hud, town, walkers
 from overlay.view.amounts import Amounts
 from overlay.view.commander import Commander
 from overlay.view.effects import MOST_SHOTS, Effects
 from overlay.view.elbow_room import ElbowRoom
 from overlay.view.furniture import Furniture
+from overlay.view.keeper import Keeper
 from overlay.view.labels import Labels, Patch
 from overlay.view.looks import Wardrobe
 from overlay.view.moments import Moments
@@ -24,18 +28,25 @@ from overlay.view.room import Room
 from overlay.view.stage import CrowdSize, Stage, set_stage
 from overlay.view.tags import Tags, health_bars
 
+# By the least size of sprite, how often a new picture is composed. The frames between only move its quads
+# along, and the smaller a sprite, the fewer of its poses can be told apart.
+_PICTURES_PER_S = ((2.5, 30), (1.5, 15), (0, 10))
+_AT_REST_PER_S = 10
+
 
 @dataclass(frozen=True, slots=True)
 class Picture:
     projection: Projection
     quads: Quads
     patches: list[Patch]  # new text, to copy into the atlas first
+    age_s: float = 0  # how long its quads have drifted
 
 
 class Composer:
     def __init__(self, chat: ChatSettings, commander: Commander) -> None:
         self._chat, self._commander = chat, commander
         self._labels = Labels()
+        self._keeper = Keeper(self._labels)
         self._crowd = CrowdSize()
         self._elbow_room = ElbowRoom()
         self._wardrobe = Wardrobe()
@@ -45,101 +56,143 @@ class Composer:
         self._honours = Honours()
         self._tags = Tags(self._labels)
         self._news = News(self._labels)
-        self._clock_s = 0.0
+        self._cues: defaultdict[type, list[Any]] = defaultdict(list)  # since the last picture
+        self._picture: Picture | None = None
+        self._clock_s = self._lasts_s = 0.0
 
     def compose(self, scene: Scene, whole: Projection, clock_s: float) -> Picture:
         """`clock_s` is the time since the window opened."""
+        for cue in scene.cues:
+            self._cues[type(cue)].append(cue)
+        last, age_s = self._picture, clock_s - self._clock_s
         projection = self._commander.lens.over(whole)
-        frame, labels, room = scene.frame, self._labels, Room(projection)
-        elapsed_s, self._clock_s = clock_s - self._clock_s, clock_s
-        self._news.hear([cue for cue in scene.cues if isinstance(cue, Headline)], frame, clock_s)
-        for retraction in (cue for cue in scene.cues if isinstance(cue, Retraction)):
+        if (
+            last
+            and 0 < age_s < self._lasts_s
+            and last.projection == projection
+            and not self._commander.in_use
+        ):
+            return Picture(projection, last.quads, [], age_s)
+        self._clock_s, self._lasts_s = clock_s, 0
+        quads = self._afresh(scene, whole, projection, age_s)
+        self._cues.clear()
+        self._picture = Picture(projection, quads, self._labels.end_frame())
+        return self._picture
+
+    def _afresh(self, scene: Scene, whole: Projection, projection: Projection, elapsed_s: float) -> Quads:
+        frame, labels, room, clock_s = scene.frame, self._labels, Room(projection), self._clock_s
+        keep = self._keeper.keep
+        self._news.hear(self._cues[Headline], frame, clock_s)
+        for retraction in self._cues[Retraction]:
             self._news.retract(retraction.name)
         if frame and frame.status.hidden:
-            return Picture(projection, NO_QUADS, labels.end_frame())
-        feed = self._news.feed(projection, room)
+            return NO_QUADS
+        feed = keep("feed", (self._news.on_show, projection), room, lambda: self._news.feed(projection, room))
         banner = self._news.banner(projection, room, scene.notice, clock_s)
         # In a wave the grid steps back, so that the fighters are what one sees.
         chalk = 0.36 if frame and frame.status.phase == "wave" else 0.6
-        parts = [
-            projection.magnified(ground.backdrop(whole)),
-            ground.cell_names(projection, labels, range(ROWS), chalk),
-        ]
-        hint, card = hints.hint_for(frame, self._chat, clock_s), NO_QUADS
+        parts = [projection.magnified(ground.backdrop(whole)), self._cell_names(projection, room, 0, chalk)]
+        hint, card, liveries = hints.hint_for(frame, self._chat, clock_s), NO_QUADS, {}
         if frame is not None:
             stage = self._set_stage(scene, frame, projection, elapsed_s)
             self._commander.see(stage, clock_s)
             furniture = Furniture(self._commander, stage)
             hint, card = furniture.help() or hint, self._card(stage, furniture, room)
             parts += self._battle(stage, furniture, room)
-        parts += [ground.footer(whole, labels), hints.draw(whole, labels, hint), feed, banner, card]
-        return Picture(projection, joined(parts), labels.end_frame())
+            self._lasts_s, liveries = _lasts_s(stage), hints.liveries(stage)
+        footer = keep(
+            "footer",
+            (whole, hint, liveries),
+            room,
+            lambda: joined([ground.footer(whole, labels), hints.draw(whole, labels, hint, liveries)]),
+        )
+        return joined([*parts, footer, feed, banner, card])
+
+    def _cell_names(self, projection: Projection, room: Room, first_row: int, alpha: float) -> Quads:
+        return self._keeper.keep(
+            f"cells from {first_row}",
+            (projection, alpha),
+            room,
+            lambda: ground.cell_names(projection, self._labels, range(first_row, ROWS), alpha),
+        )
 
     def _set_stage(self, scene: Scene, frame: Frame, projection: Projection, elapsed_s: float) -> Stage:
-        cues = scene.cues
-        self._moments.hear([cue for cue in cues if isinstance(cue, Moment)], frame.time_ms)
+        cues = self._cues
+        self._moments.hear(cues[Moment], frame.time_ms)
         size = self._crowd.follow(frame, projection.layout, elapsed_s)
         frame = self._elbow_room.spread(frame, projection.whole, size, elapsed_s)
         stage = set_stage(frame, scene.blend, projection, size, self._moments.spotlit)
-        self._amounts.hear([cue for cue in cues if isinstance(cue, Amount)], stage)
-        self._tags.hear([cue for cue in cues if isinstance(cue, Bubble | Moment)], stage)
-        self._honours.hear(cue for cue in cues if isinstance(cue, Recap))
-        shots = self._elbow_room.aimed([cue for cue in cues if isinstance(cue, Shot)][-MOST_SHOTS:])
-        bursts = self._elbow_room.aimed([cue for cue in cues if isinstance(cue, Burst)])
+        self._amounts.hear(cues[Amount], stage)
+        self._tags.hear(sorted([*cues[Bubble], *cues[Moment]], key=attrgetter("time_ms")), stage)
+        self._honours.hear(cues[Recap])
+        shots, bursts = self._elbow_room.aimed(cues[Shot][-MOST_SHOTS:]), self._elbow_room.aimed(cues[Burst])
         self._effects.hear(shots, bursts, stage.now_ms)
         return stage
 
     def _card(self, stage: Stage, furniture: Furniture, room: Room) -> Quads:
         """There is room for one: the commander's, else the recap, else the vote."""
-        card = furniture.card(self._labels, room)
-        if not len(card):
-            card = self._honours.card(stage, self._labels, room)
-        return card if len(card) else town.ballot(stage, self._labels, room, self._chat)
+        labels, keep, frame = self._labels, self._keeper.keep, stage.frame
+        if len(card := furniture.card(labels, room)):
+            return card
+        if lines := self._honours.lines(stage):
+            shows = lines, stage.projection
+            return keep(
+                "recap", shows, room, lambda: cards.card(stage.projection, labels, room, lines[0], lines[1:])
+            )
+        ballot = frame.town, frame.status.phase, stage.projection
+        return keep("ballot", ballot, room, lambda: town.ballot(stage, labels, room, self._chat))
 
     def _battle(self, stage: Stage, furniture: Furniture, room: Room) -> list[Quads]:
-        labels = self._labels
+        labels, keep = self._labels, self._keeper.keep
         # These claim their room before the tags do.
-        panels = [
-            hud.panels(stage, labels, room),
-            furniture.minimap(room),
-            dangers.signs(stage, labels, room),
-        ]
+        panels = [hud.panels(stage, labels, room, self._keeper), furniture.minimap(room)]
+        warned = dangers.countdowns(stage), stage.projection, list(room.taken)
+        panels.append(keep("signs", warned, room, lambda: dangers.signs(stage, labels, room)))
         threads, tags = self._tags.draw(stage, room)
-        walls, wall_depth, wall_bars = buildings.town(stage, furniture.marked)
+        foundations, walls, wall_depth, wall_bars = keep(
+            "town",
+            buildings.condition(stage, furniture.marked),
+            room,
+            lambda: (buildings.foundations(stage), *buildings.town(stage, furniture.marked)),
+        )
         crowd, crowd_depth = walkers.bodies(
             stage, self._wardrobe.of(stage.frame), self._amounts.flashing(stage)
         )
         beams, celebrations = self._moments.draw(stage)
-        depth = np.concatenate([wall_depth, crowd_depth])
-        back_to_front = np.argsort(depth, kind="stable")
-        figures = joined([walls, crowd])[back_to_front]
-        unlit = np.count_nonzero(depth < walkers.SPOTLIT_DEPTH / 2)
-        # A crowd hides the ground, so the nearest row of names goes over it.
-        crowded, rims = stage.size < 1.5, dangers.rims(stage)
+        # Small whole numbers sort fastest.
+        depth = np.concatenate([wall_depth, crowd_depth]).astype(np.int16)
+        figures = joined([walls, crowd]).take(depth.argsort(kind="stable"), 0)
+        unlit = np.count_nonzero(depth < walkers.SPOTLIT_DEPTH // 2)
+        rims, throng = dangers.rims(stage), stage.is_throng
         return [
-            buildings.foundations(stage),
+            foundations,
             dangers.on_the_ground(stage),
             self._effects.on_the_ground(stage),
             NO_QUADS if stage.size < 2 else rims,
             walkers.shadows(stage),
             furniture.on_the_ground(),
-            NO_QUADS if crowded else threads,
+            NO_QUADS if throng else threads,
             figures[:unlit],
-            walkers.marks(stage),
+            NO_QUADS if throng else walkers.marks(stage, stage.walker),
             rims if stage.size < 2 else NO_QUADS,
-            *(
-                [ground.cell_names(stage.projection, labels, range(ROWS - 1, ROWS), 1), threads]
-                if crowded
-                else []
-            ),
+            # A throng hides the ground, so the nearest row of names goes over it.
+            *([self._cell_names(stage.projection, room, ROWS - 1, 1), threads] if throng else []),
             self._effects.in_the_air(stage),
             celebrations,
             wall_bars,
             self._amounts.draw(stage),
             beams,
             figures[unlit:],
+            walkers.marks(stage, stage.boss) if throng else NO_QUADS,
             health_bars(stage, furniture.marked),
             tags,
             furniture.over_the_crowd(),
             *panels,
         ]
+
+
+def _lasts_s(stage: Stage) -> float:
+    resting = stage.frame.status.phase == "rest"
+    per_s = _AT_REST_PER_S if resting else next(rate for size, rate in _PICTURES_PER_S if stage.size >= size)
+    # A little less, or a frame that came a moment early would put the next picture off by a whole frame.
+    return 1 / per_s - 0.012

@@ -1,6 +1,7 @@
 """Warnings of a boss's attack: a circle that fills as the blow nears, and a countdown."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 
@@ -9,19 +10,29 @@ from overlay.art.lettering import shortened
 from overlay.frame import Danger
 from overlay.view.colours import GOLD, INK, RED, WHITE, faded
 from overlay.view.labels import Labels
-from overlay.view.projection import FOOTER_HEIGHT
-from overlay.view.quads import Quads, boxes, cell, joined, stamps
+from overlay.view.projection import FOOTER_HEIGHT, Projection
+from overlay.view.quads import COLOUR, Floats, Quads, boxes, cell, joined, stamp
 from overlay.view.room import Room
 from overlay.view.stage import Stage
 
 _MOST_SIGNS = 6
 _URGENT_MS = 3000
 _STRIPES = 10
+_STRIPE_COLOURS = np.array([RED, GOLD], np.float32)
 
 
 def _circle(stage: Stage, danger: Danger, share: float, alpha: float) -> Quads:
-    scale = 2 * danger.radius * share / cell("disc")[2]
-    return stage.projection.laid_flat(stamps(cell("disc"), *danger.at, scale, colour=faded(RED, alpha)))
+    scale = 2 * danger.radius * share / cell("disc").item(2)
+    return stage.projection.laid_flat(stamp(cell("disc"), *danger.at, scale, faded(RED, alpha)))
+
+
+@lru_cache(maxsize=16)
+def _rim(danger: Danger, projection: Projection) -> tuple[Quads, Quads, Floats]:
+    """Its dark edge, the dots on that, and how many stripes round the circle each dot lies."""
+    count = int(min(max(danger.radius * 30, 48), 480))
+    angle = np.arange(count) * 2 * np.pi / count
+    x, y = projection.to_screen(np.column_stack([np.cos(angle), np.sin(angle)]) * danger.radius + danger.at).T
+    return boxes(x - 3, y - 3, 6, 6, INK), boxes(x - 2, y - 2, 4, 4, RED), angle * _STRIPES / (2 * np.pi)
 
 
 def on_the_ground(stage: Stage) -> Quads:
@@ -36,24 +47,23 @@ def rims(stage: Stage) -> Quads:
     """They go over a crowd, which hides the ground that it stands on, and under a party."""
     parts = []
     for danger in stage.frame.dangers:
-        count = int(min(max(danger.radius * 30, 48), 480))
-        angle = np.arange(count) * 2 * np.pi / count
-        rim = np.column_stack([np.cos(angle), np.sin(angle)]) * danger.radius + danger.at
-        x, y = stage.projection.to_screen(rim).T
-        pace_ms = 150 if danger.lands_ms - stage.now_ms < _URGENT_MS else 900
-        stripe = (angle[:, None] * _STRIPES / (2 * np.pi) + stage.now_ms / pace_ms) % 1 < 0.5
-        parts += [
-            _circle(stage, danger, 1, 0.1 if stage.size >= 1.5 else 0.3),
-            boxes(x - 3, y - 3, 6, 6, INK),
-            boxes(x - 2, y - 2, 4, 4, np.where(stripe, RED, GOLD)),
-        ]
+        edge, dots, along = _rim(danger, stage.projection)
+        pace_ms = 300 if danger.lands_ms - stage.now_ms < _URGENT_MS else 900
+        dots = dots.copy()
+        dots[:, COLOUR] = _STRIPE_COLOURS.take((2 * (along + stage.now_ms / pace_ms)).astype(int) & 1, 0)
+        parts += [_circle(stage, danger, 1, 0.2 if stage.is_throng else 0.1), edge, dots]
     return joined(parts)
+
+
+def countdowns(stage: Stage) -> list[tuple[Danger, int]]:
+    """The soonest, and the seconds until each lands."""
+    soonest = sorted(stage.frame.dangers, key=lambda danger: danger.lands_ms)[:_MOST_SIGNS]
+    return [(danger, max(0, math.ceil((danger.lands_ms - stage.now_ms) / 1000))) for danger in soonest]
 
 
 def signs(stage: Stage, labels: Labels, room: Room) -> Quads:
     parts, projection = [], stage.projection
-    for danger in sorted(stage.frame.dangers, key=lambda danger: danger.lands_ms)[:_MOST_SIGNS]:
-        seconds = max(0, math.ceil((danger.lands_ms - stage.now_ms) / 1000))
+    for danger, seconds in countdowns(stage):
         place = cell_at((max(danger.at[0], 0), max(danger.at[1], 0)))
         text = f"{shortened(danger.name, 200)} on {place}: {seconds}"
         width = labels.width(text) + 10

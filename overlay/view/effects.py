@@ -54,17 +54,21 @@ def _styles() -> _Styles:
 
 def _refilled(table: Floats, cues: Sequence[Shot | Burst], now_ms: float, most: int) -> Floats:
     """Drop what has ended, and take new cues while there is room."""
+    if len(table):
+        table = table[np.abs(now_ms - table[:, _BEGAN]) < np.maximum(table[:, _LASTS], 100)]
     index = _styles().index
     rows = [
         (cue.time_ms, lasts, index.get(cue.effect, index[_STAND_IN]), *cue.source, *cue.at, radius)
-        for cue in cues[-most:]
+        for cue in cues[::-1][: most - len(table)]
         for lasts, radius in [(max(cue.flight_ms, 1), 0) if isinstance(cue, Shot) else (BURST_MS, cue.radius)]
+        if abs(now_ms - cue.time_ms) < max(lasts, 100)
     ]
-    table = np.vstack([table, rows]) if rows else table
-    return table[np.abs(now_ms - table[:, _BEGAN]) < np.maximum(table[:, _LASTS], 100)][:most]
+    return np.concatenate([table, rows]) if rows else table
 
 
 def _progress(table: Floats, now_ms: float) -> tuple[Floats, Floats]:
+    if not len(table):
+        return table, table[:, _BEGAN]
     progress = (now_ms - table[:, _BEGAN]) / table[:, _LASTS]
     playing = (progress >= 0) & (progress <= 1)
     return table[playing], progress[playing]
@@ -94,7 +98,7 @@ class Effects:
 
     def in_the_air(self, stage: Stage) -> Quads:
         size = max(stage.size * 0.8, 1.0)
-        bursts = np.vstack([self._strikes, self._areas])
+        bursts = np.concatenate([self._strikes, self._areas])
         return joined([_flights(stage, self._shots, size), _blasts(stage, bursts, size)])
 
 
@@ -110,9 +114,10 @@ def _flights(stage: Stage, table: Floats, size: float) -> Quads:
     )
     x = start[:, 0] + run * flown
     y = start[:, 1] + drop * flown - 4 * peak * flown * (1 - flown) - _CHEST * stage.size
-    heading = np.arctan2(drop - 4 * peak * (1 - 2 * flown), run)
+    dive = drop - 4 * peak * (1 - 2 * flown)
+    heading, pace = np.arctan2(dive, run), 1000 * stage.is_running / shots[:, _LASTS]
     turn = (heading + styles.spin[style] * stage.now_ms / 70) * (1 - styles.upright[style])
-    return stamps(styles.picture[style], x, y, size, turn=turn)
+    return stamps(styles.picture[style], x, y, size, turn=turn, drift=(np.array([run, dive]) * pace).T)
 
 
 def _blasts(stage: Stage, table: Floats, size: float) -> Quads:
@@ -124,7 +129,7 @@ def _blasts(stage: Stage, table: Floats, size: float) -> Quads:
     y = y - _CHEST * stage.size
     side = np.where(bursts[:, _AT][:, 0] >= bursts[:, _SOURCE][:, 0], 1, -1)
     white = np.ones((len(bursts), 4))
-    white[:, 3] = np.clip(2.5 - 5 * age, 0, 1)
+    white[:, 3] = np.minimum(np.maximum(2.5 - 5 * age, 0), 1)
     emblems = stamps(styles.picture[style], x, y, side * size * (1 + age), colour=white)
 
     radius = bursts[:, _RADIUS]

@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import TypeVar
 
 import numpy as np
+from msgspec import structs
 from numpy.typing import NDArray
 
 from app.rules import field
@@ -37,7 +38,7 @@ class ElbowRoom:
 
     def spread(self, frame: Frame, whole: Projection, size: float, elapsed_s: float) -> Frame:
         """A copy of the frame with the walkers moved."""
-        walking = np.flatnonzero((frame.extent[:, 0] == 0) & (frame.pose != Pose.DEAD))
+        walking = np.flatnonzero((frame.extent[:, 0] == 0) & (frame.pose != Pose.DEAD.value))
         crowded = len(walking) > _MOST_WALKERS
         if crowded and np.abs(self._nudges).max(initial=0) < 0.05:
             self._ids, self._stands, self._nudges = self._ids[:0], self._stands[:0], self._nudges[:0]
@@ -58,18 +59,18 @@ class ElbowRoom:
         """What flies from or at a walker follows its picture."""
         if not self._nudges.any():
             return cues
-        return [replace(cue, source=self._moved(cue.source), at=self._moved(cue.at)) for cue in cues]
+        return [structs.replace(cue, source=self._moved(cue.source), at=self._moved(cue.at)) for cue in cues]
 
     def _moved(self, point: Point) -> Point:
-        gaps = np.abs(self._stands - point).sum(axis=1)
+        gaps = np.abs(self._stands.view(complex).ravel() - complex(*point))
         nearest = gaps.argmin()
-        x, y = self._nudges[nearest] * (gaps[nearest] < 1)
+        x, y = self._nudges[nearest].tolist() if gaps[nearest] < 1 else (0, 0)
         return point[0] + x, point[1] + y
 
 
 def _pushes(frame: Frame, rows: Rows, drawn: Floats, whole: Projection, size: float) -> Floats:
-    looks, look = look_table(tuple(frame.looks)), frame.look[rows]
-    bulk = looks.body[look, 0, 2:4] * looks.zoom[look, None] * size * _OWN_SPACE
+    looks, look = look_table(frame.looks), frame.look[rows]
+    bulk = looks.varied[look, 0, 0, 2:4] * looks.zoom[look, None] * size * _OWN_SPACE
     x, y = whole.to_screen(drawn).T
     # Gaps as shares of the space that each pair needs. The ids part two who stand on one spot.
     x, y = x + frame.ids[rows] % 7 * 0.1, y + frame.ids[rows] % 3 * 0.1
@@ -85,7 +86,6 @@ def _pushes(frame: Frame, rows: Rows, drawn: Floats, whole: Projection, size: fl
 def _blocked(frame: Frame, spots: Floats) -> NDArray[np.bool_]:
     """Off the field, or in a building."""
     walls = frame.extent[:, 0] > 0
-    inside = np.asarray(np.abs(spots[:, None] - frame.position[walls]) < frame.extent[walls] + 0.5)
-    return np.asarray(
-        np.any(np.all(inside, axis=2), axis=1) | (spots[:, 1] < 0) | (spots[:, 1] > field.HEIGHT)
-    )
+    (x, y), (wide, tall) = frame.position[walls].T, (frame.extent[walls] + 0.5).T
+    inside = (np.abs(spots[:, :1] - x) < wide) & (np.abs(spots[:, 1:] - y) < tall)
+    return np.asarray(inside.any(axis=1) | (spots[:, 1] < 0) | (spots[:, 1] > field.HEIGHT))

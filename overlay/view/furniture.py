@@ -43,13 +43,13 @@ class Furniture:
 
     def on_the_ground(self) -> Quads:
         stage, frame, parts = self._stage, self._stage.frame, []
-        if len(rows := self.marked[stage.role[self.marked] != "building"]):
+        if len(rows := self.marked[stage.walker[self.marked]]):
             colour = np.where((frame.marks[rows] & Mark.OWN_ORDER > 0)[:, None], STEEL, LIME)
             colour[stage.hostile[rows]] = RED
             scale = (2.6 * stage.half_width[rows] + 6) / cell("halo")[2]
             x, y = stage.x[rows], stage.y[rows]
             parts.append(stamps(cell("halo"), x, y, scale, scale_y=scale * 0.45, colour=colour))
-        for row in self.marked[stage.role[self.marked] == "building"]:
+        for row in self.marked[stage.building[self.marked]]:
             (left, top), (wide, tall) = frame.position[row] - frame.extent[row], 2 * frame.extent[row]
             edge = outline(left - 0.6, top - 0.6, wide + 1.2, tall + 1.2, LIME, thickness=0.35)
             parts.append(stage.projection.laid_flat(edge))
@@ -95,7 +95,7 @@ class Furniture:
             ]
             more = f"{self._commander.keys.build.upper()}: more" if len(frame.town.offers) > len(menu) else ""
             return cards.card(stage.projection, labels, room, Line("Next project", GOLD, note=more), lines)
-        one_building = len(self._selected) == 1 and stage.role[self._selected[0]] == "building"
+        one_building = len(self._selected) == 1 and stage.building[self._selected[0]]
         if not (len(self._inspected) or one_building):
             return NO_QUADS
         row = self.marked[-1]

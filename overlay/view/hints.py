@@ -1,11 +1,15 @@
 """The line at the bottom right that teaches the commands."""
 
+from collections.abc import Mapping
+
 from app.config import ChatSettings
 from overlay.frame import Frame
 from overlay.view import colours
+from overlay.view.colours import Colour
 from overlay.view.labels import Labels
 from overlay.view.projection import FOOTER_HEIGHT, Projection
 from overlay.view.quads import Quads, joined
+from overlay.view.stage import Stage
 
 HINT_S = 7
 Hint = tuple[str, str]
@@ -50,16 +54,27 @@ def hint_for(frame: Frame | None, chat: ChatSettings, clock_s: float) -> Hint:
     return chat.reworded(chat.prefix + command), meaning
 
 
-def draw(projection: Projection, labels: Labels, hint: Hint) -> Quads:
+def liveries(stage: Stage) -> dict[str, Colour]:
+    """The colour that each class wears, if they wear their class's."""
+    if not stage.is_throng:
+        return {}
+    heroes = stage.looks.hero.nonzero()[0].tolist()
+    return {stage.frame.looks[row].name.lower(): tuple(stage.looks.livery[row].tolist()) for row in heroes}
+
+
+def draw(projection: Projection, labels: Labels, hint: Hint, liveries: Mapping[str, Colour]) -> Quads:
     most = projection.width * 0.385
     command, meaning = labels.fitted(hint[0], 220), hint[1]
     width = labels.width(command) + labels.width(meaning) + 8
     scale = 1 if width < most else min(0.75, most / width)
     right, middle = projection.width - 8, projection.height - FOOTER_HEIGHT + 10
     gap = right - labels.width(meaning, scale) - 8
-    return joined(
-        [
-            labels.write(command, gap, middle, scale=scale, colour=colours.LIME, align=1),
-            labels.write(meaning, right, middle, scale=scale, align=1),
-        ]
-    )
+    parts = [labels.write(command, gap, middle, scale=scale, colour=colours.LIME, align=1)]
+    if not liveries.keys() & meaning.split():
+        return joined([*parts, labels.write(meaning, right, middle, scale=scale, align=1)])
+    # The list of classes is the key to their colours.
+    left = gap + 8
+    for word in meaning.split():
+        parts.append(labels.write(word, left, middle, scale=scale, colour=liveries.get(word, colours.WHITE)))
+        left += labels.width(word, scale) + 4 * scale
+    return joined(parts)

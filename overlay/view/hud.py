@@ -2,13 +2,12 @@
 
 import math
 
-import numpy as np
-
 from overlay.view import cards, colours, town
+from overlay.view.keeper import Keeper
 from overlay.view.labels import Labels
 from overlay.view.looks import known_sprite
 from overlay.view.projection import Box, Projection
-from overlay.view.quads import NO_QUADS, Quads, bars, cell, joined, stamp
+from overlay.view.quads import NO_QUADS, Quads, bar, cell, joined, stamp
 from overlay.view.room import Room
 from overlay.view.stage import Stage
 
@@ -17,19 +16,34 @@ _GAP = 4
 _MOST_PREVIEWED = 5
 
 
-def panels(stage: Stage, labels: Labels, room: Room) -> Quads:
-    state, right = _status(stage, labels, room)
-    top, strip = _top(stage.projection), stage.projection.layout == "strip"
+def panels(stage: Stage, labels: Labels, room: Room, keeper: Keeper) -> Quads:
+    status, projection = stage.frame.status, stage.projection
+    shows = status, _doing(stage), projection
+    state, right = keeper.keep("status", shows, room, lambda: _status(stage, labels, room))
+    top, strip = _top(projection), projection.layout == "strip"
     # In the strip a banner takes the rest of the row.
-    if strip and not room.is_free(stage.projection.width / 2 - 4, top + 4, 8, 8):
+    if strip and not room.is_free(projection.width / 2 - 4, top + 4, 8, 8):
         return state
     stock = NO_QUADS
     # Work stops for a wave, and the strip needs the space for names.
-    if not (strip and stage.frame.status.phase == "wave"):
-        stock, right = town.stockpile(stage.frame.town, labels, room, Box(right + _GAP, top, 0, _HEIGHT))
+    if not (strip and status.phase == "wave"):
+        goods, at = stage.frame.town, Box(right + _GAP, top, 0, _HEIGHT)
+        stock, right = keeper.keep(
+            "stock", (goods, at), room, lambda: town.stockpile(goods, labels, room, at)
+        )
     rest = Box(right + _GAP, top, 370, _HEIGHT) if strip else Box(6, top + _HEIGHT + _GAP, 560, _HEIGHT)
-    last = _preview if stage.frame.status.phase == "break" else _boss_bar
-    return joined([state, stock, last(stage, labels, room, rest)])
+    if status.phase == "break":
+        last = keeper.keep("preview", (status, rest), room, lambda: _preview(stage, labels, room, rest))
+    else:
+        last = _boss_bar(stage, labels, room, rest)
+    return joined([state, stock, last])
+
+
+def _doing(stage: Stage) -> str:
+    state = stage.frame.status
+    if state.phase == "break":
+        return f"in {max(0, math.ceil((state.starts_ms - stage.now_ms) / 1000))}s"
+    return f"{state.monsters_left} left" if state.phase == "wave" else "waits"
 
 
 def _top(projection: Projection) -> float:
@@ -40,17 +54,11 @@ def _status(stage: Stage, labels: Labels, room: Room) -> tuple[Quads, float]:
     """The panel, and its right edge."""
     state, top = stage.frame.status, _top(stage.projection)
     middle = top + _HEIGHT / 2
-    if state.phase == "wave":
-        doing = f"{state.monsters_left} left"
-    elif state.phase == "break":
-        doing = f"in {max(0, math.ceil((state.starts_ms - stage.now_ms) / 1000))}s"
-    else:
-        doing = "waits"
     health = state.keep_health
     fill = colours.GREEN if health > 0.6 else colours.ORANGE if health > 0.3 else colours.RED
     parts = [
         stamp(cell("castle"), 26, middle + 7, 2),
-        bars(39, middle - 8, 110, 16, health, fill),
+        bar(39, middle - 8, 110, 16, health, fill),
         labels.write(f"{math.ceil(round(health * 100, 3))}%", 94, middle, align=0.5),
     ]
     x = 158.0
@@ -60,7 +68,7 @@ def _status(stage: Stage, labels: Labels, room: Room) -> tuple[Quads, float]:
             f"{'RAGE' if state.enraged else 'WAVE'} {state.wave}",
             colours.SALMON if state.enraged else colours.GOLD,
         ),
-        ("skull", doing, colours.WHITE),
+        ("skull", _doing(stage), colours.WHITE),
         ("helm", str(state.heroes), colours.WHITE),
     ):
         if icon:
@@ -92,17 +100,24 @@ def _preview(stage: Stage, labels: Labels, room: Room, at: Box) -> Quads:
 
 def _boss_bar(stage: Stage, labels: Labels, room: Room, at: Box) -> Quads:
     frame, (left, top, width, _) = stage.frame, at
-    bosses = np.flatnonzero((stage.role == "boss") & stage.alive)
+    bosses = (stage.boss & stage.alive).nonzero()[0]
     if not len(bosses):
         return NO_QUADS
-    first = bosses[np.argmin(frame.ids[bosses])]
+    first = bosses[frame.ids[bosses].argmin()]
     name = labels.fitted(frame.looks[frame.look[first]].name, 220)
     title = f"{name} #{frame.number[first]}" if len(bosses) == 1 else f"{name} +{len(bosses) - 1}"
     return joined(
         [
             cards.panel(room, at),
             stamp(cell("skull"), left + 16, top + 21, 2, colour=colours.GOLD),
-            bars(left + 30, top + 6, width - 37, 16, float(frame.health[bosses].mean()), colours.RED),
+            bar(
+                left + 30,
+                top + 6,
+                width - 37,
+                16,
+                sum(frame.health[bosses].tolist()) / len(bosses),
+                colours.RED,
+            ),
             labels.write(title, left + 12 + width / 2, top + _HEIGHT / 2, align=0.5),
         ]
     )

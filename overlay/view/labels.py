@@ -61,7 +61,7 @@ class _Shelves:
         pixels = lettering.write(lettering.shortened(text, self._width))
         height, width = pixels.shape[:2]
         # The blank margin wipes the end of a longer text that was here.
-        patches.append((int(x), int(y), np.pad(pixels, ((0, 0), (0, GUTTER), (0, 0)))))
+        patches.append((int(x), int(y), np.hstack([pixels, np.zeros((height, GUTTER, 4), np.uint8)])))
         self._held[text] = np.array([x, y, width, height, 0, height / 2 - 2], np.float32)
         return self._held[text]
 
@@ -74,6 +74,7 @@ class Labels:
         self._words = _Shelves(NAME_WIDTH, rows[_NAME_ROWS : _NAME_ROWS + _WORD_ROWS])
         self._lines = _Shelves(_LINE_WIDTH, rows[_NAME_ROWS + _WORD_ROWS :])
         self._patches: list[Patch] = []
+        self.asked: list[tuple[str, Cells]] = []  # the lines of this picture so far
         self._names_left = NAMES_PER_FRAME
 
     def name(self, text: str) -> Cells | None:
@@ -87,13 +88,16 @@ class Labels:
     def line(self, text: str) -> Cells:
         shelves = self._words if len(text) <= _WORD_LENGTH else self._lines
         found = shelves.find(text)
-        return shelves.add(text, self._patches) if found is None else found
+        if found is None:
+            found = shelves.add(text, self._patches)
+        self.asked.append((text, found))
+        return found
 
     def fitted(self, text: str, width: float) -> str:
         return _shortened(text, width)
 
     def width(self, text: str, scale: float = 1) -> float:
-        return float(self.line(text)[2]) * scale
+        return self.line(text).item(2) * scale
 
     def write(
         self, text: str, x: float, y: float, *, scale: float = 1, colour: Colour = WHITE, align: float = 0
@@ -102,9 +106,10 @@ class Labels:
         if not text:
             return NO_QUADS
         picture = self.line(text)
-        return stamp(picture, x - align * float(picture[2]) * scale, y, scale, colour)
+        return stamp(picture, x - align * picture.item(2) * scale, y, scale, colour)
 
     def end_frame(self) -> list[Patch]:
         """What must be copied into the atlas before this frame is drawn."""
         patches, self._patches, self._names_left = self._patches, [], NAMES_PER_FRAME
+        self.asked.clear()
         return patches

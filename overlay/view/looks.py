@@ -1,21 +1,23 @@
 """What each `Look` is drawn with, as tables that a frame's `look` column indexes."""
 
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
-from numpy.typing import NDArray
 
 from overlay.art.atlas import Cells, bake
 from overlay.art.outfits import BORROWED_BOSS_ZOOM, STAND_INS, complexion_of, grid_of, hand_of, swing_of
 from overlay.art.palette import COMPLEXIONS, RARITIES
 from overlay.art.sheets import UNIT_SHEETS, read_sheet
 from overlay.frame import Frame, Look, Nameplate
-from overlay.view.colours import BONE, chat_colour, parsed
-from overlay.view.quads import Floats, Rows, cell
+from overlay.view.colours import BONE, Colour, chat_colour, faded, from_palette, parsed
+from overlay.view.quads import Floats, Mask, Rows, cell
 
 _CLOTH_BRIGHTNESS = 0.36
-_RECHECKED_PER_FRAME = 24
+# In a throng no one sprite can be made out, but the classes and the front line must be.
+_LIVERY_WASH = 0.55
+_HORDE = (1.0, 0.3, 0.22, 0.6)
 # The columns of an outfit. A complexion counts from 1, as a tier does; zero is the art as drawn.
 DYE, COMPLEXION, WEAPON_TIER, ARMOUR_TIER = slice(0, 4), 4, 5, 6
 _PLAIN_OUTFIT = (*BONE, 0, 0, 0)
@@ -24,11 +26,14 @@ _PLAIN_OUTFIT = (*BONE, 0, 0, 0)
 @dataclass(frozen=True, slots=True)
 class LookTable:
     sprite: tuple[str, ...]
-    role: NDArray[np.str_]
-    hostile: NDArray[np.bool_]
-    flying: NDArray[np.bool_]
-    body: Cells  # (looks, 2, 6): standing, then in mid-step
-    varied: Cells  # (looks, 2, complexions, 6)
+    building: Mask
+    hero: Mask
+    boss: Mask
+    hostile: Mask
+    flying: Mask
+    width: Floats  # in the art's pixels
+    height: Floats
+    varied: Cells  # (looks, 2, complexions, 6): standing, then in mid-step
     cloth: Cells
     weapon: Cells  # (looks, tiers, 6)
     tool: Cells  # what work on this building is done with
@@ -36,6 +41,9 @@ class LookTable:
     swing: Floats
     zoom: Floats
     wash: Floats
+    # In a throng: the wash that tells a class or the horde, and the colour of the cloth.
+    throng_wash: Floats
+    livery: Floats
 
 
 def known_sprite(sprite: str, role: str) -> str:
@@ -48,8 +56,33 @@ def _with_variants(name: str, suffixes: range) -> list[Cells]:
     return [cell(name), *(bake().cells.get(f"{name}.{suffix}", cell(name)) for suffix in suffixes)]
 
 
+_last_table: list[tuple[Sequence[Look], LookTable]] = []
+
+
+def look_table(looks: Sequence[Look]) -> LookTable:
+    """Every frame of a battle brings the same looks, and hashing them all would take longer than this."""
+    if not _last_table or _last_table[0][0] != looks:
+        _last_table[:] = [(looks, _look_table(tuple(looks)))]
+    return _last_table[0][1]
+
+
+def livery_of(sprite: str) -> Colour:
+    """The colour that a class wears in a throng."""
+    return from_palette(grid_of(sprite).options.get("livery", "e"))
+
+
+def _throng_wash(look: Look, sprite: str) -> Colour:
+    if look.role == "hero":
+        return faded(parsed(look.tint) or livery_of(sprite), _LIVERY_WASH)
+    return _HORDE if look.role == "monster" and not look.tint else _tint(look)
+
+
+def _tint(look: Look) -> Colour:
+    return faded(tint, 0.75) if (tint := parsed(look.tint)) else (0, 0, 0, 0)
+
+
 @lru_cache(maxsize=4)
-def look_table(looks: tuple[Look, ...]) -> LookTable:
+def _look_table(looks: tuple[Look, ...]) -> LookTable:
     sprites = tuple(known_sprite(look.sprite, look.role) for look in looks)
     grids = [grid_of(sprite) for sprite in sprites]
     steps = [
@@ -63,13 +96,16 @@ def look_table(looks: tuple[Look, ...]) -> LookTable:
     weapons = [_with_variants(grid.options.get("holds", "nothing"), tiers) for grid in grids]
     role = np.array([look.role for look in looks], np.str_)
     zooms = np.where(role == "boss", BORROWED_BOSS_ZOOM, 1)
-    tints = [parsed(look.tint) for look in looks]
+    throng_wash = np.array(list(map(_throng_wash, looks, sprites)), float).reshape(-1, 4)
     return LookTable(
         sprite=sprites,
-        role=role,
+        building=role == "building",
+        hero=role == "hero",
+        boss=role == "boss",
         hostile=(role == "monster") | (role == "boss"),
         flying=np.array([look.flying for look in looks], np.bool_),
-        body=varied[:, :, 0],
+        width=varied[:, 0, 0, 2].astype(float),
+        height=varied[:, 0, 0, 3].astype(float),
         varied=varied,
         cloth=np.array([bake().cells.get(f"{n}.cloth", cell("nothing")) for n in steps]).reshape(-1, 2, 6),
         weapon=np.array(weapons).reshape(-1, len(tiers) + 1, 6),
@@ -77,7 +113,9 @@ def look_table(looks: tuple[Look, ...]) -> LookTable:
         hand=np.array([hand_of(grid) for grid in grids]).reshape(-1, 2),
         swing=np.array([swing_of(grid) for grid in grids]),
         zoom=np.array([grid.number("zoom", zoom) for grid, zoom in zip(grids, zooms, strict=True)]),
-        wash=np.array([(*tint[:3], 0.75) if tint else (0, 0, 0, 0) for tint in tints], float).reshape(-1, 4),
+        wash=np.array([_tint(look) for look in looks], float).reshape(-1, 4),
+        throng_wash=throng_wash,
+        livery=np.column_stack([throng_wash[:, :3], np.ones(len(looks))]),
     )
 
 
@@ -90,9 +128,12 @@ def rows_of(wanted: Rows, ids: Rows) -> Rows:
     return np.where(ids[rows] == wanted, rows, -1)
 
 
-def among(ids: Rows, few: list[int]) -> NDArray[np.bool_]:
+def among(ids: Rows, few: Iterable[int]) -> Mask:
     """`np.isin`, without its cost of setting up."""
-    return np.asarray((ids[:, None] == np.array(few, np.int64)).any(axis=1))
+    found = np.zeros(len(ids), np.bool_)
+    for unit in few:
+        found |= ids == unit
+    return found
 
 
 def _outfit(plate: Nameplate) -> tuple[float, ...]:
@@ -101,20 +142,21 @@ def _outfit(plate: Nameplate) -> tuple[float, ...]:
 
 
 class Wardrobe:
-    """Each unit's outfit. Newcomers are looked up at once, the rest a few a frame, for changes."""
+    """Each unit's outfit. Only newcomers and changed nameplates are looked up."""
 
     def __init__(self) -> None:
         self._ids: Rows = np.zeros(0, np.int64)
         self._outfits: Floats = np.zeros((0, len(_PLAIN_OUTFIT)))
-        self._turn = 0
+        self._plates: Mapping[int, Nameplate] = {}
 
     def of(self, frame: Frame) -> Floats:
-        known = rows_of(frame.ids, self._ids)
-        outfits = np.vstack([self._outfits, _PLAIN_OUTFIT])[known]
-        self._turn += 1
-        rounds = len(known) // _RECHECKED_PER_FRAME + 1
-        for row in np.flatnonzero((known < 0) | ((np.arange(len(known)) + self._turn) % rounds == 0)):
-            if plate := frame.plates.get(int(frame.ids[row])):
-                outfits[row] = _outfit(plate)
-        self._ids, self._outfits = frame.ids, outfits
-        return outfits
+        if not np.array_equal(frame.ids, self._ids):
+            known = rows_of(frame.ids, self._ids)
+            self._ids, self._outfits = frame.ids, np.vstack([self._outfits, _PLAIN_OUTFIT]).take(known, 0)
+        if frame.plates is not self._plates:
+            before, self._plates = self._plates, frame.plates
+            changed = [unit for unit, plate in frame.plates.items() if before.get(unit) is not plate]
+            for unit, row in zip(changed, rows_of(np.array(changed, np.int64), frame.ids), strict=True):
+                if row >= 0:
+                    self._outfits[row] = _outfit(frame.plates[unit])
+        return self._outfits

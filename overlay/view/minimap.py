@@ -29,9 +29,9 @@ def ground_at(projection: Projection, pointer: Point) -> Point:
 def draw(stage: Stage, selected: Rows, room: Room) -> Quads:
     frame, projection, area = stage.frame, stage.projection, box(stage.projection)
     colour = np.where(stage.hostile[:, None], colours.RED, colours.ICE)
-    colour[stage.role == "building"] = colours.STEEL
+    colour[stage.building] = colours.STEEL
     colour[selected] = colours.LIME
-    half = np.maximum(frame.extent * _SCALE, np.where(stage.role == "boss", 4, 1.5)[:, None])
+    half = np.maximum(frame.extent * _SCALE, np.where(stage.boss, 4, 1.5)[:, None])
     corner = np.clip(frame.position, 0, _FIELD) * _SCALE + area[:2] - half
     seen = projection.to_world([(0, 0), (projection.width, projection.height)])
     near, far = np.clip(seen, 0, _FIELD) * _SCALE + area[:2]

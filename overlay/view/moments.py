@@ -8,7 +8,7 @@ from overlay.frame import Moment
 from overlay.view.cards import material_cell
 from overlay.view.colours import GOLD, WHITE, faded, rarity_colour
 from overlay.view.looks import rows_of
-from overlay.view.quads import Quads, boxes, cell, joined, stamps
+from overlay.view.quads import NO_QUADS, Quads, boxes, cell, drifting, joined, stamp, stamps
 from overlay.view.stage import Stage
 
 LASTS_MS = {"spotlight": 6000, "level": 1600, "loot": 2400, "deposit": 1100}
@@ -34,22 +34,23 @@ class Moments:
 
     def draw(self, stage: Stage) -> tuple[Quads, Quads]:
         """What goes just behind a hero in the spotlight, and what goes over everyone."""
+        if not self._playing:
+            return NO_QUADS, NO_QUADS
         behind, over = [], []
         units = np.array([moment.unit for moment in self._playing], np.int64)
-        for moment, row in zip(
-            self._playing, rows_of(units, stage.frame.ids) if len(units) else (), strict=True
-        ):
+        for moment, row in zip(self._playing, rows_of(units, stage.frame.ids), strict=True):
             if row < 0:
                 continue
             age = max(stage.now_ms - moment.time_ms, 0) / LASTS_MS[moment.kind]
+            drift = stage.drift[row]
             if moment.kind == "spotlight":
-                behind.append(_spotlight(stage, row, age))
+                behind.append(drifting(_spotlight(stage, row, age), drift))
             elif moment.kind == "level":
-                over.append(_level(stage, row, age))
+                over.append(drifting(_level(stage, row, age), drift))
             elif moment.kind == "loot":
-                over.append(_loot(stage, row, age, moment.tier))
+                over.append(drifting(_loot(stage, row, age, moment.tier), drift))
             else:
-                over.append(_deposit(stage, row, age, moment.text))
+                over.append(drifting(_deposit(stage, row, age, moment.text), drift))
         return joined(behind), joined(over)
 
 
@@ -105,4 +106,4 @@ def _loot(stage: Stage, row: int, age: float, tier: int) -> Quads:
 def _deposit(stage: Stage, row: int, age: float, text: str) -> Quads:
     material = next((name for name in stage.frame.town.materials if name in text), "")
     y, colour = stage.head[row] - 22 * (1 - (1 - age) ** 2), faded(WHITE, min(1, 3 - 3 * age))
-    return stamps(material_cell(material), stage.x[row], y, max(stage.size, 1.5), colour=colour)
+    return stamp(material_cell(material), stage.x[row], y, max(stage.size, 1.5), colour)

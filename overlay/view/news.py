@@ -80,6 +80,11 @@ class News:
             else:
                 return
 
+    @property
+    def on_show(self) -> object:
+        """All that `feed` depends on."""
+        return list(self._shown)
+
     def feed(self, projection: Projection, room: Room) -> Quads:
         scale, parts = _FEED_SCALE[projection.layout], []
         step, right = round(_LINE_STEP * scale), projection.width - 6

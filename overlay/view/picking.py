@@ -22,13 +22,13 @@ def walker_at(stage: Stage, pointer: Point, *, hostile: bool = False) -> int | N
     feet = stage.y - stage.lift
     across, down = np.abs(stage.x - pointer[0]), np.abs((stage.head + feet) / 2 - pointer[1])
     under = (across <= stage.half_width + _SLACK) & (down <= (feet - stage.head) / 2 + _SLACK)
-    rows = np.flatnonzero(under & stage.alive & (stage.hostile if hostile else stage.role != "building"))
+    rows = np.flatnonzero(under & stage.alive & (stage.hostile if hostile else stage.walker))
     return int(rows[np.argmin(np.hypot(across, down)[rows])]) if len(rows) else None
 
 
 def building_at(stage: Stage, pointer: Point) -> int | None:
     """The row of the nearest building there, ruins included."""
-    rows = np.flatnonzero(stage.role == "building")
+    rows = np.flatnonzero(stage.building)
     for row in rows[np.argsort(-stage.y[rows])].tolist():
         left, top, width, height = buildings.pieces_of(stage, row)[0][:, [0, 1, 2, 5]].T
         x, y = pointer[0] - left, pointer[1] - top

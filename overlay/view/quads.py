@@ -1,7 +1,9 @@
 """Everything on screen is a quad: a row of floats that places one cell of the atlas."""
 
-from collections.abc import Iterable
+import struct
+from collections.abc import Iterable, Sequence
 from functools import cache
+from itertools import starmap
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -10,15 +12,21 @@ from overlay.art.atlas import Cells, bake
 from overlay.view.colours import INK, SLATE, WHITE, Colour
 
 Quads = NDArray[np.float32]
+Quad = tuple[float, ...]
+Drift = Sequence[float]
 Floats = NDArray[np.float64]
 Rows = NDArray[np.int64]
+Mask = NDArray[np.bool_]
 
 CORNER, ACROSS, DOWN = slice(0, 2), slice(2, 4), slice(4, 6)
 SOURCE, COLOUR = slice(6, 10), slice(10, 14)
 # A colour that replaces the picture's hues and keeps its shading, then how much of it to use.
 WASH = slice(14, 18)
-FLOATS = 18
+# Points a second that it moves across and down, until the next picture.
+DRIFT = slice(18, 20)
+FLOATS = 20
 NO_QUADS: Quads = np.zeros((0, FLOATS), np.float32)
+_PACKED = struct.Struct(f"{FLOATS}f")
 
 
 def cell(name: str) -> Cells:
@@ -34,39 +42,77 @@ def stamps(
     scale_y: ArrayLike | None = None,
     turn: ArrayLike | None = None,
     colour: ArrayLike = WHITE,
-    wash: ArrayLike = 0.0,
+    wash: ArrayLike | None = None,
+    drift: ArrayLike | None = None,
 ) -> Quads:
     """Put each cell's anchor at (x, y), turned clockwise about it. A negative `scale` mirrors it."""
     scale_y = np.abs(scale) if scale_y is None else scale_y
-    quads = np.empty((np.broadcast(cells[..., 0], x, y, scale, scale_y).size, FLOATS), np.float32)
-    width, height, anchor_x, anchor_y = cells.T[2:]
+    width, height, anchor_x, anchor_y = cells.T[2:] if cells.ndim > 1 else cells[2:].tolist()
+    quads = np.zeros((np.broadcast(width, x, y, scale, scale_y).size, FLOATS), np.float32)
     if turn is None:
         quads[:, 0], quads[:, 1] = x - anchor_x * scale, y - anchor_y * scale_y
-        quads[:, 2], quads[:, 3:5], quads[:, 5] = width * scale, 0, height * scale_y
+        quads[:, 2], quads[:, 5] = width * scale, height * scale_y
     else:
+        # Several times as fast in single precision.
+        turn = np.asarray(turn, np.float32)
         cos, sin = np.cos(turn), np.sin(turn)
         for axis, (at, right, down) in enumerate(((x, cos, -sin), (y, sin, cos))):
             step_right, step_down = right * scale, down * scale_y
             quads[:, axis] = at - step_right * anchor_x - step_down * anchor_y
             quads[:, 2 + axis], quads[:, 4 + axis] = step_right * width, step_down * height
-    quads[:, SOURCE], quads[:, COLOUR], quads[:, WASH] = cells[..., :4], colour, wash
-    return quads
+    quads[:, SOURCE], quads[:, COLOUR] = cells[..., :4], colour
+    if wash is not None:
+        quads[:, WASH] = wash
+    return quads if drift is None else drifting(quads, drift)
 
 
 def stamp(picture: Cells, x: float, y: float, scale: float = 1, colour: Colour = WHITE) -> Quads:
     """`stamps` for one upright picture, at a fraction of the cost."""
+    return listed([one_stamp(picture, x, y, scale, colour)])
+
+
+def one_stamp(
+    picture: Cells,
+    x: float,
+    y: float,
+    scale: float,
+    colour: Colour,
+    drift: Drift = (0, 0),
+    *,
+    upside_down: bool = False,
+) -> Quad:
     left, top, width, height, anchor_x, anchor_y = picture.tolist()
-    corner, size = (
-        (x - anchor_x * scale, y - anchor_y * abs(scale)),
-        (width * scale, 0, 0, height * abs(scale)),
-    )
-    return np.array([(*corner, *size, left, top, width, height, *colour, 0, 0, 0, 0)], np.float32)
+    tall = -abs(scale) if upside_down else abs(scale)
+    place = x - anchor_x * scale, y - anchor_y * tall, width * scale, 0, 0, height * tall
+    return *place, left, top, width, height, *colour, 0, 0, 0, 0, *drift
+
+
+def one_box(
+    left: float, top: float, width: float, height: float, colour: Colour, drift: Drift = (0, 0)
+) -> Quad:
+    return left, top, width, 0, 0, height, *_solid(), *colour, 0, 0, 0, 0, *drift
+
+
+def listed(quads: Iterable[Quad]) -> Quads:
+    """For things that are placed one by one, where a call to numpy for each would cost more than the sums."""
+    return np.frombuffer(bytearray().join(starmap(_PACKED.pack, quads)), np.float32).reshape(-1, FLOATS)
+
+
+@cache
+def _solid() -> tuple[float, ...]:
+    return tuple(cell("solid")[:4].tolist())
 
 
 def boxes(left: ArrayLike, top: ArrayLike, width: ArrayLike, height: ArrayLike, colour: ArrayLike) -> Quads:
     quads = np.zeros((np.broadcast(left, top, width, height).size, FLOATS), np.float32)
     quads[:, 0], quads[:, 1], quads[:, 2], quads[:, 5] = left, top, width, height
     quads[:, SOURCE], quads[:, COLOUR] = cell("solid")[:4], colour
+    return quads
+
+
+def drifting(quads: Quads, drift: ArrayLike) -> Quads:
+    """In place."""
+    quads[:, DRIFT] = drift
     return quads
 
 
@@ -82,51 +128,43 @@ def outline(
     )
 
 
-def bars(
-    left: Floats | float,
-    top: Floats | float,
-    width: Floats | float,
-    height: float,
-    share: Floats | float,
-    colour: ArrayLike,
-    edge: float = 1,
-) -> Quads:
-    return interleaved(
-        boxes(left - edge, top - edge, width + 2 * edge, height + 2 * edge, INK),
-        boxes(left, top, width, height, SLATE),
-        boxes(left, top, width * np.clip(share, 0, 1), height, colour),
+def bar(left: float, top: float, width: float, height: float, share: float, colour: Colour) -> Quads:
+    return listed(
+        [
+            one_box(left - 1, top - 1, width + 2, height + 2, INK),
+            one_box(left, top, width, height, SLATE),
+            one_box(left, top, width * min(max(share, 0), 1), height, colour),
+        ]
     )
 
 
-@cache
-def _digits() -> Cells:
-    return np.array([cell(f"digit.{digit}") for digit in "0123456789+"])
-
-
-def numerals(
-    values: Rows, x: Floats, y: Floats, scale: ArrayLike, colour: ArrayLike, *, plus: ArrayLike = False
+def bars(
+    left: Floats, top: Floats, width: Floats, height: float, share: Floats, colour: ArrayLike, drift: Floats
 ) -> Quads:
-    """Whole numbers, centred on (x, y), made of the atlas's digits so that none is ever rendered."""
-    if not len(values):
-        return NO_QUADS
-    digits = digit_count(values)
-    length = digits + np.asarray(plus)
-    row, place = np.nonzero(np.arange(length.max(initial=0)) < length[:, None])
-    glyph = np.where(place < digits[row], values[row] // 10**place % 10, 10)
-    cells = _digits()
-    size = np.broadcast_to(scale, values.shape)[row]
-    offset = ((length[row] - 1) / 2 - place) * (cells[0, 2] - 2) * size
-    colours = np.broadcast_to(colour, (len(values), 4))[row]
-    return stamps(cells[glyph], x[row] + offset, y[row], size, colour=colours)
+    """`bar` for many at once."""
+    quads = np.empty((len(left), 3, FLOATS), np.float32)
+    quads[:] = bar(0, 0, 0, height, 0, WHITE)
+    quads[..., 0] += left[:, None]
+    quads[..., 1] += top[:, None]
+    quads[:, 0, 2], quads[:, 1, 2], quads[:, 2, 2] = width + 2, width, width * share
+    quads[:, 2, COLOUR], quads[..., DRIFT] = colour, drift[:, None]
+    return quads.reshape(-1, FLOATS)
 
 
-def digit_count(values: Rows) -> Rows:
-    return np.asarray(np.log10(np.maximum(values, 1)), np.int64) + 1
+def numeral(text: str, x: float, y: float, scale: float, colour: Colour, drift: Drift) -> list[Quad]:
+    """Centred on (x, y), and made of the atlas's digits so that no number is ever rendered."""
+    step = (cell("digit.0").item(2) - 2) * scale
+    first = x - (len(text) - 1) / 2 * step
+    # From the right, so that each digit's outline lies under the one before it.
+    return [
+        one_stamp(cell(f"digit.{text[place]}"), first + place * step, y, scale, colour, drift)
+        for place in reversed(range(len(text)))
+    ]
 
 
 def interleaved(*layers: Quads) -> Quads:
     """The first row of every layer, then the second: each thing is finished before the next covers it."""
-    return np.stack(layers, axis=1).reshape(-1, FLOATS)
+    return np.concatenate(layers, axis=1).reshape(-1, FLOATS)
 
 
 def joined(parts: Iterable[Quads]) -> Quads:

@@ -3,11 +3,9 @@
 from collections.abc import Iterable
 
 from overlay.frame import Recap
-from overlay.view import cards, colours
+from overlay.view import colours
 from overlay.view.cards import Line
-from overlay.view.labels import Labels, shown_name
-from overlay.view.quads import NO_QUADS, Quads
-from overlay.view.room import Room
+from overlay.view.labels import shown_name
 from overlay.view.stage import Stage
 
 RECAP_MS = 9000
@@ -22,11 +20,12 @@ class Honours:
         for recap in recaps:
             self._recap = recap
 
-    def card(self, stage: Stage, labels: Labels, room: Room) -> Quads:
+    def lines(self, stage: Stage) -> list[Line]:
+        """The card's title and then its lines, while it is on show."""
         recap, frame = self._recap, stage.frame
         # The card stands where monsters come in.
         if recap is None or frame.status.phase == "wave" or abs(frame.time_ms - recap.time_ms) > RECAP_MS:
-            return NO_QUADS
+            return []
         lines = [
             Line(
                 shown_name(plate),
@@ -37,5 +36,4 @@ class Honours:
             for credit in recap.credits[: len(_ICONS) + 2]
             if (plate := frame.plates.get(credit.unit))
         ]
-        title = Line(f"Best of wave {recap.wave}", colours.GOLD)
-        return cards.card(stage.projection, labels, room, title, lines) if lines else NO_QUADS
+        return [Line(f"Best of wave {recap.wave}", colours.GOLD), *lines] if lines else []

@@ -25,11 +25,11 @@ class Renderer:
         self._patch(0, 0, art.pixels)
         square = context.buffer(data=np.array([0, 0, 1, 0, 0, 1, 1, 1], np.float32).tobytes())
         self._instances = context.buffer(reserve=NO_QUADS.itemsize * FLOATS, usage="stream")
-        fields = ["corner", "across", "down", "source", "colour", "wash"]
+        fields = ["corner", "across", "down", "source", "colour", "wash", "drift"]
         self._quads = context.geometry(
             [
                 BufferDescription(square, "2f", ["unit"]),
-                BufferDescription(self._instances, "2f 2f 2f 4f 4f 4f", fields, instanced=True),
+                BufferDescription(self._instances, "2f 2f 2f 4f 4f 4f 2f", fields, instanced=True),
             ],
             mode=context.TRIANGLE_STRIP,
         )
@@ -41,6 +41,7 @@ class Renderer:
         )
         self._painter["art_density"], self._painter["text_top"] = art.density, TEXT_TOP
         self._keyer = context.program(vertex_shader=shaders.KEY_VERTEX, fragment_shader=shaders.KEY_FRAGMENT)
+        self._uploaded = NO_QUADS
         self._unkeyed: Framebuffer | None = None
 
     def _patch(self, x: int, y: int, pixels: Pixels) -> None:
@@ -54,8 +55,11 @@ class Renderer:
         """Hand the driver what it needs to draw this picture."""
         for patch in picture.patches:
             self._patch(*patch)
-        self._instances.orphan(size=picture.quads.nbytes)
-        self._instances.write(picture.quads.tobytes())
+        if picture.quads is not self._uploaded:
+            self._uploaded = picture.quads
+            self._instances.orphan(size=picture.quads.nbytes)
+            if len(picture.quads):
+                self._instances.write(picture.quads.data.cast("B"))
 
     def draw(self, picture: Picture, target: Framebuffer, size: tuple[int, int]) -> None:
         self.upload(picture)
@@ -88,6 +92,7 @@ class Renderer:
         self._atlas.use(0)
         self._painter["size_px"] = size
         self._painter["pixels_per_point"] = projection.pixels_per_point
+        self._painter["age_s"] = picture.age_s
         self._quads.render(self._painter, vertices=4, instances=len(picture.quads))
 
     def photograph(self, picture: Picture, size: tuple[int, int]) -> Image.Image:

@@ -12,40 +12,50 @@ _BODY_STEP = 6
 class Room:
     def __init__(self, projection: Projection) -> None:
         self.width = projection.width
-        self._top, self._bottom = projection.top, projection.height - FOOTER_HEIGHT
-        self._text = np.zeros(self._shape(_TEXT_STEP), np.bool_)
-        self._bodies = np.zeros(self._shape(_BODY_STEP), np.bool_)
+        self.taken: list[tuple[float, float, float, float]] = []
+        self.top, self._bottom = projection.top, projection.height - FOOTER_HEIGHT
+        # For each row of steps, a bit for each column. Tags ask so often that numpy would be the slower.
+        self._text = [0] * (int((self._bottom - self.top) / _TEXT_STEP) + 2)
+        self._bodies = np.zeros((0, 0), np.bool_)
+        self._bodies_from = 0, 0
 
-    def _shape(self, step: int) -> tuple[int, int]:
-        return int((self._bottom - self._top) / step) + 2, int(self.width / step) + 2
-
-    def _patch(self, step: int, left: float, top: float, width: float, height: float) -> tuple[slice, slice]:
-        top -= self._top
-        return (
-            slice(max(0, int(top / step)), max(0, int((top + height) / step))),
-            slice(max(0, int(left / step)), max(0, int((left + width) / step))),
-        )
+    def _rows_and_bits(self, left: float, top: float, width: float, height: float) -> tuple[slice, int]:
+        top -= self.top
+        first, last = int(left / _TEXT_STEP), int((left + width) / _TEXT_STEP)
+        above, below = int(top / _TEXT_STEP), int((top + height) / _TEXT_STEP)
+        if first < 0 or above < 0:
+            first, last, above, below = max(first, 0), max(last, 0), max(above, 0), max(below, 0)
+        return slice(above, below), (1 << last) - (1 << first)
 
     def is_free(self, left: float, top: float, width: float, height: float) -> bool:
-        inside = self._top <= top <= self._bottom - height
-        return inside and not np.count_nonzero(self._text[self._patch(_TEXT_STEP, left, top, width, height)])
+        if not self.top <= top <= self._bottom - height:
+            return False
+        rows, bits = self._rows_and_bits(left, top, width, height)
+        return not any(map(bits.__and__, self._text[rows]))
 
     def take(self, left: float, top: float, width: float, height: float) -> None:
-        self._text[self._patch(_TEXT_STEP, left, top, width, height)] = True
+        self.taken.append((left, top, width, height))
+        rows, bits = self._rows_and_bits(left, top, width, height)
+        self._text[rows] = map(bits.__or__, self._text[rows])
 
     def note_bodies(self, left: Floats, top: Floats, right: Floats, bottom: Floats) -> None:
-        rows, columns = self._bodies.shape
-        x = np.clip(np.round(np.array([left, right]) / _BODY_STEP), 0, columns - 1).astype(int)
-        y = np.clip(np.round((np.array([top, bottom]) - self._top) / _BODY_STEP), 0, rows - 1).astype(int)
+        if not len(left):
+            return
+        x, y = (np.rint(np.array([left, right, top, bottom]) / _BODY_STEP).astype(int)).reshape(2, 2, -1)
+        self._bodies_from = first_column, first_row = int(x[0].min()), int(y[0].min())
+        rows, columns = int(y[1].max()) - first_row + 1, int(x[1].max()) - first_column + 1
         # Signed corners, summed along both axes, fill every rectangle at once.
-        places = (y[:, None] * columns + x).reshape(4, -1)
-        gained, lost = (
-            np.bincount(places[pair].ravel(), minlength=rows * columns) for pair in ([0, 3], [1, 2])
-        )
-        corners = (gained - lost).reshape(rows, columns)
-        self._bodies = corners.cumsum(axis=0).cumsum(axis=1) > 0
+        places = ((y - first_row) * columns)[:, None] + (x - first_column)
+        corners = np.bincount(places.reshape(4, -1)[::3].ravel(), minlength=rows * columns)
+        corners -= np.bincount(places.reshape(4, -1)[1:3].ravel(), minlength=rows * columns)
+        self._bodies = corners.reshape(rows, columns).cumsum(axis=0).cumsum(axis=1) > 0
 
     def hides(self, left: float, top: float, width: float, height: float) -> float:
         """The share of a box that lies on a fighter."""
-        patch = self._bodies[self._patch(_BODY_STEP, left, top, width, height)]
-        return int(np.count_nonzero(patch)) / max(patch.size, 1)
+        column, row = self._bodies_from
+        first, last = int(left / _BODY_STEP) - column, int((left + width) / _BODY_STEP) - column
+        above, below = int(top / _BODY_STEP) - row, int((top + height) / _BODY_STEP) - row
+        if last <= 0 or below <= 0:
+            return 0
+        hidden = int(np.count_nonzero(self._bodies[max(above, 0) : below, max(first, 0) : last]))
+        return hidden and hidden / ((last - first) * (below - above))

@@ -6,6 +6,7 @@ uniform vec2 size_px;
 uniform float pixels_per_point;
 uniform float art_density;
 uniform float text_top;
+uniform float age_s;
 in vec2 unit;
 in vec2 corner;
 in vec2 across;
@@ -13,12 +14,13 @@ in vec2 down;
 in vec4 source;
 in vec4 colour;
 in vec4 wash;
+in vec2 drift;
 out vec2 texel;
 flat out vec4 v_colour;
 flat out vec4 v_wash;
 
 void main() {
-    vec2 start = corner * pixels_per_point;
+    vec2 start = (corner + drift * age_s) * pixels_per_point;
     // A picture starts on a whole pixel to stay crisp. Boxes do not, or neighbours would leave seams.
     if (source.z > 1.0) start = floor(start + 0.5);
     vec2 pixel = start + (across * unit.x + down * unit.y) * pixels_per_point;

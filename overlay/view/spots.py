@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from overlay.view.quads import Drift, Rows
 from overlay.view.room import Room
 from overlay.view.stage import Stage
 
@@ -16,6 +17,24 @@ _GLIDE = 0.35
 Key = tuple[str, int]
 # Steps above the unit (below it if negative), and to the left (-1), middle or right (1).
 Spot = tuple[int, int]
+
+
+class Anchor(NamedTuple):
+    """The unit that a tag hangs on, in plain numbers: numpy is slow with one at a time."""
+
+    row: int
+    unit: int
+    x: float
+    head: float
+    feet: float
+    ground: float
+    drift: Drift
+
+
+def anchors(stage: Stage, rows: Rows) -> list[Anchor]:
+    ground = stage.y[rows]
+    places = stage.x[rows], stage.head[rows], ground - stage.lift[rows], ground, stage.drift.take(rows, 0)
+    return list(map(Anchor, *(column.tolist() for column in (rows, stage.frame.ids[rows], *places))))
 
 
 class Reach(NamedTuple):
@@ -54,18 +73,29 @@ class Spots:
     def was_shown(self, key: Key) -> bool:
         return self._before.get(key) is not None
 
+    def shown(self, kind: str) -> list[int]:
+        return [unit for (its_kind, unit), spot in self._spots.items() if spot and its_kind == kind]
+
+    def _is_due(self, anchor: Anchor, held: Spot | None, reach: Reach) -> bool:
+        every = _RETRY_FRAMES if held is None and reach.eager else _REVIEW_FRAMES
+        return (7 * anchor.unit + self._frames) % every == 0
+
+    def may_look(self, kind: str, anchor: Anchor, reach: Reach) -> bool:
+        """Ask this first. It is false for a tag that has no spot, until its turn to look for one."""
+        key = kind, anchor.unit
+        self._spots[key] = None
+        is_new = reach.eager and key not in self._before
+        return is_new or self._before.get(key) is not None or self._is_due(anchor, None, reach)
+
     def place(
-        self, stage: Stage, room: Room, kind: str, row: int, size: tuple[float, float], reach: Reach
+        self, room: Room, kind: str, anchor: Anchor, size: tuple[float, float], reach: Reach
     ) -> tuple[float, float] | None:
         """The left and top edges of the tag, if it has a spot."""
-        unit, (width, height) = int(stage.frame.ids[row]), size
+        (_, unit, x, head, feet, *_), (width, height) = anchor, size
         key, turn = (kind, unit), 7 * unit + self._frames
-        held, self._spots[key] = self._before.get(key), None
-        due = turn % (_RETRY_FRAMES if held is None and reach.eager else _REVIEW_FRAMES) == 0
-        if held is None and not due and not (reach.eager and key not in self._before):
-            return None
-        x, head, feet = float(stage.x[row]), float(stage.head[row]), float(stage.y[row] - stage.lift[row])
-        above = max(head - 5 - height, stage.projection.top)
+        held = self._before.get(key)
+        due = self._is_due(anchor, held, reach)
+        above = max(head - 5 - height, room.top)
 
         def corner(spot: Spot) -> tuple[float, float]:
             level, side = spot
@@ -99,4 +129,6 @@ class Spots:
 
 
 def _fits(room: Room, left: float, top: float, size: tuple[float, float], most_hidden: float) -> bool:
-    return room.is_free(left, top, *size) and room.hides(left, top, *size) <= most_hidden
+    return room.is_free(left, top, *size) and (
+        most_hidden >= 1 or room.hides(left, top, *size) <= most_hidden
+    )

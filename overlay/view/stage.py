@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from app.rules.readiness import TICK_MS
 from overlay.frame import Frame, Pose
-from overlay.view.looks import LookTable, look_table
+from overlay.view.looks import LookTable, among, look_table
 from overlay.view.projection import Layout, Projection
-from overlay.view.quads import Floats
+from overlay.view.quads import Floats, Mask
 
 _HOVER = 13
 # Points to a pixel of the art, and the most walkers that each size suits.
@@ -18,7 +17,9 @@ _SIZES: dict[Layout, tuple[tuple[float, float], ...]] = {
     "strip": ((2.5, 20), (2, 54), (1.5, 320), (1, np.inf)),
     "arena": ((3, 32), (2.5, 54), (2, 300), (1.5, 800), (1, np.inf)),
 }
+_THRONG_BELOW = 1.5
 _SMALLEST_BOSS = 1.75
+_BOSS_IN_A_THRONG = {"strip": 2.1, "arena": 2.75}
 _SMALLEST_SPOTLIT = 3
 _PANEL_ROW = 28
 
@@ -29,68 +30,83 @@ class Stage:
     projection: Projection
     looks: LookTable
     now_ms: float
+    is_running: bool  # false when no new frame has come in time
     size: float  # points to a pixel of the art
     x: Floats
     y: Floats  # on the ground
     scale: Floats
     lift: Floats
     head: Floats
-    role: NDArray[np.str_]
-    alive: NDArray[np.bool_]
-    hostile: NDArray[np.bool_]
-    defender: NDArray[np.bool_]  # a hero or militia
     half_width: Floats
-    spotlit: NDArray[np.bool_]
+    drift: Floats  # (n, 2), points a second
+    alive: Mask
+    building: Mask
+    walker: Mask  # anything but a building
+    hero: Mask
+    defender: Mask  # a hero or militia
+    hostile: Mask
+    boss: Mask
+    spotlit: Mask
+
+    @property
+    def is_throng(self) -> bool:
+        """So many that no one sprite can be made out."""
+        return self.size < _THRONG_BELOW
 
 
 def set_stage(
     frame: Frame, blend: float, projection: Projection, size: float, spotlit_ids: Sequence[int] = ()
 ) -> Stage:
-    looks = look_table(tuple(frame.looks))
+    looks, look, strip = look_table(frame.looks), frame.look, projection.layout == "strip"
     blend = min(max(blend, 0.0), 1.0)
     now_ms = frame.time_ms - (1 - blend) * TICK_MS
-    x, y = projection.to_screen(frame.previous + (frame.position - frame.previous) * blend).T
-    role, alive = looks.role[frame.look], frame.pose != Pose.DEAD
-    scale = (
-        np.where(
-            role == "boss", max(size * (0.9 if projection.layout == "strip" else 1.1), _SMALLEST_BOSS), size
-        )
-        * looks.zoom[frame.look]
-    )
-    spotlit = np.isin(frame.ids, spotlit_ids) if spotlit_ids else np.zeros(len(x), np.bool_)
-    scale[spotlit] = max(size * 1.3, _SMALLEST_SPOTLIT)
-    size, scale = size * projection.zoom, scale * projection.zoom
-    if projection.layout == "strip":
+    start = projection.to_screen(frame.previous)
+    stride = projection.to_screen(frame.position) - start
+    x, y = (start + stride * blend).T.copy()
+    is_running = blend < 1
+    drift = stride * (1000 / TICK_MS * is_running)
+    alive, boss, building = frame.pose != Pose.DEAD.value, looks.boss[look], looks.building[look]
+    least = _BOSS_IN_A_THRONG[projection.layout] if size < _THRONG_BELOW else _SMALLEST_BOSS
+    boss_size = max(size * (0.9 if strip else 1.1), least)
+    scale = (np.where(looks.boss, boss_size, size) * looks.zoom * projection.zoom)[look]
+    spotlit = among(frame.ids, spotlit_ids)
+    scale[spotlit] = max(size * 1.3, _SMALLEST_SPOTLIT) * projection.zoom
+    size, tall = size * projection.zoom, looks.height[look]
+    for row in boss.nonzero()[0].tolist() if strip else ():
         # A boss on the far rows is drawn smaller and nearer, or its own bar would hide its head.
-        boss, ceiling = role == "boss", projection.top + _PANEL_ROW
-        tall = looks.body[frame.look[boss], 0, 3]
-        scale[boss] = np.minimum(scale[boss], np.maximum((y[boss] - ceiling) / tall, _SMALLEST_BOSS * 1.2))
-        y[boss] = np.maximum(y[boss], ceiling + tall * scale[boss])
-    falling = np.where(alive, 1, np.clip(1 - (now_ms - frame.pose_since_ms) / 300, 0, 1))
-    height = (looks.body[frame.look, 0, 3] - 1) * scale
-    hover = (_HOVER + 1.5 * np.sin(now_ms / 260 + frame.ids)) * size * falling
-    # In the strip a tall flyer on the far row would lose its head.
-    lift = looks.flying[frame.look] * np.clip(
-        y - height - projection.top - _PANEL_ROW * (role == "boss"), 0, hover
-    )
-    head = np.where(alive, y - lift - height, y - 9 * size)
-    hostile = looks.hostile[frame.look]
+        ceiling = projection.top + _PANEL_ROW
+        scale[row] = min(scale[row], max((y[row] - ceiling) / tall[row], _BOSS_IN_A_THRONG["strip"]))
+        if (lowest := ceiling + tall[row] * scale[row]) >= y[row]:
+            y[row], drift[row, 1] = lowest, 0
+    height, lift = (tall - 1) * scale, np.zeros(len(x))
+    if len(rows := looks.flying[look].nonzero()[0]):
+        falling = np.maximum(1 - (now_ms - frame.pose_since_ms[rows]) * ~alive[rows] / 300, 0)
+        hover = (_HOVER + 1.5 * np.sin(now_ms / 260 + frame.ids[rows])) * size * np.minimum(falling, 1)
+        # In the strip a tall flyer on the far row would lose its head.
+        headroom = y[rows] - height[rows] - projection.top - _PANEL_ROW * boss[rows]
+        lift[rows] = np.minimum(np.maximum(headroom, 0), hover)
+    hostile = looks.hostile[look]
     return Stage(
         frame,
         projection,
         looks,
         now_ms,
+        is_running,
         size,
         x,
         y,
         scale,
         lift,
-        head,
-        role,
-        alive,
-        hostile,
-        defender=~hostile & (role != "building"),
-        half_width=looks.body[frame.look, 0, 2] * scale * 0.4,
+        head=y - np.where(alive, lift + height, 9 * size),
+        half_width=(looks.width * 0.4)[look] * scale,
+        drift=drift,
+        alive=alive,
+        building=building,
+        walker=~building,
+        hero=looks.hero[look],
+        defender=~(hostile | building),
+        hostile=hostile,
+        boss=boss,
         spotlit=spotlit,
     )
 

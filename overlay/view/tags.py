@@ -1,20 +1,19 @@
 """What hangs over a unit: its health bar, name or number, and bubble. No two tags overlap."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from overlay.art.atlas import Cells
 from overlay.frame import Bubble, Frame, Moment
 from overlay.view import colours
 from overlay.view.colours import Colour
 from overlay.view.labels import Labels, name_width, shown_name
 from overlay.view.looks import among
 from overlay.view.moments import LASTS_MS
-from overlay.view.quads import NO_QUADS, Quads, Rows, bars, boxes, cell, digit_count, joined, numerals, stamps
+from overlay.view.quads import NO_QUADS, Quad, Quads, Rows, bars, cell, listed, numeral, one_box, one_stamp
 from overlay.view.room import Room
-from overlay.view.spots import Reach, Spots
+from overlay.view.spots import Anchor, Reach, Spots, anchors
 from overlay.view.stage import Stage
 
 BUBBLE_MS = 2600
@@ -25,6 +24,10 @@ _BUBBLE_WIDTH = 400
 _BUBBLE_HEIGHT = 16
 _SMALL_TEXT = 0.75
 _SMALL_PARTY, _PARTY = 7, 16
+# A throng gives dozens of commands a second, and tags that made way for each could not be read.
+_READ_MS = 1800
+_LONGER_THAN_ANY_BATTLE_MS = 2**40
+_BAR_COLOURS = np.array([colours.LIME, colours.GOLD, colours.RED])
 
 _ANYWHERE = Reach.of(range(-7, 13), (-1, 0, 1), most_hidden=1, eager=True)
 _IN_A_THRONG = _ANYWHERE._replace(shyness=0.3)
@@ -37,19 +40,24 @@ _OVER_A_BOSS = _OVERHEAD._replace(most_hidden=1, shyness=0)
 class _Words(NamedTuple):
     text: str
     colour: Colour
+    since_ms: int
     until_ms: int
     rank: int  # what ranks lower gives way
 
 
 def _words(cue: Bubble | Moment, frame: Frame) -> _Words:
     if isinstance(cue, Bubble):
-        return _Words(cue.text, colours.TONES[cue.tone], cue.time_ms + BUBBLE_MS, 1)
+        return _Words(cue.text, colours.TONES[cue.tone], cue.time_ms, cue.time_ms + BUBBLE_MS, 1)
     colour = colours.rarity_colour(cue.tier) if cue.kind == "loot" else colours.GOLD
     rank = {"deposit": 0, "spotlight": 2}.get(cue.kind, 1)
     plate = frame.plates.get(cue.unit)
     # The name is on the plate already.
     text = f"level {plate.level}" if plate and cue.text == plate.name else cue.text
-    return _Words(text, colour, cue.time_ms + LASTS_MS[cue.kind] + 600, rank)
+    return _Words(text, colour, cue.time_ms, cue.time_ms + LASTS_MS[cue.kind] + 600, rank)
+
+
+def _is_spotlight(cue: Bubble | Moment) -> bool:
+    return isinstance(cue, Moment) and cue.kind == "spotlight"
 
 
 def health_bars(stage: Stage, marked: Rows) -> Quads:
@@ -57,139 +65,151 @@ def health_bars(stage: Stage, marked: Rows) -> Quads:
     # In a crowd only the badly hurt have one, or the bars would hide the fight.
     shown = frame.health < (1 if stage.size >= 2 else 0.6 if stage.size > 1.25 else 0.3)
     shown[marked] = True
-    rows = (shown | stage.spotlit) & stage.alive & (stage.role != "building")
-    health = frame.health[rows]
-    ally = np.where(health[:, None] < 0.35, colours.GOLD, colours.LIME)
-    colour = np.where(stage.hostile[rows, None], colours.RED, ally)
-    width, height = np.round(stage.scale[rows] * 9), 3 if stage.size >= 2.5 else 2
-    return bars(stage.x[rows] - width / 2, stage.head[rows] - height - 1, width, height, health, colour)
+    rows = ((shown | stage.spotlit) & stage.alive & stage.walker).nonzero()[0]
+    if not len(rows):
+        return NO_QUADS
+    health, drift = frame.health[rows], stage.drift.take(rows, 0)
+    colour = _BAR_COLOURS.take(np.where(stage.hostile[rows], 2, health < 0.35), 0)
+    width, height = np.rint(stage.scale[rows] * 9), 3 if stage.size >= 2.5 else 2
+    left, top = stage.x[rows] - width / 2, stage.head[rows] - (height + 1)
+    return bars(left, top, width, height, health, colour, drift)
 
 
 class Tags:
     def __init__(self, labels: Labels) -> None:
         self._labels = labels
         self._bubbles: dict[int, _Words] = {}
+        self._named_ms: dict[int, float] = {}  # since when each name has been on show
         self._spots = Spots()
 
-    def hear(self, cues: Iterable[Bubble | Moment], stage: Stage) -> None:
+    def hear(self, cues: Sequence[Bubble | Moment], stage: Stage) -> None:
+        now_ms, most = stage.now_ms, MOST_BUBBLES[stage.projection.layout]
         # The far bound drops what was left when the battle's clock started again.
-        bubbles = {
-            u: words for u, words in self._bubbles.items() if 0 < words.until_ms - stage.now_ms < 10_000
-        }
+        bubbles = {u: words for u, words in self._bubbles.items() if 0 < words.until_ms - now_ms < 10_000}
+        if stage.is_throng:
+            reading = sum(now_ms - words.since_ms < _READ_MS for words in bubbles.values())
+            cues = [*cues[::-1][: max(most - reading, 0)], *filter(_is_spotlight, cues)]
         for cue in cues:
             words, held = _words(cue, stage.frame), bubbles.get(cue.unit)
-            if words.text and words.until_ms > stage.now_ms and (held is None or words.rank >= held.rank):
+            if words.text and words.until_ms > now_ms and (held is None or words.rank >= held.rank):
                 bubbles.pop(cue.unit, None)
                 bubbles[cue.unit] = words
-        ranked = sorted(bubbles.items(), key=lambda item: item[1].rank)
-        self._bubbles = dict(ranked[-MOST_BUBBLES[stage.projection.layout] :])
+        self._bubbles = dict(sorted(bubbles.items(), key=lambda item: item[1].rank)[-most:])
 
     def draw(self, stage: Stage, room: Room) -> tuple[Quads, Quads]:
         """The threads that lead from names to heroes, and the tags."""
         self._spots.begin_frame()
         frame, projection = stage.frame, stage.projection
         seen = (stage.x >= 0) & (stage.x < room.width) & (stage.y > 0) & (stage.head < projection.height)
-        heroes = np.flatnonzero((stage.role == "hero") & seen)
-        quiet = ~among(frame.ids[heroes], list(self._bubbles))
-        order = np.lexsort((frame.ids[heroes], -frame.commanded_ms[heroes], quiet, ~stage.spotlit[heroes]))
-        latest = heroes[order][: MOST_NAMES[projection.layout] // (1 if stage.size >= 1.5 else 2)].tolist()
-        standing = stage.alive & (stage.role != "building")
+        heroes = (stage.hero & seen).nonzero()[0]
+        latest = anchors(stage, self._first_in_line(stage, heroes))
+        standing = (stage.alive & stage.walker & seen).nonzero()[0]
         x, half = stage.x[standing], stage.half_width[standing]
         room.note_bodies(x - half, stage.head[standing], x + half, (stage.y - stage.lift)[standing])
-        for row in np.flatnonzero(stage.spotlit & seen):
-            reach, height = stage.half_width[row], stage.y[row] - stage.head[row]
-            room.take(stage.x[row] - reach, stage.head[row], 2 * reach, height)
+        stars = (stage.spotlit | (stage.boss & stage.alive) if stage.is_throng else stage.spotlit) & seen
+        for row in stars.nonzero()[0].tolist():
+            reach, head = stage.half_width.item(row), stage.head.item(row)
+            room.take(stage.x.item(row) - reach, head, 2 * reach, (stage.y[row] - stage.lift[row]) - head)
         # The first few names outrank the monsters' numbers, and those outrank the other names.
         leading = len(heroes) if len(heroes) <= _SMALL_PARTY else MOST_BUBBLES[projection.layout]
-        threads, first = self._names(
-            stage, room, latest[:leading], _ANYWHERE if stage.size >= 1.5 else _IN_A_THRONG
+        threads: list[Quad] = []
+        first = self._names(
+            stage, room, latest[:leading], _IN_A_THRONG if stage.is_throng else _ANYWHERE, threads
         )
-        numbers = self._numbers(stage, room, np.flatnonzero((frame.number > 0) & stage.alive & seen))
+        numbers = self._numbers(stage, room, ((frame.number > 0) & stage.alive & seen).nonzero()[0])
         # Among the rest, a name on show keeps its spot.
-        others = sorted(
-            latest[leading:], key=lambda r: not self._spots.was_shown(("name", int(frame.ids[r])))
-        )
-        more_threads, rest = self._names(stage, room, others, _IF_CLEAR._replace(eager=len(heroes) <= _PARTY))
-        return joined([threads, more_threads]), joined([rest, numbers, first])
+        others = sorted(latest[leading:], key=lambda hero: not self._spots.was_shown(("name", hero.unit)))
+        rest = self._names(stage, room, others, _IF_CLEAR._replace(eager=len(heroes) <= _PARTY), threads)
+        self._named_ms = {unit: self._named_ms.get(unit, stage.now_ms) for unit in self._spots.shown("name")}
+        return listed(threads), listed([*rest, *numbers, *first])
 
-    def _names(self, stage: Stage, room: Room, rows: list[int], reach: Reach) -> tuple[Quads, Quads]:
+    def _first_in_line(self, stage: Stage, heroes: Rows) -> Rows:
+        """The spotlit, then those with a bubble, then the last to command."""
+        ids, most = stage.frame.ids[heroes], MOST_NAMES[stage.projection.layout]
+        claim = 4 * stage.spotlit[heroes] + 2 * among(ids, self._bubbles)
+        if stage.is_throng:
+            most //= 2
+            claim += among(ids, [u for u, ms in self._named_ms.items() if 0 <= stage.now_ms - ms < _READ_MS])
+        # One number to sort by, so that only the first few need be put in order.
+        place = heroes - (claim * _LONGER_THAN_ANY_BATTLE_MS + stage.frame.commanded_ms[heroes]) * len(
+            stage.x
+        )
+        best = place.argpartition(most)[:most] if len(place) > most else np.arange(len(place))
+        return np.asarray(heroes[best[place[best].argsort()]])
+
+    def _names(
+        self, stage: Stage, room: Room, heroes: list[Anchor], reach: Reach, threads: list[Quad]
+    ) -> list[Quad]:
         roomy = stage.frame.status.heroes <= _SMALL_PARTY or stage.projection.layout == "arena"
-        cells: list[Cells] = []
-        spots, tints, speech = [], [], []
-        for row in rows:
-            unit = int(stage.frame.ids[row])
-            plate, bubble = stage.frame.plates.get(unit), self._bubbles.get(unit)
+        quads: list[Quad] = []
+        for hero in heroes:
+            kind, own_reach = ("spotlit", _NEAREST) if stage.spotlit[hero.row] else ("name", reach)
+            if not self._spots.may_look(kind, hero, own_reach):
+                continue
+            plate, bubble = stage.frame.plates.get(hero.unit), self._bubbles.get(hero.unit)
             if plate is None:
                 continue
-            scale = (1 if roomy else _SMALL_TEXT) + 0.5 * bool(stage.spotlit[row])
+            name, scale = shown_name(plate), (1 if roomy else _SMALL_TEXT) + 0.5 * (kind == "spotlit")
             # A bubble rides on the name, so that it is plain whose it is.
-            plate_width, extra = name_width(shown_name(plate)) * scale + 2, _BUBBLE_HEIGHT if bubble else 0
-            width = max(plate_width, self._speech_width(bubble) if bubble else 0)
-            kind, own_reach = ("spotlit", _NEAREST) if stage.spotlit[row] else ("name", reach)
-            spot = self._spots.place(stage, room, kind, row, (width, 20 * scale + extra), own_reach)
-            if spot is None or (label := self._labels.name(shown_name(plate))) is None:
+            speech = self._labels.line(self._labels.fitted(bubble.text, _BUBBLE_WIDTH)) if bubble else None
+            speech_width, extra = (0, 0) if speech is None else (speech.item(2) * _SMALL_TEXT, _BUBBLE_HEIGHT)
+            plate_width = name_width(name) * scale + 2
+            width = max(plate_width, speech_width + 6)
+            spot = self._spots.place(room, kind, hero, (width, 20 * scale + extra), own_reach)
+            if spot is None or (label := self._labels.name(name)) is None:
                 continue
-            (left, top), x = spot, float(stage.x[row])
+            (left, top), drift = spot, hero.drift
             # Under a wide bubble, the name slides along to stay on its thread.
-            name_left = min(max(x - plate_width / 2, left), left + width - plate_width)
-            cells.append(label)
-            spots.append((name_left, top + extra + 10 * scale, scale, x, stage.head[row], stage.y[row]))
-            tints.append(colours.faded(colours.chat_colour(plate.colour), 1 if stage.alive[row] else 0.7))
-            if bubble:
-                speech.append(self._speech(bubble, left + width / 2, top))
-        if not cells:
-            return NO_QUADS, NO_QUADS
-        left, middle, size, at, head, feet = np.array(spots).T
-        names = np.array(cells)
-        under = middle > feet
-        start, end = np.where(under, feet + 2, middle), np.where(under, middle, head - 4)
-        far = end - start > 4 + 10 * size
-        at, start, end, under, dye = at[far], start[far], end[far], under[far], np.array(tints)[far]
-        tip, way = np.where(under, start - 2, end + 2), np.where(under, -1.5, 1.5)
-        threads = [
-            boxes(at - 2, start, 4, end - start, colours.PANEL),
-            boxes(at - 1, start, 2, end - start, dye),
-        ]
-        plates = [
-            stamps(cell("pointer"), at, tip, 1.5, scale_y=way, colour=dye),
-            boxes(left, middle - 10 * size, names[:, 2] * size + 2, 20 * size, colours.PANEL),
-            stamps(names, left + 1, middle - size, size, colour=tints),
-        ]
-        return joined(threads), joined(plates + speech)
+            name_left = min(max(hero.x - plate_width / 2, left), left + width - plate_width)
+            middle = top + extra + 10 * scale
+            dye = colours.faded(colours.chat_colour(plate.colour), 1 if stage.alive[hero.row] else 0.7)
+            _thread(hero, middle, scale, dye, threads, quads)
+            quads += (
+                one_box(name_left, top + extra, plate_width, 20 * scale, colours.PANEL, drift),
+                one_stamp(label, name_left + 1, middle - scale, scale, dye, drift),
+            )
+            if bubble and speech is not None:
+                start = left + (width - speech_width) / 2
+                quads += (
+                    one_box(start - 3, top, speech_width + 6, _BUBBLE_HEIGHT, colours.SLATE, drift),
+                    one_stamp(speech, start, top + 7, _SMALL_TEXT, bubble.colour, drift),
+                )
+        return quads
 
-    def _numbers(self, stage: Stage, room: Room, rows: Rows) -> Quads:
-        number, layout, boss = stage.frame.number, stage.projection.layout, stage.role == "boss"
+    def _numbers(self, stage: Stage, room: Room, rows: Rows) -> list[Quad]:
+        number, layout = stage.frame.number, stage.projection.layout
         # In a dense horde the lowest numbers have no clear spot, so more are tried than are shown.
-        rows = rows[np.lexsort((number[rows], ~boss[rows]))][: 2 * MOST_NUMBERS[layout]]
+        rows = rows[np.where(stage.boss[rows], -1 / number[rows], number[rows]).argsort()]
         scale = 1 if stage.size >= 2.5 and layout == "arena" else _SMALL_TEXT
-        widths, height = (digit_count(number[rows]) * 10 + 10) * scale, 20 * scale
-        placed: list[tuple[float, ...]] = []
-        for row, width in zip(rows.tolist(), widths.tolist(), strict=True):
-            reach = _OVER_A_BOSS if boss[row] or (stage.size < 2 and len(placed) < 4) else _OVERHEAD
-            if len(placed) < MOST_NUMBERS[layout] and (
-                spot := self._spots.place(stage, room, "number", row, (width, height), reach)
-            ):
-                placed.append((row, width, *spot))
-        if not placed:
-            return NO_QUADS
-        shown, width, left, top = np.array(placed).T
-        middle = top + height / 2 + 2 * scale
-        return joined(
-            [
-                boxes(left, top, width, height, colours.INK),
-                boxes(left + 1, top + 1, width - 2, height - 2, colours.RED),
-                numerals(number[shown.astype(int)], left + width / 2, middle, scale, colours.WHITE),
-            ]
-        )
+        quads: list[Quad] = []
+        placed, most = 0, MOST_NUMBERS[layout] // (2 if stage.is_throng else 1)
+        for monster in anchors(stage, rows[: 2 * most]):
+            bold = stage.boss[monster.row] or (stage.size < 2 and placed < 4)
+            reach = _OVER_A_BOSS if bold else _OVERHEAD
+            if placed == most or not self._spots.may_look("number", monster, reach):
+                continue
+            text, drift = str(number.item(monster.row)), monster.drift
+            width, height = (len(text) * 10 + 10) * scale, 20 * scale
+            if spot := self._spots.place(room, "number", monster, (width, height), reach):
+                (left, top), placed = spot, placed + 1
+                quads += (
+                    one_box(left, top, width, height, colours.INK, drift),
+                    one_box(left + 1, top + 1, width - 2, height - 2, colours.RED, drift),
+                    *numeral(text, left + width / 2, top + 12 * scale, scale, colours.WHITE, drift),
+                )
+        return quads
 
-    def _speech(self, words: _Words, x: float, top: float) -> Quads:
-        text, width = self._labels.fitted(words.text, _BUBBLE_WIDTH), self._speech_width(words)
-        return joined(
-            [
-                boxes(x - width / 2, top, width, _BUBBLE_HEIGHT, colours.SLATE),
-                self._labels.write(text, x, top + 7, scale=_SMALL_TEXT, colour=words.colour, align=0.5),
-            ]
-        )
 
-    def _speech_width(self, words: _Words) -> float:
-        return self._labels.width(self._labels.fitted(words.text, _BUBBLE_WIDTH), _SMALL_TEXT) + 6
+def _thread(
+    hero: Anchor, middle: float, scale: float, dye: Colour, under: list[Quad], over: list[Quad]
+) -> None:
+    """Leads to the hero from a name that has had to move. Only its tip goes over the fighters."""
+    below = middle > hero.ground
+    start, end = (hero.ground + 2, middle) if below else (middle, hero.head - 4)
+    if end - start > 4 + 10 * scale:
+        under += (
+            one_box(hero.x - 2, start, 4, end - start, colours.PANEL, hero.drift),
+            one_box(hero.x - 1, start, 2, end - start, dye, hero.drift),
+        )
+        tip = start - 2 if below else end + 2
+        over.append(one_stamp(cell("pointer"), hero.x, tip, 1.5, dye, hero.drift, upside_down=below))

@@ -7,7 +7,7 @@ from overlay.view.cards import Line
 from overlay.view.labels import Labels
 from overlay.view.looks import known_sprite
 from overlay.view.projection import Box
-from overlay.view.quads import NO_QUADS, Quads, bars, joined
+from overlay.view.quads import NO_QUADS, Quads, bar, joined
 from overlay.view.room import Room
 from overlay.view.stage import Stage
 
@@ -42,7 +42,7 @@ def stockpile(town: TownStatus, labels: Labels, room: Room, at: Box) -> tuple[Qu
     if town.project:
         name = labels.fitted(town.project, _PROJECT_WIDTH / _TEXT)
         parts += [
-            bars(x, middle - 8, _PROJECT_WIDTH, 16, town.progress, colours.BLUE),
+            bar(x, middle - 8, _PROJECT_WIDTH, 16, town.progress, colours.BLUE),
             labels.write(name, x + _PROJECT_WIDTH / 2, middle, scale=_TEXT, align=0.5),
         ]
         x += _PROJECT_WIDTH + 7

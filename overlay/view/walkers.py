@@ -8,142 +8,190 @@ from overlay.frame import Mark, Pose
 from overlay.view.cards import material_cell
 from overlay.view.colours import GOLD, ICE, INK, faded, rarity_colour
 from overlay.view.looks import ARMOUR_TIER, COMPLEXION, DYE, WEAPON_TIER
-from overlay.view.quads import Floats, Quads, Rows, cell, interleaved, joined, stamps
+from overlay.view.poses import FALL_MS, TOOL_STROKE_MS, stance_of
+from overlay.view.quads import (
+    COLOUR,
+    CORNER,
+    NO_QUADS,
+    SOURCE,
+    WASH,
+    Floats,
+    Mask,
+    Quads,
+    Rows,
+    cell,
+    interleaved,
+    joined,
+    stamps,
+)
 from overlay.view.stage import Stage
 
-_STRIKE_MS = 260
-_WINDUP_MS = 220
-_FALL_MS = 700
-_TOOL_STROKE_MS = 640
-# Added to the depth of a hero who must be seen over everyone.
+# Added to the depth of whoever must be seen over everyone and everything.
 SPOTLIT_DEPTH = 10_000
 _FLASH = (3.0, 3.0, 3.0, 0.45)
 _CHILL = (0.45, 0.75, 1.0, 0.6)
-# In a huge fight no one sprite can be made out, but the front line must be.
-_HORDE = (1.0, 0.3, 0.22, 0.6)
+_SILHOUETTE = (99, 99, 99, 1)
+_AROUND = np.array([(-2, -2), (2, -2), (-2, 2), (2, 2)])
 _ICONS = ((Mark.TAUNTED, "anger"), (Mark.SIEGE | Mark.HOLDING, "anchor"), (Mark.RETREATING, "white_flag"))
 
 
 def shadows(stage: Stage) -> Quads:
-    rows = stage.alive & (stage.role != "building")
-    width = stage.looks.body[stage.frame.look[rows], 0, 2] * stage.scale[rows] / 15
-    return stamps(
-        cell("shadow"), stage.x[rows], stage.y[rows], width, scale_y=width / 3, colour=faded(INK, 0.38)
-    )
+    cast = stage.alive & stage.walker
+    # A throng stands on its own shadows.
+    rows = (cast & ((stage.lift > 0) | stage.boss) if stage.is_throng else cast).nonzero()[0]
+    x, y, width, drift = stage.x[rows], stage.y[rows], stage.half_width[rows] / 6, stage.drift.take(rows, 0)
+    return stamps(cell("shadow"), x, y, width, scale_y=width / 3, colour=faded(INK, 0.38), drift=drift)
 
 
-def bodies(stage: Stage, outfits: Floats, flashing: Floats) -> tuple[Quads, Floats]:
+def bodies(stage: Stage, outfits: Floats, flashing: Mask) -> tuple[Quads, Floats]:
     """Three quads a walker (body, cloth, what it holds) and one for armour, and the depth of each."""
-    frame, looks = stage.frame, stage.looks
-    rows = np.flatnonzero(stage.role != "building")
+    frame, looks, rows = stage.frame, stage.looks, stage.walker.nonzero()[0]
     look, pose, facing, scale = frame.look[rows], frame.pose[rows], frame.facing[rows], stage.scale[rows]
-    outfit = outfits[rows]
-    age = np.maximum(stage.now_ms - frame.pose_since_ms[rows], 0)
+    outfit, drift, alive = outfits.take(rows, 0), stage.drift.take(rows, 0), stage.alive[rows]
+    age = round(stage.now_ms) - frame.pose_since_ms[rows]
     # Offset by id, or the whole army marches in step.
-    clock = stage.now_ms + frame.ids[rows] * 137 % 1000
-    dead = pose == Pose.DEAD
-    grave = dead & (stage.role[rows] == "hero") & (age > _FALL_MS / 2)
+    clock = round(stage.now_ms) + (frame.ids[rows] * 137 & 1023)
+    graves = (~alive & stage.hero[rows] & (age > FALL_MS // 2)).nonzero()[0]
+    workers = (pose == Pose.WORK.value).nonzero()[0]
+    age[graves], age[workers] = 0, clock[workers] % TOOL_STROKE_MS
+    stance = stance_of(pose, age)
+    stepping = clock // 170 & (((pose == Pose.WALK.value) | looks.flying[look]) & alive)
+    breath = (clock // 600 & (pose == Pose.IDLE.value)) * 0.04
 
-    stepping = ((pose == Pose.WALK) | looks.flying[look]) & (clock // 170 % 2 == 1) & ~dead
-    breath = (pose == Pose.IDLE) * (clock // 600 % 2) * 0.04
-    windup = (pose == Pose.WINDUP) * np.minimum(age / _WINDUP_MS, 1)
-    strike = (pose == Pose.STRIKE) * np.clip(1.4 - 1.4 * age / _STRIKE_MS, 0, 1)
-    cast = (pose == Pose.CAST) * np.minimum(age / 120, 1)
-    fall = (dead & ~grave) * np.minimum(age / _FALL_MS, 1)
-    working, laden = pose == Pose.WORK, (frame.carrying[rows] >= 0) & (pose != Pose.WORK) & ~dead
+    wide, tall = scale * facing, scale * (stance.stretch - breath)
+    x, y = stage.x[rows] + wide * stance.lunge, (stage.y - stage.lift)[rows] - scale * (stepping + stance.hop)
+    picture = _pick(looks.varied, look, stepping, outfit[:, COMPLEXION].astype(int))
+    picture[graves] = cell("grave")
+    wash = _washes(stage, rows, flashing[rows])
+    wash[graves] = 0
+    body = stamps(picture, x, y, wide, scale_y=tall, turn=stance.topple * facing, wash=wash, drift=drift)
+    body[:, COLOUR.stop - 1] = stance.opacity
+
+    cloth = body.copy()
+    cloth[:, SOURCE] = _pick(looks.cloth, look, stepping)[:, :4]
+    cloth[graves, SOURCE] = cell("grave.cloth")[:4]
+    cloth[:, COLOUR] = _dyes(stage, rows, outfit)
+    cloth[:, COLOUR.stop - 1] = stance.opacity
+    cloth[:, WASH.stop - 1] *= wash[:, 0] > 1
+
+    held = _pick(looks.weapon, look, outfit[:, WEAPON_TIER].astype(int) * alive)
+    held[(~alive).nonzero()[0]] = cell("nothing")
+    swing, (hand_across, hand_down) = looks.swing[look] * stance.swing, looks.hand.take(look, 0).T
+    hand_x, hand_y = x + wide * hand_across, y + tall * (hand_down - stance.hand_lift)
+    if len(workers):
+        held[workers], swing[workers] = _tools(stage, rows[workers]), stance.swing[workers]
+    clad = (outfit[:, ARMOUR_TIER] > 0) & alive
     # In a wave a worker takes up arms, whatever it carries.
-    laden &= frame.status.phase != "wave"
-    stroke = clock / _TOOL_STROKE_MS % 1
-    windup += working * (stroke < 0.6) * stroke / 0.6
-    strike += working * (stroke >= 0.6) * (1 - stroke) * 2.2
-
-    x = stage.x[rows] + facing * scale * (3 * strike - 1.5 * windup)
-    y = stage.y[rows] - stage.lift[rows] - scale * (stepping + 1.5 * cast)
-    tall = scale * (1 - breath - 0.08 * windup + 0.06 * cast)
-    topple = -facing * np.minimum(fall * 3, 1) * np.pi / 2
-    colour = np.ones((len(rows), 4))
-    colour[:, 3] = np.minimum(2.5 - 2.5 * fall, 1)
-    wash = looks.wash[look]
-    if stage.size < 1.5:
-        wash[(stage.role[rows] == "monster") & (wash[:, 3] == 0)] = _HORDE
-    boss, chilled, struck = (
-        stage.role[rows] == "boss",
-        frame.marks[rows] & Mark.SLOWED > 0,
-        flashing[rows] > 0,
-    )
-    wash[chilled], wash[struck] = _CHILL, _FLASH
-    # A boss is slowed and hit all the time, and must keep its colours.
-    wash[boss & (chilled | struck), 3] *= 0.3
-    wash[grave] = 0
-
-    body = looks.varied[look, stepping * 1, outfit[:, COMPLEXION].astype(int)]
-    cloth = looks.cloth[look, stepping * 1]
-    body[grave], cloth[grave] = cell("grave"), cell("grave.cloth")
-    weapon = looks.weapon[look, outfit[:, WEAPON_TIER].astype(int)]
-    weapon[dead] = cell("nothing")
-    swing = np.where(working, 1, looks.swing[look]) * (0.2 + 1.6 * strike - 1.2 * windup - 0.2 * cast)
-    hand_x = x + facing * scale * looks.hand[look, 0]
-    hand_y = y + tall * (looks.hand[look, 1] - 3 * cast - windup)
-    if working.any():
-        weapon[working] = _tools(stage, rows[working])
-    if laden.any():
+    if frame.status.phase != "wave":
+        laden = ((frame.carrying[rows] >= 0) & (pose != Pose.WORK.value) & alive).nonzero()[0]
         loads = np.array([material_cell(material) for material in (*frame.town.materials, "")])
-        weapon[laden] = loads[np.minimum(frame.carrying[rows[laden]], len(loads) - 1)]
-        hand_x[laden], hand_y[laden] = (x + 4 * facing * scale)[laden], (y - 3 * scale)[laden]
-        swing[laden] = 0
-    wide, dyed = scale * facing, colour * outfit[:, DYE]
-    quads = interleaved(
-        stamps(body, x, y, wide, scale_y=tall, turn=topple, colour=colour, wash=wash),
-        stamps(cloth, x, y, wide, scale_y=tall, turn=topple, colour=dyed, wash=wash * (wash[:, :1] > 1)),
-        stamps(weapon, hand_x, hand_y, wide, turn=swing * facing),
-    )
-    # Flyers pass over everything, the fallen lie under the living, and no crowd hides a boss.
-    depth = (
-        stage.y[rows] + np.where(dead, -6, 1000 * looks.flying[look]) + SPOTLIT_DEPTH * stage.spotlit[rows]
-    )
-    depth += (boss & ~dead) * 12 * scale
-    tier = outfit[:, ARMOUR_TIER].astype(int)
-    if not (clad := (tier > 0) & ~dead & ~laden).any():
-        return quads, depth.repeat(3)
-    armour = _armour(tier[clad], x[clad], (y - 3 * tall)[clad], wide[clad])
-    return joined([quads, armour]), np.concatenate([depth.repeat(3), depth[clad]])
+        held[laden] = loads[np.minimum(frame.carrying[rows[laden]], len(loads) - 1)]
+        hand_x[laden], hand_y[laden] = (x + 4 * wide)[laden], (y - 3 * scale)[laden]
+        swing[laden], clad[laden] = 0, False
+    weapon = stamps(held, hand_x, hand_y, wide, scale_y=scale, turn=swing * facing, drift=drift)
+
+    depth = _depths(stage)[rows]
+    parts, depths = [interleaved(body, cloth, weapon)], [depth.repeat(3)]
+    if stage.is_throng:
+        bosses = (stage.boss[rows] & alive).nonzero()[0]
+        parts.append(_outlines(body[bosses]))
+        depths.append(depth[bosses].repeat(len(_AROUND)) - 1)
+        clad &= stage.spotlit[rows]
+    if clad.any():
+        tier = outfit[clad, ARMOUR_TIER].astype(int)
+        parts.append(_armour(tier, x[clad], (y - 3 * tall)[clad], wide[clad], drift[clad]))
+        depths.append(depth[clad])
+    return joined(parts), np.concatenate(depths)
+
+
+def _pick(table: Cells, *indices: Rows) -> Cells:
+    """`table[indices]`, several times as fast."""
+    flat = indices[0]
+    for length, index in zip(table.shape[1:-1], indices[1:], strict=True):
+        flat = flat * length + index
+    return np.asarray(table.reshape(-1, table.shape[-1]).take(flat, 0))
+
+
+def _washes(stage: Stage, rows: Rows, struck: Mask) -> Floats:
+    looks, chilled = stage.looks, stage.frame.marks[rows] & Mark.SLOWED.value > 0
+    wash = (looks.throng_wash if stage.is_throng else looks.wash).take(stage.frame.look[rows], 0)
+    wash[(stage.spotlit[rows] & stage.is_throng).nonzero()[0]] = 0
+    wash[chilled.nonzero()[0]], wash[struck.nonzero()[0]] = _CHILL, _FLASH
+    # A boss is slowed and hit all the time, and must keep its colours.
+    wash[(stage.boss[rows] & (chilled | struck)).nonzero()[0], 3] *= 0.3
+    return wash
+
+
+def _dyes(stage: Stage, rows: Rows, outfit: Floats) -> Floats:
+    if not stage.is_throng:
+        return outfit[:, DYE]
+    dyes, spotlit = stage.looks.livery.take(stage.frame.look[rows], 0), stage.spotlit[rows].nonzero()[0]
+    dyes[spotlit] = outfit[spotlit, DYE]
+    return dyes
+
+
+def _depths(stage: Stage) -> Floats:
+    """Flyers pass over everything, the fallen lie under the living, and no crowd hides a boss."""
+    depth: Floats = stage.y + np.where(stage.alive, (1000 * stage.looks.flying)[stage.frame.look], -6)
+    depth[stage.spotlit] += SPOTLIT_DEPTH + 1000
+    bosses = (stage.boss & stage.alive).nonzero()[0]
+    depth[bosses] += SPOTLIT_DEPTH - 1000 if stage.is_throng else 12 * stage.scale[bosses]
+    return depth
+
+
+def _outlines(bodies: Quads) -> Quads:
+    if not len(bodies):
+        return NO_QUADS
+    around = bodies[:, None].repeat(len(_AROUND), axis=1)
+    around[..., CORNER] += _AROUND
+    around[..., WASH] = _SILHOUETTE
+    return around.reshape(-1, bodies.shape[1])
 
 
 def _tools(stage: Stage, workers: Rows) -> Cells:
     """The tool that suits the nearest building."""
-    frame, sites = stage.frame, np.flatnonzero(stage.role == "building")
+    frame, sites = stage.frame, np.flatnonzero(stage.building)
     if not len(sites):
         return cell("hammer")
-    gaps = np.abs(frame.position[workers, None] - frame.position[sites]) - frame.extent[sites]
-    return np.asarray(stage.looks.tool[frame.look[sites[gaps.max(axis=2).argmin(axis=1)]]])
+    across, down = (
+        np.abs(frame.position[workers, axis, None] - frame.position[sites, axis]) - frame.extent[sites, axis]
+        for axis in (0, 1)
+    )
+    return _pick(stage.looks.tool, frame.look[sites[np.maximum(across, down).argmin(axis=1)]])
 
 
-def _armour(tier: Rows, x: Floats, y: Floats, scale: Floats) -> Quads:
+def _armour(tier: Rows, x: Floats, y: Floats, scale: Floats, drift: Floats) -> Quads:
     tiers = range(1, len(RARITIES) + 1)
     pieces = np.array([cell(f"armour.{number}") for number in tiers])
     shades = np.array([rarity_colour(number) for number in tiers])
-    return stamps(pieces[tier - 1], x, y, scale * 0.8, colour=shades[tier - 1])
+    return stamps(pieces[tier - 1], x, y, scale * 0.8, colour=shades[tier - 1], drift=drift)
 
 
-def marks(stage: Stage) -> Quads:
+def marks(stage: Stage, among: Mask) -> Quads:
     frame, size, parts = stage.frame, stage.size, []
-    marked = np.where(stage.alive & (stage.role != "building"), frame.marks, 0)
-    if size < 1.5:
-        marked[stage.role != "boss"] = 0
-    feet = stage.y - stage.lift
-    middle, height = (feet + stage.head) / 2, feet - stage.head
-    beat = (stage.now_ms / 700 + frame.ids * 0.37) % 1
-    if (rows := marked & Mark.SHIELDED > 0).any():
-        scale = height[rows] / 18
-        parts.append(stamps(cell("bubble"), stage.x[rows], middle[rows], scale, colour=faded(ICE, 0.6)))
-    if (rows := marked & Mark.BURNING > 0).any():
-        flicker = np.where(beat[rows] * 4 % 1 < 0.5, 0.8, -0.8) * size
-        parts.append(stamps(cell("blaze"), stage.x[rows] - 3 * size, feet[rows] - 2 * size, flicker))
-    if (rows := marked & Mark.BUFFED > 0).any():
-        rising = feet[rows] - height[rows] * (0.2 + 0.6 * beat[rows])
-        parts.append(stamps(cell("chevron"), stage.x[rows] - 7 * size, rising, size * 0.7, colour=GOLD))
-    for place, (mark, icon) in enumerate(_ICONS):
-        if (rows := marked & mark > 0).any():
-            beside = stage.x[rows] + (8 if place else -8) * size
-            parts.append(stamps(cell(icon), beside, stage.head[rows] + 6 * size, size * 0.8))
+    marked = frame.marks * (among & stage.alive)
+    present = Mark(int(np.bitwise_or.reduce(marked)))
+
+    def place(mark: Mark) -> tuple[Floats, Floats, Floats, Floats, Floats]:
+        rows = (marked & mark.value).nonzero()[0]
+        feet, beat = stage.y[rows] - stage.lift[rows], (stage.now_ms / 700 + frame.ids[rows] * 0.37) % 1
+        return stage.x[rows], feet, feet - stage.head[rows], beat, stage.drift.take(rows, 0)
+
+    if Mark.SHIELDED in present:
+        x, feet, height, _, drift = place(Mark.SHIELDED)
+        glass = faded(ICE, 0.6)
+        parts.append(stamps(cell("bubble"), x, feet - height / 2, height / 18, colour=glass, drift=drift))
+    if Mark.BURNING in present:
+        x, feet, _, beat, drift = place(Mark.BURNING)
+        flicker = np.where(beat * 4 % 1 < 0.5, 0.8, -0.8) * size
+        parts.append(stamps(cell("blaze"), x - 3 * size, feet - 2 * size, flicker, drift=drift))
+    if Mark.BUFFED in present:
+        x, feet, height, beat, drift = place(Mark.BUFFED)
+        rising = feet - height * (0.2 + 0.6 * beat)
+        parts.append(stamps(cell("chevron"), x - 7 * size, rising, size * 0.7, colour=GOLD, drift=drift))
+    for number, (mark, icon) in enumerate(_ICONS):
+        if mark.value & present.value:
+            x, feet, height, _, drift = place(mark)
+            beside, brow = x + (8 if number else -8) * size, feet - height + 6 * size
+            parts.append(stamps(cell(icon), beside, brow, size * 0.8, drift=drift))
     return joined(parts)
