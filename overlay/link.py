@@ -76,6 +76,11 @@ class Link:
         self._load_measured = _now_ms(), time.process_time()
         self._thread = threading.Thread(target=self._run, name="simulation", daemon=True)
 
+    @property
+    def session(self) -> Session:
+        """Another thread changes it, so only read single values."""
+        return self._session
+
     def start(self) -> None:
         self._thread.start()
 

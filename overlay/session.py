@@ -22,6 +22,8 @@ _MOST_CATCH_UP_TICKS = 5
 # With nothing to do, a batch still goes out this often, to show the master that we are here.
 _QUIET_TICKS = 10
 _MOST_INTENTS = 100
+# With an answer this overdue, the master is holding the fight back.
+_OVERDUE_MS = 500
 
 
 class Session:
@@ -29,6 +31,7 @@ class Session:
 
     def __init__(self, *, cues: bool = False, house_rules: Sequence[HouseRule] = ()) -> None:
         self.parted = False
+        self.ticks_on_time = 0
         self._camera: Camera | None = None
         self._broadcast: Broadcast | None = None
         self._house_rules = house_rules
@@ -98,6 +101,9 @@ class Session:
         catches_up = due - world.tick <= _MOST_CATCH_UP_TICKS and world.phase.name != "rest"
         first = world.tick + 1 if catches_up else due
         batches = [protocol.encode(step(world, tick)) for tick in range(first, due + 1)]
+        oldest = next(iter(world.pending.values()), None)
+        if oldest is None or world.now_ms - oldest.sent_ms < _OVERDUE_MS:
+            self.ticks_on_time += len(batches)
         for event in world.events:
             self.on_attack_event(event)
         world.events.clear()
