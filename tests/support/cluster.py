@@ -31,7 +31,14 @@ class Part:
     async def start(self):
         cluster = self._cluster
         self.earlier_output += self.run.output if self.run else ""
-        command = [sys.executable, "-m", "app", *self._arguments, "--data-dir", cluster.folder / "data"]
+        command = [
+            sys.executable,
+            "-m",
+            cluster.module,
+            *self._arguments,
+            "--data-dir",
+            cluster.folder / "data",
+        ]
         started = running(command, cwd=cluster.folder, env=cluster.variables | self._variables)
         self.run = await cluster.stack.enter_async_context(started)
         return self
@@ -59,7 +66,7 @@ class Cluster:
 
     def __init__(self, stack, folder, twitch, redis_url, database_url):
         self.stack, self.folder, self.twitch = stack, folder, twitch
-        self.parts, self.channel_ids = [], {}
+        self.parts, self.channel_ids, self.module = [], {}, "app"
         self._settings = Settings.model_validate({"server": {"database_url": database_url}})
         self._shared = {
             "CHATKEEP_SERVER__REDIS_URL": redis_url,
