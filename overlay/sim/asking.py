@@ -16,18 +16,15 @@ def ask(
     world: World, slot: int, column: int, action: Action, targets: list[int], entry: Entry | None = None
 ) -> None:
     units, now_ms = world.units, world.now_ms
-    unit = int(units.id[slot])
+    unit, cell = units.id.item(slot), (slot, column)
     world.pending[unit, action.index] = Pending(
-        column, now_ms, int(units.ready_at_ms[slot, column]), int(units.gcd_ends_ms[slot]), entry
+        column, now_ms, units.ready_at_ms.item(cell), units.gcd_ends_ms.item(slot), entry
     )
-    units.pending[slot, column] = True
-    units.ready_at_ms[slot, column] = now_ms + action.spec.cooldown_ms
+    units.pending[cell], units.ready_at_ms[cell] = True, now_ms + action.spec.cooldown_ms
     if action.gcd:
         units.gcd_ends_ms[slot] = now_ms + world.gcd_ms
     cites = entry.command_id if entry and action.is_item else 0
-    world.requests.append(
-        Request(unit, action.index, tuple(int(units.id[target]) for target in targets), cites)
-    )
+    world.requests.append(Request(unit, action.index, tuple(map(units.id.item, targets)), cites))
 
 
 def answered(world: World, answer: Accepted | Refused) -> Pending | None:

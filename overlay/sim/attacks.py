@@ -1,21 +1,15 @@
 """Basic attacks: idle, a wind-up that roots the attacker, the blow, and the cooldown."""
 
-import numpy as np
-
 from overlay.frame import Burst, Shot
-from overlay.sim.aiming import within
-from overlay.sim.arrays import NONE, Ints
+from overlay.sim.arrays import NONE, Ints, assign, pick, which
 from overlay.sim.asking import ask
 from overlay.sim.units import WEAPON, AttackState, Task
 from overlay.sim.world import World
 
 
 def attack(world: World) -> None:
-    units = world.units
-    if (units.attack_state == AttackState.ATTACKING).any():
-        _release(world)
-    if units.lands_ms.max(initial=NONE) != NONE:
-        _land(world)
+    _release(world)
+    _land(world)
     _wind_up(world)
 
 
@@ -33,11 +27,11 @@ def _weapon_ready_at(world: World) -> Ints:
 def _wind_up(world: World) -> None:
     units, table, now_ms = world.units, world.actions, world.now_ms
     # The weapon's timer runs from blow to blow, so the wind-up and the flight fit inside it.
-    lands_ms = now_ms + table.windup_ms[units.weapon] + table.flight_ms[units.weapon]
+    lands_ms = (now_ms + table.windup_ms + table.flight_ms)[units.weapon]
     free = (units.attack_state != AttackState.ATTACKING) & (units.lands_ms == NONE)
     free &= lands_ms >= _weapon_ready_at(world)
     units.attack_state[free] = AttackState.IDLE
-    slots = np.flatnonzero(
+    slots = which(
         free
         & units.alive
         & (world.target_gap <= world.target_reach)
@@ -53,48 +47,44 @@ def _wind_up(world: World) -> None:
 
 def _release(world: World) -> None:
     units, now_ms = world.units, world.now_ms
-    slots = np.flatnonzero(units.attack_state == AttackState.ATTACKING)
+    slots = which(units.attack_state == AttackState.ATTACKING)
+    if not len(slots):
+        return
     targets = units.swing_target[slots]
     wasted = (targets == NONE) | ~units.alive[targets]
     units.attack_state[slots[wasted]] = AttackState.IDLE
     slots = slots[~wasted & (units.release_ms[slots] <= now_ms)]
     if not len(slots):
         return
-    flight_ms = world.actions.flight_ms[units.swing_weapon[slots]]
+    weapons, aims = units.swing_weapon[slots], world.nearest_points(slots, units.swing_target[slots])
+    flight_ms = world.actions.flight_ms[weapons]
     units.attack_state[slots], units.lands_ms[slots] = AttackState.COOLDOWN, now_ms + flight_ms
-    units.aim[slots] = world.nearest_points(slots, units.swing_target[slots])
+    assign(units.aim, slots, aims)
     if world.cues is not None:
-        for slot, flight in zip(
-            slots[flight_ms > 0].tolist(), flight_ms[flight_ms > 0].tolist(), strict=True
-        ):
-            visual, (x, y) = (
-                world.catalog.actions[units.swing_weapon[slot]].spec.visual,
-                units.aim[slot].tolist(),
-            )
-            world.cues.append(Shot(now_ms, visual, world.point(slot), (x, y), flight))
+        shots = zip(slots.tolist(), weapons.tolist(), aims.tolist(), flight_ms.tolist(), strict=True)
+        world.cues += [
+            Shot(now_ms, world.catalog.actions[weapon].spec.visual, world.point(slot), (x, y), flight)
+            for slot, weapon, (x, y), flight in shots
+            if flight
+        ]
 
 
 def _land(world: World) -> None:
     units, now_ms = world.units, world.now_ms
-    due = (units.lands_ms != NONE) & (np.maximum(units.lands_ms, _weapon_ready_at(world)) <= now_ms)
-    slots = np.flatnonzero(due & ~units.pending[:, WEAPON])
+    slots = which((units.lands_ms != NONE) & (units.lands_ms <= now_ms))
+    slots = slots[(_weapon_ready_at(world)[slots] <= now_ms) & ~units.pending[:, WEAPON][slots]]
     if not len(slots):
         return
     units.lands_ms[slots] = NONE
-    targets = units.swing_target[slots]
-    targets = np.where((targets != NONE) & units.alive[targets], targets, NONE)
-    for slot, weapon, target in zip(
-        slots.tolist(), units.swing_weapon[slots].tolist(), targets.tolist(), strict=True
-    ):
+    weapons, targets, aims = units.swing_weapon[slots], units.swing_target[slots], pick(units.aim, slots)
+    targets[~units.alive[targets]] = NONE
+    blows = zip(slots.tolist(), weapons.tolist(), targets.tolist(), aims.tolist(), strict=True)
+    for slot, weapon, target, (x, y) in blows:
         action = world.catalog.actions[weapon]
-        struck = [] if target == NONE else [target]
-        if action.spec.radius:
-            foes = world.side(int(units.faction[slot]), hostile=True)
-            struck = within(world, foes, action, units.aim[slot], target)
+        struck, radius = [] if target == NONE else [target], action.spec.radius
+        if radius:
+            struck = world.side(units.faction.item(slot), hostile=True).caught(action.spec, (x, y), target)
         if struck:
             ask(world, slot, WEAPON, action, struck)
-        if world.cues is not None and (action.spec.radius or not world.actions.flight_ms[weapon]):
-            x, y = units.aim[slot].tolist()
-            world.cues.append(
-                Burst(now_ms, action.spec.visual, world.point(slot), (x, y), action.spec.radius)
-            )
+        if world.cues is not None and (radius or not world.actions.flight_ms[weapon]):
+            world.cues.append(Burst(now_ms, action.spec.visual, world.point(slot), (x, y), radius))

@@ -7,85 +7,88 @@ from app.rules.catalog import Action
 from app.rules.readiness import ready_at
 from overlay.frame import Burst, Danger
 from overlay.sim import queue
-from overlay.sim.aiming import Aim, within
-from overlay.sim.arrays import NONE, Mask, Slots
+from overlay.sim.aiming import Aim
+from overlay.sim.arrays import NONE, Ints, Mask, which
 from overlay.sim.asking import ask
-from overlay.sim.units import FIRST_SKILL
+from overlay.sim.bodies import Bodies
+from overlay.sim.units import COLUMNS
 from overlay.sim.world import Entry, Telegraph, World
 
 
 def cast(world: World) -> None:
-    aim = Aim(world)
+    """Actions are handled as cells: flat indexes into the units' per-action arrays."""
+    units, for_viewers = world.units, Aim(world, manual=True)
     _land_telegraphs(world)
-    _cast_queued(world, aim)
-    units = world.units
+    _cast_queued(world, for_viewers)
     if units.target.max(initial=NONE) != NONE or (units.alive & (units.hp < units.max_hp)).any():
-        _autocast(world, aim)
+        _autocast(world, for_viewers)
 
 
-def _ready(world: World, slots: Slots) -> Mask:
+def _ready(world: World, cells: Ints) -> Mask:
     units = world.units
-    actions = units.action[slots]
-    at_ms = ready_at(units.ready_at_ms[slots], units.gcd_ends_ms[slots, None], world.actions.gcd[actions])
-    ready: Mask = (at_ms <= world.now_ms) & ~units.pending[slots] & (actions != NONE)
-    return ready
+    actions = units.action.take(cells)
+    at_ms = ready_at(
+        units.ready_at_ms.take(cells), units.gcd_ends_ms[cells // COLUMNS], world.actions.gcd[actions]
+    )
+    return (at_ms <= world.now_ms) & ~units.pending.take(cells) & (actions != NONE)
 
 
 def _ready_at(world: World, slot: int, column: int, action: Action) -> int:
     return ready_at(
-        int(world.units.ready_at_ms[slot, column]), int(world.units.gcd_ends_ms[slot]), action.gcd
+        world.units.ready_at_ms.item(slot, column), world.units.gcd_ends_ms.item(slot), action.gcd
     )
 
 
 def _action(world: World, slot: int, column: int) -> Action | None:
-    index = int(world.units.action[slot, column])
+    index = world.units.action.item(slot, column)
     return None if index == NONE else world.catalog.actions[index]
 
 
 def _cast_queued(world: World, aim: Aim) -> None:
     units = world.units
-    if units.queued_rank.max(initial=NONE) == NONE:
+    if not len(cells := which(units.queued_rank != NONE)):
         return
-    slots = np.flatnonzero(units.queued_rank.max(axis=1) != NONE)
-    ready, overdue = _ready(world, slots) & (units.queued_rank[slots] != NONE), queue.overdue(world, slots)
-    for row in np.flatnonzero((ready | overdue).any(axis=1)).tolist():
-        slot = int(slots[row])
+    ready, overdue = cells[_ready(world, cells)], set(cells[queue.overdue(world, cells)].tolist())
+    promising = set(ready[aim.worth_a_look(ready // COLUMNS, units.action.take(ready))].tolist())
+    for slot in sorted({cell // COLUMNS for cell in promising | overdue}):
         for column in queue.in_order(world, slot):
-            if not (ready[row, column] or overdue[row, column]):
+            cell = slot * COLUMNS + column
+            if cell not in promising and cell not in overdue:
                 continue
             action = _action(world, slot, column)
-            if action is None or not (targets := aim.targets(slot, action, manual=True)):
-                if overdue[row, column]:
+            if action is None or not (targets := aim.targets(slot, action)):
+                if cell in overdue:
                     world.report(slot, queue.take(world, slot, column).command_id, Fate.EXPIRED)
             # An entry ahead of this one may have just taken the GCD.
-            elif ready[row, column] and _ready_at(world, slot, column, action) <= world.now_ms:
+            elif cell in promising and _ready_at(world, slot, column, action) <= world.now_ms:
                 _fire(world, aim, slot, column, action, targets, queue.take(world, slot, column))
             else:
                 units.queued_since_ms[slot, column] = world.now_ms
 
 
-def _autocast(world: World, aim: Aim) -> None:
-    units, table = world.units, world.actions
-    slots = np.flatnonzero(units.alive & ~units.retreating & (units.action[:, FIRST_SKILL] != NONE))
-    usable = _ready(world, slots) & units.autocast[slots] & (units.queued_rank[slots] == NONE)
-    if not usable.any():
+def _autocast(world: World, for_viewers: Aim) -> None:
+    units, now_ms, aim = world.units, world.now_ms, Aim(world, manual=False)
+    aim.tended = for_viewers.tended
+    cells = which(units.autocast & (units.action != NONE) & (units.ready_at_ms <= now_ms))
+    active = (units.alive & ~units.retreating)[cells // COLUMNS]
+    cells = cells[active & _ready(world, cells) & (units.queued_rank.take(cells) == NONE)]
+    if not len(cells):
         return
-    actions = units.action[slots]
-    worth_a_look = world.target_gap[slots, None] <= table.near[actions] * world.range_factor(slots)[:, None]
-    wounded = np.array([aim.anyone_wounded(faction) for faction in range(len(world.factions.index))])
-    for_allies = table.on_allies[actions] | table.only_heals[actions]
-    worth_a_look = np.where(
-        for_allies, wounded[units.faction[slots], None], worth_a_look & (units.target[slots, None] != NONE)
-    )
-    rows, columns = np.nonzero(usable & worth_a_look)
-    for slot, column in zip(slots[rows].tolist(), columns.tolist(), strict=True):
-        action = world.catalog.actions[units.action[slot, column]]
-        if _ready_at(world, slot, column, action) > world.now_ms:
+    actions = units.action.take(cells)
+    rows = which(aim.worth_a_look(cells // COLUMNS, actions))
+    slots, columns = np.divmod(cells[rows], COLUMNS)
+    options = slots.tolist(), columns.tolist(), actions[rows].tolist(), units.faction[slots].tolist()
+    for slot, column, index, faction in zip(*options, strict=True):
+        action = world.catalog.actions[index]
+        if action.aim == "ally" and not aim.anyone_waiting(faction):
             continue
-        targets = aim.targets(slot, action, manual=False)
-        if not targets or (action.gcd and _would_delay_queue(world, aim, slot)):
+        # An earlier column may have just taken the GCD.
+        if _ready_at(world, slot, column, action) > now_ms:
             continue
-        if warning_ms := int(table.warning_ms[action.index]):
+        targets = aim.targets(slot, action)
+        if not targets or (action.gcd and _would_delay_queue(world, for_viewers, slot)):
+            continue
+        if warning_ms := world.actions.warning_ms.item(index):
             _warn(world, slot, column, action, targets[0], warning_ms)
         else:
             _fire(world, aim, slot, column, action, targets, None)
@@ -95,8 +98,8 @@ def _would_delay_queue(world: World, aim: Aim, slot: int) -> bool:
     """True if a GCD started now would hold up a queued entry that has a target."""
     for column in queue.in_order(world, slot):
         action = _action(world, slot, column)
-        due_soon = world.units.ready_at_ms[slot, column] < world.now_ms + world.gcd_ms
-        if action and action.gcd and due_soon and aim.targets(slot, action, manual=True):
+        due_soon = world.units.ready_at_ms.item(slot, column) < world.now_ms + world.gcd_ms
+        if action and action.gcd and due_soon and aim.targets(slot, action):
             return True
     return False
 
@@ -126,14 +129,13 @@ def _land_telegraphs(world: World) -> None:
     units, waiting = world.units, []
     for telegraph in world.telegraphs:
         slot, column, danger = units.slot_of.get(telegraph.unit, NONE), telegraph.column, telegraph.danger
-        if slot == NONE or not units.alive[slot]:
+        if slot == NONE or not units.alive[slot] or not (action := _action(world, slot, column)):
             continue
-        if not _ready(world, np.array([slot]))[0, column]:
+        if units.pending[slot, column] or _ready_at(world, slot, column, action) > world.now_ms:
             waiting.append(telegraph)
             continue
-        action = world.catalog.actions[units.action[slot, column]]
-        foes = np.flatnonzero(units.alive & world.factions.hostile[units.faction[slot], units.faction])
-        if targets := within(world, foes, action, np.array(danger.at)):
+        foes = which(units.alive & world.factions.hostile[units.faction[slot], units.faction])
+        if targets := Bodies(units, foes).caught(action.spec, danger.at):
             ask(world, slot, column, action, targets)
         else:
             units.ready_at_ms[slot, column] = world.now_ms + action.spec.cooldown_ms

@@ -10,29 +10,34 @@ from overlay.sim.arrays import Floats, Ints, Mask, Slots
 from overlay.sim.world import World
 
 ATTACKER_REMEMBERED_MS = 4000
+# A plain 2 would widen each mask to eight bytes.
+_TWO, _FOUR = np.uint8(2), np.uint8(4)
 
 
 @dataclass(slots=True)
 class Choice:
-    """A row for each chooser and a column for each of its few candidates."""
+    """A column for each chooser, and a row for each of its few candidates."""
 
     world: World
-    choosers: Slots  # (n, 1)
-    kind: Ints  # (n, 1)
+    # One for each chooser.
+    choosers: Slots
+    kind: Ints
+    scan: Floats
+    # One for each candidate.
     candidates: Slots
+    pairing: Ints  # the two kinds, as one index
     gap: Floats
     reach: Floats
-    scan: Floats  # (n, 1)
     hitting_me: Mask
 
 
 def unit_value(c: Choice) -> Floats:
-    return c.world.kinds.value[c.kind, c.world.units.kind[c.candidates]]
+    return c.world.kinds.value.take(c.pairing)
 
 
 def range_band(c: Choice) -> Floats:
-    within_bits = (c.gap <= c.reach) + 2 * (c.gap <= c.scan / 2) + 4 * (c.gap <= c.scan)
-    return c.world.kinds.band[c.kind, c.world.units.kind[c.candidates], within_bits]
+    within_bits = (c.gap <= c.reach) + _TWO * (c.gap <= c.scan / 2) + _FOUR * (c.gap <= c.scan)
+    return c.world.kinds.band.take(8 * c.pairing + within_bits)
 
 
 def closeness(c: Choice) -> Floats:
@@ -42,7 +47,7 @@ def closeness(c: Choice) -> Floats:
 
 def wounded(c: Choice) -> Floats:
     units = c.world.units
-    return 1 + c.world.kinds.wounded[c.kind] * (1 - units.hp[c.candidates] / units.max_hp[c.candidates])
+    return 1 + c.world.kinds.wounded[c.kind] * (1 - units.hp / units.max_hp)[c.candidates]
 
 
 def attacker(c: Choice) -> Floats:
@@ -54,21 +59,24 @@ def threat(c: Choice) -> Floats:
     return 1 + c.world.kinds.threat[c.kind] * rival
 
 
-def base_damage(c: Choice) -> Floats:
+def base_damage(c: Choice) -> Floats | float:
     done = c.world.units.base_damage
-    share: Floats = done[c.candidates] / max(1, int(done.max()))
-    return 1 + c.world.kinds.base_damage[c.kind] * share
+    if not (most := int(done.max())):
+        return 1
+    return 1 + c.world.kinds.base_damage[c.kind] * (done / most)[c.candidates]
 
 
-def fear(c: Choice) -> Floats:
+def fear(c: Choice) -> Floats | float:
     """Below its threshold, a unit turns on whatever can hurt it."""
     units, kinds = c.world.units, c.world.kinds
     afraid = units.hp[c.choosers] < kinds.fear_below[c.kind] * units.max_hp[c.choosers]
+    if not afraid.any():
+        return 1
     dangerous = c.hitting_me | (c.gap <= c.world.reach(c.candidates, c.choosers))
     return 1 + kinds.fear[c.kind] * (afraid & dangerous)
 
 
-CONSIDERATIONS: dict[Why, Callable[[Choice], Floats]] = {
+CONSIDERATIONS: dict[Why, Callable[[Choice], Floats | float]] = {
     Why.VALUE: unit_value,
     Why.RANGE: range_band,
     Why.CLOSENESS: closeness,

@@ -1,29 +1,25 @@
 """What a unit's attack logic did in a tick. Units are named by id."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 
-@dataclass(frozen=True, slots=True)
-class TargetGained:
+class TargetGained(Struct, frozen=True, gc=False):
     unit: int
     target: int
 
 
-@dataclass(frozen=True, slots=True)
-class TargetChanged:
+class TargetChanged(Struct, frozen=True, gc=False):
     unit: int
     old: int
     target: int
 
 
-@dataclass(frozen=True, slots=True)
-class TargetLost:
+class TargetLost(Struct, frozen=True, gc=False):
     unit: int
     old: int
 
 
-@dataclass(frozen=True, slots=True)
-class TargetKilled:
+class TargetKilled(Struct, frozen=True, gc=False):
     """`ordered` tells a target that a player named from one that the unit chose."""
 
     unit: int
@@ -31,8 +27,7 @@ class TargetKilled:
     ordered: bool
 
 
-@dataclass(frozen=True, slots=True)
-class WeaponChanged:
+class WeaponChanged(Struct, frozen=True, gc=False):
     unit: int
     weapon: str
 

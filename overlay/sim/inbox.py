@@ -129,16 +129,17 @@ def _remember(world: World, victim: int, source: int, amount: int) -> None:
     if units.building[victim]:
         units.base_damage[source] += amount
     units.attacker[victim], units.attacked_ms[victim] = source, world.now_ms
-    if units.target[victim] == NONE:
+    if units.target.item(victim) == NONE:
         units.rescan[victim] = True
     # One rival and its lead stand in for a whole threat table.
-    threat, rival = amount * world.kinds.kinds[units.kind[source]].spec.threat, units.rival[victim]
+    threat = amount * world.kinds.threat_made[units.kind.item(source)]
+    rival, lead = units.rival.item(victim), units.threat.item(victim)
     if rival == source:
-        units.threat[victim] += threat
-    elif rival == NONE or not units.alive[rival] or threat > units.threat[victim]:
+        units.threat[victim] = lead + threat
+    elif rival == NONE or not units.alive[rival] or threat > lead:
         units.rival[victim], units.threat[victim] = source, threat
     else:
-        units.threat[victim] -= threat
+        units.threat[victim] = lead - threat
 
 
 def _afflict(world: World, slot: int, event: Afflicted) -> None:

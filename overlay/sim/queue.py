@@ -3,7 +3,7 @@
 import numpy as np
 
 from app.protocol import Fate
-from overlay.sim.arrays import NONE, Mask, Slots
+from overlay.sim.arrays import NONE, Ints, Mask
 from overlay.sim.units import FIRST_ITEM
 from overlay.sim.world import Entry, World
 
@@ -13,8 +13,11 @@ EXPIRES_MS = 10_000
 
 def in_order(world: World, slot: int) -> list[int]:
     """The queued columns: the highest rank first, then items, then the oldest."""
-    ranks, turns = world.units.queued_rank[slot].tolist(), world.units.queued_turn[slot].tolist()
-    queued = (column for column, rank in enumerate(ranks) if rank != NONE)
+    ranks = world.units.queued_rank[slot].tolist()
+    queued = [column for column, rank in enumerate(ranks) if rank != NONE]
+    if len(queued) < 2:
+        return queued
+    turns = world.units.queued_turn[slot].tolist()
     return sorted(queued, key=lambda column: (-ranks[column], column < FIRST_ITEM, turns[column]))
 
 
@@ -44,8 +47,8 @@ def take(world: World, slot: int, column: int) -> Entry:
     return entry
 
 
-def overdue(world: World, slots: Slots) -> Mask:
+def overdue(world: World, cells: Ints) -> Mask:
     """The wait for a target starts when an entry's own cooldown ends, however long that takes."""
     units = world.units
-    waited_ms = world.now_ms - np.maximum(units.queued_since_ms[slots], units.ready_at_ms[slots])
-    return (waited_ms >= EXPIRES_MS) & (units.queued_rank[slots] != NONE)
+    since_ms = np.maximum(units.queued_since_ms.take(cells), units.ready_at_ms.take(cells))
+    return since_ms <= world.now_ms - EXPIRES_MS

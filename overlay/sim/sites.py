@@ -27,7 +27,7 @@ def _stand_at(world: World, slot: int, site: int) -> Floats | None:
     here, middle, half = units.position[slot], units.position[site], units.extent[site]
     off = np.sort(np.abs(CENTRES - middle) - half, axis=1)
     spots = CENTRES[(off[:, 0] < 0) & (off[:, 1] > 0) & (off[:, 1] < TILE)]
-    for terrain, _ in world.by_terrain(np.array([slot])):
+    if terrain := world.terrain_of(slot):
         spots = spots[terrain.region[tile_of(spots)] == terrain.region[tile_of(here)]]
     return spots[lengths(spots - here).argmin()] if len(spots) else None
 

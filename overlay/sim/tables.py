@@ -54,6 +54,12 @@ class KindTable:
             ]
         )
 
+        # By kind, then by whether it is dug in; for the reach, then by whether the target flies.
+        self.speed_by_stance: Floats = np.stack([self.speed, self.speed * self.siege_speed], axis=1)
+        self.reach_by_stance: Floats = np.stack([self.reach, self.reach * self.siege_range[:, None]], axis=1)
+        self.range_factor: Floats = np.stack([np.ones(len(specs)), self.siege_range], axis=1)
+        self.threat_made: list[float] = [spec.threat for spec in specs]
+
         self.closeness, self.wounded, self.attacker = (
             weight("closeness"),
             weight("wounded"),
@@ -88,12 +94,21 @@ class ActionTable:
         self.windup_ms: Ints = np.array([s.windup_ms if isinstance(s, Weapon) else 0 for s in specs])
         self.flight_ms: Ints = np.array([s.flight_ms if isinstance(s, Weapon) else 0 for s in specs])
         self.warning_ms: Ints = np.array([s.warning_ms if isinstance(s, Skill) else 0 for s in specs])
-        self.on_allies: Mask = np.array([action.aim == "ally" for action in actions])
         self.only_heals: Mask = np.array([all(e.kind == "heal" for e in s.effects) for s in specs])
-        # How near its target a unit must be for the action to be worth a closer look.
-        self.near: Floats = np.array(
-            [{"enemy": a.spec.range, "around": a.spec.radius}.get(a.aim, np.inf) for a in actions], float
+        aims = np.array([action.aim for action in actions])
+        self.around: Mask = aims == "around"
+        self.tends: Mask = (aims == "ally") | self.only_heals
+        self.heals_self: Mask = (aims == "self") & self.only_heals
+        self.boosts: Mask = np.isin(aims, ("self", "allies")) & ~self.only_heals
+        ranges = np.array([spec.range for spec in specs], float)
+        self.enemy_range: Floats = np.where(aims == "enemy", ranges, np.inf)
+        self.ally_range: Floats = np.where(aims == "ally", ranges, np.inf)
+        # By action, then by whether the unit's target flies.
+        self.can_aim_at: Mask = np.array(
+            [[a.aim != "enemy" or layer in a.spec.hits for layer in ("ground", "air")] for a in actions]
         )
+        # How near its target a unit must be for the action to be worth a closer look.
+        self.near: Floats = np.where(self.around, [spec.radius for spec in specs], self.enemy_range)
 
 
 class FactionTable:

@@ -1,6 +1,6 @@
 """Who each unit fights. An order comes first, then a policy, a taunt, its own scan, and its squad's goal."""
 
-from collections.abc import Callable
+from functools import lru_cache
 from typing import get_args
 
 import numpy as np
@@ -8,7 +8,7 @@ import numpy as np
 from app.protocol import Why
 from app.rules.commands import Policy
 from app.rules.outcomes import Condition
-from overlay.sim.arrays import NONE, Slots
+from overlay.sim.arrays import NONE, Ints, Mask, Slots, which
 from overlay.sim.events import TargetChanged, TargetGained, TargetKilled, TargetLost, WeaponChanged
 from overlay.sim.scanning import WHYS, may_engage, nearest_foes, scan
 from overlay.sim.world import World
@@ -16,63 +16,60 @@ from overlay.sim.world import World
 POLICIES: tuple[Policy, ...] = get_args(Policy)
 SCAN_EVERY_TICKS = 5
 _SCAN_GROUP = 32
+_NO_TARGET, _ORDER, _POLICY, _TAUNT, _SQUAD = map(
+    WHYS.index, (Why.NO_TARGET, Why.ORDER, Why.POLICY, Why.TAUNT, Why.SQUAD)
+)
 
 
 def choose_targets(world: World) -> None:
     units = world.units
-    # A crowd's scans spread over the ticks. They go in groups, as one unit's costs as much as thirty's.
-    group = np.arange(len(units.id)) // _SCAN_GROUP
-    due = units.rescan | (group % SCAN_EVERY_TICKS == world.tick % SCAN_EVERY_TICKS)
-    slots = np.flatnonzero(
-        due & units.alive & world.kinds.armed[units.kind] & ~units.retreating & ~units.unfinished
-    )
+    due = units.rescan | _turn_to_scan(len(units.id), world.tick % SCAN_EVERY_TICKS)
+    slots = which(due & units.alive & world.kinds.armed[units.kind] & ~(units.retreating | units.unfinished))
     units.rescan[:] = False
     if not len(slots):
         return
-    chosen, why = units.ordered_target[slots], np.full(len(slots), WHYS.index(Why.ORDER))
-
-    def fall_back_on(reason: Why, choose: Callable[[World, Slots], Slots]) -> None:
-        undecided = chosen == NONE
-        chosen[undecided], why[undecided] = choose(world, slots[undecided]), WHYS.index(reason)
-
-    fall_back_on(Why.POLICY, _by_policy)
-    fall_back_on(Why.TAUNT, _by_taunt)
-    storms = world.kinds.buildings_only[units.kind[slots]] | (world.phase.enraged & (units.squad[slots] != 0))
-    if (scanning := (chosen == NONE) & ~storms).any():
-        chosen[scanning], why[scanning] = scan(world, slots[scanning])
-    fall_back_on(Why.SQUAD, _by_squad)
-    units.why[slots] = np.where(chosen == NONE, WHYS.index(Why.NO_TARGET), why)
+    chosen, why = units.ordered_target[slots], np.full(len(slots), _ORDER)
+    taunter = np.where(world.suffer(slots, Condition.TAUNT), units.taunter[slots], NONE)
+    if len(rows := which((chosen == NONE) & ((units.policy[slots] != NONE) | (taunter != NONE)))):
+        chosen[rows], why[rows] = _by_policy_or_taunt(world, slots[rows], taunter[rows])
+    storms = world.kinds.buildings_only[units.kind[slots]]
+    if world.phase.enraged:
+        storms |= units.squad[slots] != 0
+    if len(rows := which((chosen == NONE) & ~storms)):
+        chosen[rows], why[rows] = scan(world, slots[rows])
+    if len(rows := which(chosen == NONE)):
+        chosen[rows] = by_squad = _by_squad(world, slots[rows])
+        why[rows] = np.where(by_squad == NONE, _NO_TARGET, _SQUAD)
+    units.why[slots] = why
     set_targets(world, slots, chosen)
     _set_own_siege(world, slots)
 
 
 def set_targets(world: World, slots: Slots, chosen: Slots) -> None:
-    units = world.units
-    changed = chosen != units.target[slots]
-    if not changed.any():
+    units, events = world.units, world.events
+    before = units.target[slots]
+    if not len(changed := which(chosen != before)):
         return
-    slots, chosen = slots[changed], chosen[changed]
-    old_ids = np.where(units.target[slots] == NONE, 0, units.id[units.target[slots]])
-    new_ids = np.where(chosen == NONE, 0, units.id[chosen])
+    slots, before, chosen = slots[changed], before[changed], chosen[changed]
+    old_ids, new_ids = units.id[before] * (before != NONE), units.id[chosen] * (chosen != NONE)
     for unit, old, new in zip(units.id[slots].tolist(), old_ids.tolist(), new_ids.tolist(), strict=True):
         if old and new:
-            world.events.append(TargetChanged(unit, old, new))
+            events.append(TargetChanged(unit, old, new))
         else:
-            world.events.append(TargetGained(unit, new) if new else TargetLost(unit, old))
+            events.append(TargetGained(unit, new) if new else TargetLost(unit, old))
     units.target[slots] = chosen
 
-    slots, chosen = slots[chosen != NONE], chosen[chosen != NONE]
-    weapons = world.kinds.weapon[units.kind[slots], units.flying[chosen].astype(np.int64)]
-    switched = (weapons != units.weapon[slots]) & (weapons != NONE)
-    for unit, weapon in zip(units.id[slots[switched]].tolist(), weapons[switched].tolist(), strict=True):
-        world.events.append(WeaponChanged(unit, world.catalog.actions[weapon].id))
-    units.weapon[slots[switched]] = weapons[switched]
+    weapons = world.kinds.weapon.take(2 * units.kind[slots] + units.flying[chosen])
+    switched = which((chosen != NONE) & (weapons != units.weapon[slots]) & (weapons != NONE))
+    for slot, weapon in zip(slots[switched].tolist(), weapons[switched].tolist(), strict=True):
+        events.append(WeaponChanged(units.id.item(slot), world.catalog.actions[weapon].id))
+        units.weapon[slot] = weapon
 
 
 def release_target(world: World, gone: int, *, killed: bool) -> None:
     """Everyone who was after this unit looks again at once."""
     units, gone_id = world.units, int(world.units.id[gone])
-    hunters = np.flatnonzero(units.target == gone)
+    hunters = which(units.target == gone)
     for unit, ordered in zip(
         units.id[hunters].tolist(), (units.ordered_target[hunters] == gone).tolist(), strict=True
     ):
@@ -80,27 +77,35 @@ def release_target(world: World, gone: int, *, killed: bool) -> None:
     units.target[hunters], units.rescan[hunters] = NONE, True
 
 
+@lru_cache(maxsize=SCAN_EVERY_TICKS)
+def _turn_to_scan(rows: int, turn: int) -> Mask:
+    """A crowd's scans spread over the ticks. They go in groups, as one unit's costs as much as thirty's."""
+    return np.arange(rows) // _SCAN_GROUP % SCAN_EVERY_TICKS == turn
+
+
+def _by_policy_or_taunt(world: World, slots: Slots, taunter: Slots) -> tuple[Slots, Ints]:
+    wanted = np.array([_by_policy(world, slots), taunter])
+    by_policy, by_taunt = may_engage(
+        world, slots, wanted, world.gaps(slots, wanted), world.reach(slots, wanted)
+    )
+    chosen = np.where(by_policy, wanted[0], np.where(by_taunt, taunter, NONE))
+    return chosen, np.where(by_policy, _POLICY, _TAUNT)
+
+
 def _by_policy(world: World, slots: Slots) -> Slots:
-    units, chosen = world.units, np.full(len(slots), NONE)
-    policies = units.policy[slots]
-    foes = world.side(world.factions.town, hostile=True)
-    if not len(foes) or (policies == NONE).all():
-        return chosen
-    chosen[policies == POLICIES.index("most-hp")] = foes[units.hp[foes].argmax()]
-    chosen[policies == POLICIES.index("least-hp")] = foes[units.hp[foes].argmin()]
-    if units.base_damage[foes].any():
-        chosen[policies == POLICIES.index("most-dmg")] = foes[units.base_damage[foes].argmax()]
-    nearest = policies == POLICIES.index("nearest")
-    chosen[nearest] = nearest_foes(world, slots[nearest], 1, units.alive & ~units.building)[:, 0]
-    return _engageable(world, slots, chosen)
-
-
-def _by_taunt(world: World, slots: Slots) -> Slots:
     units = world.units
-    taunted = world.suffer(slots, Condition.TAUNT)
-    if not taunted.any():
+    policies, foes = units.policy[slots], world.side(world.factions.town, hostile=True).slots
+    if not len(foes):
         return np.full(len(slots), NONE)
-    return _engageable(world, slots, np.where(taunted, units.taunter[slots], NONE))
+    hp, damage = units.hp[foes], units.base_damage[foes]
+    picks = {"most-hp": foes[hp.argmax()], "least-hp": foes[hp.argmin()]}
+    if damage[worst := damage.argmax()]:
+        picks["most-dmg"] = foes[worst]
+    # The last is for those with no policy.
+    chosen = np.array([*(picks.get(policy, NONE) for policy in POLICIES), NONE])[policies]
+    if len(rows := which(policies == POLICIES.index("nearest"))):
+        chosen[rows] = nearest_foes(world, slots[rows], 1, units.alive & ~units.building)[0]
+    return chosen
 
 
 def _by_squad(world: World, slots: Slots) -> Slots:
@@ -109,13 +114,8 @@ def _by_squad(world: World, slots: Slots) -> Slots:
     objective, obstacle = units.objective[slots], units.obstacle[slots]
     if (obstacle == NONE).all():
         return objective
-    longest = world.kinds.reach[units.kind[slots], 0] * world.kinds.siege_range[units.kind[slots]]
+    longest = world.kinds.reach_by_stance[:, 1, 0][units.kind[slots]]
     return np.where((obstacle == NONE) | (world.gaps(slots, objective) <= longest), objective, obstacle)
-
-
-def _engageable(world: World, slots: Slots, targets: Slots) -> Slots:
-    gap, reach = world.gaps(slots, targets), world.reach(slots, targets)
-    return np.where(may_engage(world, slots, targets, gap, reach), targets, NONE)
 
 
 def _set_own_siege(world: World, slots: Slots) -> None:

@@ -1,20 +1,22 @@
 """Where one side can walk: blocked tiles, straight lines, and a flow field for each goal."""
 
+from collections.abc import Callable, Iterator
+
 import numpy as np
 from scipy import ndimage
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
 from app.rules.field import HEIGHT, TILE, TILES_ACROSS, TILES_DOWN, WIDTH
-from overlay.sim.arrays import Floats, Ints, Mask
+from overlay.sim.arrays import Floats, Ints, Mask, as_points, assign, pick, which
 
 TILES = TILES_ACROSS * TILES_DOWN
 _GRID = np.arange(TILES).reshape(TILES_ACROSS, TILES_DOWN)
 CENTRES: Floats = (np.stack(np.divmod(np.arange(TILES), TILES_DOWN), axis=1) + 0.5) * TILE
 _EDGE = 0.3
-_LOWEST, _HIGHEST = np.array([_EDGE, _EDGE]), np.array([WIDTH - _EDGE, HEIGHT - _EDGE])
 # Without it a line could slip along the seam between two walls.
 _SEAM = 0.01
+AIR = 2  # the layer of `Ground` after its two terrains
 
 # Each tile with the one to its right, and with the one below.
 SIDE_BY_SIDE: Ints = np.concatenate(
@@ -28,7 +30,8 @@ _SQUARES = np.stack([_GRID[:-1, :-1], _GRID[1:, 1:], _GRID[1:, :-1], _GRID[:-1, 
 
 
 def on_field(points: Floats) -> Floats:
-    return np.minimum(np.maximum(points, _LOWEST), _HIGHEST)
+    points = np.maximum(points, _EDGE)
+    return as_points(np.minimum(points[..., 0], WIDTH - _EDGE), np.minimum(points[..., 1], HEIGHT - _EDGE))
 
 
 def tile_of(points: Floats) -> Ints:
@@ -47,8 +50,9 @@ class Terrain:
 
     def __init__(self, lows: Floats, highs: Floats) -> None:
         """The corners of each footprint that blocks the way."""
-        self._lows, self._highs = lows - _SEAM, highs + _SEAM
-        self._rightmost = float(self._highs[:, 0].max(initial=-1))
+        # By axis, then a row for each footprint.
+        self._lows, self._highs = (lows - _SEAM).T[..., None].copy(), (highs + _SEAM).T[..., None].copy()
+        self.rightmost = float(self._highs[0].max(initial=-1))
         self.blocked: Mask = np.zeros(TILES, bool)
         for low, high in zip(lows, highs, strict=True):
             self.blocked[tiles_under(low, high)] = True
@@ -66,55 +70,38 @@ class Terrain:
     def within_reach(self, starts: Floats, goals: Floats) -> Floats:
         """Each goal or, where it cannot be walked to, the nearest tile that can."""
         regions, tiles = self.region[tile_of(starts)], tile_of(goals)
-        cut_off = regions != self.region[tiles]
-        if cut_off.any():
-            goals = goals.copy()
-            for region in np.unique(regions[cut_off]).tolist():
-                rows = cut_off & (regions == region)
-                goals[rows] = CENTRES[self._nearest_in(region)[tiles[rows]]]
+        if len(cut_off := which(regions != self.region[tiles])):
+            goals, regions = goals.copy(), regions[cut_off]
+            for region in set(regions.tolist()):
+                rows = cut_off[regions == region]
+                assign(goals, rows, pick(CENTRES, self._nearest_in(region)[tiles[rows]]))
         return goals
 
     def waypoints(self, starts: Floats, goals: Floats) -> Floats:
         """Straight at the goal when the line is clear, else the next tile down its flow field."""
-        rows = np.flatnonzero(np.minimum(starts[:, 0], goals[:, 0]) <= self._rightmost)
-        if not len(rows):
-            return goals
-        goals = goals.copy()
-        goals[rows] = self.within_reach(starts[rows], goals[rows])
-        rows = rows[~self.is_clear(starts[rows], goals[rows])]
-        if len(rows):
-            goal_tiles = tile_of(goals[rows])
+        goals = self.within_reach(starts, goals)
+        if len(rows := which(self._is_barred(starts, goals))):
+            goals, goal_tiles = goals.copy(), tile_of(pick(goals, rows))
             self._build_flows(goal_tiles)
-            following = self._next_tile[goal_tiles, tile_of(starts[rows])]
-            goals[rows[following >= 0]] = CENTRES[following[following >= 0]]
+            following = self._next_tile.take(goal_tiles * TILES + tile_of(pick(starts, rows))).astype(
+                np.int64
+            )
+            assign(goals, rows[following >= 0], pick(CENTRES, following[following >= 0]))
         return goals
 
-    def is_clear(self, starts: Floats, ends: Floats) -> Mask:
-        enters, leaves = np.zeros((1, 1)), np.ones((1, 1))
-        for axis in (0, 1):
-            start, along = starts[:, axis, None], ends[:, axis, None] - starts[:, axis, None]
-            per_unit = 1 / np.where(along == 0, 1e-12, along)
-            near, far = (self._lows[:, axis] - start) * per_unit, (self._highs[:, axis] - start) * per_unit
-            enters, leaves = (
-                np.maximum(enters, np.minimum(near, far)),
-                np.minimum(leaves, np.maximum(near, far)),
-            )
-        return np.asarray(~(enters <= leaves).any(axis=1))
-
     def slide(self, starts: Floats, ends: Floats) -> Floats:
-        """A step into a wall keeps whichever half of it is free."""
-        rows = np.flatnonzero(self.blocked[tile_of(ends)] | self._cuts_corner(starts, ends))
-        if not len(rows):
-            return ends
-        start, end, ends = starts[rows], ends[rows], ends.copy()
-        across, down = np.stack([end[:, 0], start[:, 1]], axis=1), np.stack([start[:, 0], end[:, 1]], axis=1)
-        otherwise = np.where(self.blocked[tile_of(down), None], start, down)
-        ends[rows] = np.where(self.blocked[tile_of(across), None], otherwise, across)
-        return ends
+        """Steps that end in a wall, or cut its corner, keep whichever half of each is free."""
+        across, down = as_points(ends[:, 0], starts[:, 1]), as_points(starts[:, 0], ends[:, 1])
+        otherwise = np.where(self.blocked[tile_of(down)][:, None], starts, down)
+        return np.where(self.blocked[tile_of(across)][:, None], otherwise, across)
 
-    def _cuts_corner(self, starts: Floats, ends: Floats) -> Mask:
-        cut: Mask = self.region[tile_of(starts)] != self.region[tile_of(ends)]
-        return cut
+    def _is_barred(self, starts: Floats, ends: Floats) -> Mask:
+        start, along = starts.T.copy()[:, None], (ends - starts).T.copy()[:, None]
+        per_unit = 1 / np.where(along == 0, 1e-12, along)
+        near, far = (self._lows - start) * per_unit, (self._highs - start) * per_unit
+        enters, leaves = np.minimum(near, far), np.maximum(near, far)
+        crosses = np.maximum(np.maximum(*enters), 0) <= np.minimum(np.minimum(*leaves), 1)
+        return np.asarray(crosses.any(axis=0))
 
     def _steps(self) -> csr_array:
         straight = SIDE_BY_SIDE[:, ~self.blocked[SIDE_BY_SIDE].any(axis=0)]
@@ -141,3 +128,43 @@ class Terrain:
             )
             self._nearest[region] = _GRID[across, down].ravel()
         return self._nearest[region]
+
+
+_Rule = Callable[[Terrain, Floats, Floats], Floats]
+
+
+class Ground:
+    """The field in three layers: for those whom a gate stops, those whom it lets through, and flyers."""
+
+    def __init__(self, lows: Floats, highs: Floats, gates: Mask) -> None:
+        self.terrains = Terrain(lows, highs), Terrain(lows[~gates], highs[~gates])
+        self._regions = np.concatenate([*(terrain.region for terrain in self.terrains), np.ones(TILES, int)])
+        self._rightmost = np.array([*(terrain.rightmost for terrain in self.terrains), -np.inf])
+
+    def region(self, layers: Ints, points: Floats) -> Ints:
+        """Two points of one region are joined by some way. Zero is blocked."""
+        return self._regions[layers * TILES + tile_of(points)]
+
+    def split(self, layers: Ints) -> Iterator[tuple[Terrain, Ints]]:
+        for layer, terrain in enumerate(self.terrains if len(layers) else ()):
+            if len(rows := which(layers == layer)):
+                yield terrain, rows
+
+    def steer(self, layers: Ints, starts: Floats, goals: Floats) -> None:
+        """Turn each goal that lies past a building into the next waypoint to it."""
+        in_town = np.minimum(starts[:, 0], goals[:, 0]) <= self._rightmost[layers]
+        self._revise(Terrain.waypoints, which(in_town), layers, starts, goals)
+
+    def keep_within_reach(self, layers: Ints, starts: Floats, goals: Floats) -> None:
+        cut_off = self.region(layers, starts) != self.region(layers, goals)
+        self._revise(Terrain.within_reach, which(cut_off), layers, starts, goals)
+
+    def keep_out_of_walls(self, layers: Ints, starts: Floats, ends: Floats) -> None:
+        region = self.region(layers, ends)
+        stopped = (region == 0) | (region != self.region(layers, starts))
+        self._revise(Terrain.slide, which(stopped), layers, starts, ends)
+
+    def _revise(self, rule: _Rule, rows: Ints, layers: Ints, starts: Floats, ends: Floats) -> None:
+        for terrain, own in self.split(layers[rows]):
+            chosen = rows[own]
+            assign(ends, chosen, rule(terrain, pick(starts, chosen), pick(ends, chosen)))

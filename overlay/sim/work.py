@@ -1,11 +1,9 @@
 """Gathering, building and repairing: when a worker at its site asks for a stroke, and what it does next."""
 
-import numpy as np
-
 from app.rules.outcomes import Job, Reason, Work, Worked
 from overlay.frame import Moment
 from overlay.sim import orders
-from overlay.sim.arrays import NONE
+from overlay.sim.arrays import NONE, which
 from overlay.sim.sites import take_site
 from overlay.sim.units import Task
 from overlay.sim.world import World
@@ -15,7 +13,7 @@ REACH = 1.5
 
 def work(world: World) -> None:
     units, now_ms = world.units, world.now_ms
-    slots = np.flatnonzero((units.task >= Task.GATHER) & units.alive)
+    slots = which((units.task >= Task.GATHER) & units.alive)
     if not len(slots):
         return
     world.at_ease = False
@@ -62,7 +60,7 @@ def answered(world: World, worked: Worked) -> None:
 
 
 def take_up_arms(world: World) -> None:
-    for slot in np.flatnonzero(world.units.task >= Task.GATHER).tolist():
+    for slot in which(world.units.task >= Task.GATHER).tolist():
         orders.shelve(world, slot)
         # A tactic whose order was just put down fires again if it still holds.
         world.units.tactic_holds[slot] = False

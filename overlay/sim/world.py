@@ -15,10 +15,11 @@ from app.rules.house_rules import HouseRule, Sender, Verb
 from app.rules.outcomes import Condition, Request, Work
 from app.rules.readiness import TICK_MS
 from overlay.frame import Cue, Danger
-from overlay.sim.arrays import NONE, Floats, Mask, Slots, lengths
+from overlay.sim.arrays import NONE, Floats, Ints, Mask, Slots, lengths, pick, which
+from overlay.sim.bodies import Bodies
 from overlay.sim.events import AttackEvent
 from overlay.sim.tables import ActionTable, FactionTable, KindTable
-from overlay.sim.terrain import Terrain
+from overlay.sim.terrain import AIR, Ground, Terrain
 from overlay.sim.units import Units
 
 
@@ -119,8 +120,8 @@ class World:
         # To each unit's target, measured once a tick.
         self.target_gap: Floats = np.empty(0)
         self.target_reach: Floats = np.empty(0)
-        self._terrains: tuple[Terrain, Terrain] | None = None
-        self._sides: dict[tuple[int, bool], Slots] = {}
+        self._ground: Ground | None = None
+        self._sides: dict[bytes, Bodies] = {}
 
     @property
     def now_ms(self) -> int:
@@ -132,8 +133,8 @@ class World:
         return min(2.8, 30 / math.sqrt(len(self.units.slot_of) + 70))
 
     def point(self, slot: int) -> Point:
-        x, y = self.units.position[slot].tolist()
-        return x, y
+        position = self.units.position
+        return position.item(slot, 0), position.item(slot, 1)
 
     def report(self, slot: int, command_id: int, fate: Fate) -> None:
         if command_id > 0:
@@ -142,18 +143,19 @@ class World:
     def gaps(self, these: Slots, those: Slots) -> Floats:
         """The distance from body to body. The two broadcast against each other."""
         units = self.units
-        apart = (
-            np.abs(units.position[these] - units.position[those]) - units.extent[these] - units.extent[those]
-        )
+        apart = np.abs(pick(units.position, these) - pick(units.position, those))
+        apart -= pick(units.extent, these)
+        apart -= pick(units.extent, those)
         return lengths(np.maximum(apart, 0)) - units.size[these] - units.size[those]
 
     def nearest_points(self, these: Slots, those: Slots) -> Floats:
         """The point of each of those that is nearest to each of these: for a walker, its middle."""
-        middle, half = self.units.position[those], self.units.extent[those]
-        return np.minimum(np.maximum(self.units.position[these], middle - half), middle + half)
+        units = self.units
+        middle, half = pick(units.position, those), pick(units.extent, those)
+        return np.minimum(np.maximum(pick(units.position, these), middle - half), middle + half)
 
     def measure_targets(self) -> None:
-        slots = np.flatnonzero(self.units.target != NONE)
+        slots = which(self.units.target != NONE)
         targets = self.units.target[slots]
         self.target_gap, self.target_reach = np.full(len(self.units.id), np.inf), np.zeros(len(self.units.id))
         if len(slots):
@@ -161,29 +163,28 @@ class World:
             self.target_reach[slots] = self.reach(slots, targets)
 
     def range_factor(self, slots: Slots) -> Floats:
-        return np.where(self.units.siege[slots], self.kinds.siege_range[self.units.kind[slots]], 1.0)
+        return self.kinds.range_factor.take(2 * self.units.kind[slots] + self.units.siege[slots])
 
     def reach(self, these: Slots, those: Slots) -> Floats:
         """The range of the weapon that each of these would use on those; negative if it has none."""
-        flying = self.units.flying[those].astype(np.int64)
-        reach: Floats = self.kinds.reach[self.units.kind[these], flying] * self.range_factor(these)
-        return reach
+        units = self.units
+        stance = 2 * units.kind[these] + units.siege[these]
+        return self.kinds.reach_by_stance.take(2 * stance + units.flying[those])
 
-    def side(self, faction: int, *, hostile: bool) -> Slots:
-        """The living foes, or friends, of a faction. Buildings are left out."""
-        if (faction, hostile) not in self._sides:
-            related = (self.factions.hostile if hostile else self.factions.friendly)[faction]
+    def side(self, faction: int, *, hostile: bool) -> Bodies:
+        """The living foes, or friends, of a faction, as they stand before this tick's moves. No buildings."""
+        related: Mask = (self.factions.hostile if hostile else self.factions.friendly)[faction]
+        # One side's foes are often just the other's friends.
+        if (key := related.tobytes()) not in self._sides:
             units = self.units
-            self._sides[faction, hostile] = np.flatnonzero(
-                units.alive & ~units.building & related[units.faction]
-            )
-        return self._sides[faction, hostile]
+            self._sides[key] = Bodies(units, which(units.alive & ~units.building & related[units.faction]))
+        return self._sides[key]
 
     def suffer(self, slots: Slots, condition: Condition) -> Mask:
         """Enraged monsters shake off taunts and slows, or a big crowd could hold them for ever."""
         units = self.units
-        shaken_off = self.phase.enraged & (units.squad[slots] != 0)
-        return (units.condition_until_ms[slots, condition] > self.now_ms) & ~shaken_off
+        suffering = units.condition_until_ms[:, condition.value][slots] > self.now_ms
+        return suffering & (units.squad[slots] == 0) if self.phase.enraged else suffering
 
     def has_enemies(self) -> bool:
         present = np.bincount(self.units.faction[self.units.alive], minlength=len(self.factions.index)) > 0
@@ -194,27 +195,37 @@ class World:
         return int(units.id[units.building & (units.kind == self.catalog.kinds[KEEP].index)].max(initial=0))
 
     def standing(self) -> Slots:
-        return np.flatnonzero(self.units.building & self.units.alive)
+        return which(self.units.building & self.units.alive)
 
     def begin_tick(self, tick: int) -> None:
         self.tick = tick
         self._sides.clear()
 
     def forget_terrain(self) -> None:
-        self._terrains, self.town_changed = None, True
+        self._ground, self.town_changed = None, True
+
+    @property
+    def ground(self) -> Ground:
+        if self._ground is None:
+            units, standing = self.units, self.standing()
+            middle, half = units.position[standing], units.extent[standing]
+            self._ground = Ground(middle - half, middle + half, self.kinds.gate[units.kind[standing]])
+        return self._ground
 
     def terrain(self, *, passes_gates: bool) -> Terrain:
-        if self._terrains is None:
-            standing = self.standing()
-            gate = self.kinds.gate[self.units.kind[standing]]
-            middle, half = self.units.position[standing], self.units.extent[standing]
-            low, high = middle - half, middle + half
-            self._terrains = Terrain(low, high), Terrain(low[~gate], high[~gate])
-        return self._terrains[passes_gates]
+        return self.ground.terrains[passes_gates]
 
-    def by_terrain(self, slots: Slots) -> Iterator[tuple[Terrain, Mask]]:
+    def terrain_of(self, slot: int) -> Terrain | None:
+        """None for a flyer."""
+        if self.units.flying[slot]:
+            return None
+        return self.terrain(passes_gates=self.factions.passes_gates.item(self.units.faction[slot]))
+
+    def layers(self, slots: Slots) -> Ints:
+        """Which of the ground's layers each unit moves on."""
+        passes_gates = self.factions.passes_gates[self.units.faction[slots]]
+        return np.where(self.units.flying[slots], AIR, passes_gates)
+
+    def by_terrain(self, slots: Slots) -> Iterator[tuple[Terrain, Ints]]:
         """Split the walkers among `slots` by the ground that they can use."""
-        walks, passes = ~self.units.flying[slots], self.factions.passes_gates[self.units.faction[slots]]
-        for passes_gates in (True, False):
-            if (rows := walks & (passes == passes_gates)).any():
-                yield self.terrain(passes_gates=passes_gates), rows
+        return self.ground.split(self.layers(slots))

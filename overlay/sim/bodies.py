@@ -1,0 +1,61 @@
+"""Some units as they stand in one tick, gathered once for the many questions asked about them."""
+
+import numpy as np
+from scipy.spatial import cKDTree
+from scipy.spatial.distance import cdist
+
+from app.rules.content import Ability
+from app.rules.field import Point
+from overlay.sim.arrays import NONE, Floats, Mask, Slots, pick, which
+from overlay.sim.units import Units
+
+# Up to here, measuring every pair is quicker than building a tree.
+_FEW_PAIRS = 20_000
+_ROUNDING = 1e-6
+
+
+def tree_of(points: Floats) -> cKDTree:
+    """Quick to build, since it serves one tick."""
+    return cKDTree(points, balanced_tree=False, compact_nodes=False)
+
+
+def near_any(points: Floats, others: Floats, radius: Floats | float) -> Mask:
+    """Whether each point has one of the others within its radius. On the very edge, it says yes."""
+    if len(points) * len(others) <= _FEW_PAIRS:
+        nearest = cdist(others, points).min(axis=0, initial=np.inf)
+    else:
+        nearest, _ = tree_of(others).query(points)
+    return nearest <= radius + _ROUNDING
+
+
+class Bodies:
+    def __init__(self, units: Units, slots: Slots) -> None:
+        self.slots, self.points = slots, pick(units.position, slots)
+        self.size, self._flying = units.size[slots], units.flying[slots]
+        self._x, self._y = self.points.T.copy()
+        self._extent = pick(units.extent, slots) if units.building[slots].any() else None
+
+    def __len__(self) -> int:
+        return len(self.slots)
+
+    def distances(self, point: Point) -> Floats:
+        """To a walker's middle, or a building's edge."""
+        across, down = self._x - point[0], self._y - point[1]
+        if self._extent is not None:
+            across = np.maximum(np.abs(across) - self._extent[:, 0], 0)
+            down = np.maximum(np.abs(down) - self._extent[:, 1], 0)
+        return np.sqrt(across * across + down * down)
+
+    def caught(self, area: Ability, centre: Point, first: int = NONE) -> list[int]:
+        """Those that an area catches, the nearest first, and `first` before them."""
+        distance = self.distances(centre)
+        inside = distance - self.size <= area.radius
+        if len(area.hits) == 1:
+            inside &= self._flying if area.hits[0] == "air" else ~self._flying
+        rows = which(inside)
+        nearest: list[int] = self.slots[
+            rows[distance[rows].argsort(kind="stable")[: area.max_targets]]
+        ].tolist()
+        if first != NONE:
+            nearest = [first, *(slot for slot in nearest if slot != first)]
+        return nearest[: area.max_targets]
