@@ -1,13 +1,26 @@
 """Everyone who watches one channel. Nothing here waits for a client."""
 
 import asyncio
+import struct
 from collections import deque
+from collections.abc import Callable
 
 from app.rules.viewer import Outcome
 from extension_api import models
 from extension_api.game import Channel
 
 _MOST_OUTCOMES_UNSENT = 64
+_LOOK_SECONDS = 0.25
+
+
+def _framed(view: bytes) -> bytes:
+    """As a binary WebSocket message. aiohttp would frame it again for each socket, in a task of its own."""
+    size = len(view)
+    if size < 126:
+        return struct.pack("!BB", 0x82, size) + view
+    return (
+        struct.pack("!BBH", 0x82, 126, size) if size < 2**16 else struct.pack("!BBQ", 0x82, 127, size)
+    ) + view
 
 
 class Seat:
@@ -19,6 +32,9 @@ class Seat:
         self.field = b""
         self.outcomes: deque[models.Outcome] = deque(maxlen=_MOST_OUTCOMES_UNSENT)
         self.stirred = asyncio.Event()
+        # Writes a whole message if the client has taken all before it, and says whether it did.
+        self.write_now: Callable[[bytes], bool] = lambda _: False
+        self.has_news: Callable[[], bool] = lambda: False
 
 
 class Audience:
@@ -27,6 +43,7 @@ class Audience:
         self._seats: set[Seat] = set()
         self._by_viewer: dict[str, set[Seat]] = {}
         self._cast = b""
+        self._next_look: asyncio.TimerHandle | None = None
 
     def seats_of(self, user_id: str) -> int:
         return len(self._by_viewer.get(user_id, ()))
@@ -41,6 +58,8 @@ class Audience:
             self._seats.add(seat)
             seat.cast = self._cast
             self._channel.listen(self)
+            if self._next_look is None:
+                self._look()
 
     def remove(self, seat: Seat) -> None:
         self._forget_viewer(seat)
@@ -52,7 +71,10 @@ class Audience:
     def show(self, view: bytes, *, is_cast: bool) -> None:
         if is_cast:
             self._cast = view
+        message = _framed(view)
         for seat in self._seats if self._cast else ():
+            if not (seat.cast or seat.field) and seat.write_now(message):
+                continue
             if is_cast:
                 seat.cast = view
             else:
@@ -63,6 +85,14 @@ class Audience:
         for seat in self._by_viewer.get(outcome.user_id, ()):
             seat.outcomes.append(models.Outcome(id=outcome.ticket, state=outcome.state, text=outcome.text))
             seat.stirred.set()
+
+    def _look(self) -> None:
+        """One timer for all, so that a socket with nothing to say costs next to nothing."""
+        loop = asyncio.get_running_loop()
+        self._next_look = loop.call_later(_LOOK_SECONDS, self._look) if self._seats else None
+        for seat in self._seats:
+            if seat.has_news():
+                seat.stirred.set()
 
     def _forget_viewer(self, seat: Seat) -> None:
         if seat.user_id and (seats := self._by_viewer.get(seat.user_id)):

@@ -20,7 +20,6 @@ MOST_SOCKETS_PER_VIEWER = 5
 HELLO_SECONDS = 5
 MOST_HELLOS_A_MINUTE = 20
 LARGEST_MESSAGE = 8192
-_LOOK_SECONDS = 0.2
 # A client that takes nothing for this long is gone, whatever its connection says.
 _STUCK_SECONDS = 30
 _UNKNOWN = object()
@@ -34,7 +33,7 @@ class LiveSockets:
         self._open: set[asyncio.Task[None]] = set()
 
     def audience(self, channel: Channel) -> Audience:
-        return self._audiences.setdefault(channel, Audience(channel))
+        return self._audiences.get(channel) or self._audiences.setdefault(channel, Audience(channel))
 
     async def serve(self, request: web.Request) -> web.WebSocketResponse:
         if len(self._open) >= MOST_SOCKETS:
@@ -43,7 +42,7 @@ class LiveSockets:
             max_msg_size=LARGEST_MESSAGE, compress=False, heartbeat=25, timeout=0.1
         )
         await socket.prepare(request)
-        visit = asyncio.create_task(_Visit(self, socket).run())
+        visit = asyncio.create_task(_Visit(self, socket, request.transport).run())
         self._open.add(visit)
         try:
             await asyncio.wait([visit])
@@ -61,10 +60,14 @@ class LiveSockets:
 
 
 class _Visit:
-    def __init__(self, sockets: LiveSockets, socket: web.WebSocketResponse) -> None:
+    def __init__(
+        self, sockets: LiveSockets, socket: web.WebSocketResponse, transport: asyncio.Transport | None
+    ) -> None:
+        self._transport = transport
         self._sockets = sockets
         self._socket = socket
         self._seat = Seat()
+        self._seat.write_now, self._seat.has_news = self._write_now, self._has_news
         self._hello: models.Hello | None = None
         self._greeted: models.Hello | None = None
         self._identity: Identity | None = None
@@ -72,7 +75,6 @@ class _Visit:
         self._online: bool | None = None
         self._stamp: Hashable = _UNKNOWN
         self._me = ""
-        self._looked_at = 0.0
 
     async def run(self) -> None:
         tasks = [asyncio.create_task(self._listen()), asyncio.create_task(self._speak())]
@@ -115,19 +117,39 @@ class _Visit:
     async def _speak(self) -> None:
         seat = self._seat
         while True:
-            with contextlib.suppress(TimeoutError):
-                async with asyncio.timeout(_LOOK_SECONDS):
-                    await seat.stirred.wait()
+            await seat.stirred.wait()
             seat.stirred.clear()
-            if self._hello is None:
-                continue
-            identity = await self._check_identity(self._hello)
-            if seat.outcomes or time.monotonic() - self._looked_at >= _LOOK_SECONDS:
-                await self._look(identity)
-            cast, field, seat.cast, seat.field = seat.cast, seat.field, b"", b""
-            for view in filter(None, (cast, field)):
-                async with asyncio.timeout(_STUCK_SECONDS):
-                    await self._socket.send_bytes(view)
+            assert self._hello
+            await self._look(await self._check_identity(self._hello))
+            if cast := seat.cast:
+                seat.cast = b""
+                await self._send(cast)
+            if (field := seat.field) and not seat.cast:
+                seat.field = b""
+                await self._send(field)
+
+    def _write_now(self, message: bytes) -> bool:
+        transport = self._transport
+        if (
+            not transport
+            or transport.is_closing()
+            or self._socket.closed
+            or transport.get_write_buffer_size()
+        ):
+            return False
+        transport.write(message)
+        return True
+
+    def _has_news(self) -> bool:
+        identity = self._identity
+        if identity is None or identity.standing == "pending" or time.time() >= identity.expires_at:
+            return True
+        channel, viewer = identity.channel, identity.viewer
+        return (
+            (viewer is not None and channel.hero_stamp(viewer.user_id) != self._stamp)
+            or channel.is_online() not in (None, self._online)
+            or (identity.by_link and channel.link_changes() != self._link_changes)
+        )
 
     async def _check_identity(self, hello: models.Hello) -> Identity:
         before = self._identity
@@ -147,7 +169,7 @@ class _Visit:
             raise
         self._take_seat(identity)
         if not before or hello is not self._greeted or before.standing != identity.standing:
-            self._greeted, self._stamp, self._me, self._looked_at = hello, _UNKNOWN, "", 0
+            self._greeted, self._stamp, self._me = hello, _UNKNOWN, ""
             await self._send(models.Welcome(you=identity.standing, guide=identity.channel.guide()))
         return identity
 
@@ -175,7 +197,7 @@ class _Visit:
 
     async def _look(self, identity: Identity) -> None:
         """Send what has changed. The hero goes before an outcome, so that the page can show both at once."""
-        self._looked_at, channel = time.monotonic(), identity.channel
+        channel = identity.channel
         outcomes = [self._seat.outcomes.popleft() for _ in range(len(self._seat.outcomes))]
         if (online := channel.is_online()) is not None and online != self._online:
             self._online = online
@@ -183,13 +205,19 @@ class _Visit:
         if identity.viewer and (
             (stamp := channel.hero_stamp(identity.viewer.user_id)) != self._stamp or outcomes
         ):
-            self._stamp, me = stamp, models.Me(hero=await channel.hero(identity.viewer.user_id))
-            if (text := me.model_dump_json()) != self._me:
-                self._me = text
+            self._stamp, hero = stamp, await channel.hero_json(identity.viewer.user_id)
+            # A `models.Me`, without reading again what another server has written.
+            if (me := f'{{"type":"me","hero":{hero or "null"}}}') != self._me:
+                self._me = me
                 await self._send(me)
         for outcome in outcomes:
             await self._send(outcome)
 
-    async def _send(self, message: BaseModel) -> None:
+    async def _send(self, message: BaseModel | str | bytes) -> None:
         async with asyncio.timeout(_STUCK_SECONDS):
-            await self._socket.send_str(message.model_dump_json())
+            if isinstance(message, bytes):
+                await self._socket.send_bytes(message)
+            else:
+                await self._socket.send_str(
+                    message if isinstance(message, str) else message.model_dump_json()
+                )

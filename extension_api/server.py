@@ -38,10 +38,9 @@ def build_app(game: Game, settings: Settings) -> web.Application:
     return app
 
 
-def _answer(body: BaseModel, status: int = 200) -> web.Response:
-    return web.json_response(
-        text=body.model_dump_json(), status=status, headers={"Cache-Control": "no-store"}
-    )
+def _answer(body: BaseModel | str, status: int = 200) -> web.Response:
+    text = body if isinstance(body, str) else body.model_dump_json()
+    return web.json_response(text=text, status=status, headers={"Cache-Control": "no-store"})
 
 
 async def _read(request: web.Request, model: type[M]) -> M:
@@ -85,7 +84,7 @@ class _Routes:
 
     async def me(self, request: web.Request) -> web.Response:
         identity = await self._identity(request)
-        if hero := await identity.channel.hero(identity.player().user_id):
+        if hero := await identity.channel.hero_json(identity.player().user_id):
             return _answer(hero)
         raise ApiError(409, "no_hero", "You have no hero yet. Join first.")
 

@@ -112,9 +112,9 @@ class HostGateway:
     async def leaderboard(self) -> models.Leaderboard:
         return await leaderboard_of(self._host.moderation, self._host.battle.catalog.content)
 
-    async def hero(self, user_id: str) -> models.Hero | None:
+    async def hero_json(self, user_id: str) -> str:
         profile = await from_store(self._host.desk.profile_of(user_id))
-        return hero_view.hero(self._host.battle, profile) if profile else None
+        return hero_view.hero(self._host.battle, profile).model_dump_json() if profile else ""
 
     def bars(self, viewer: Viewer) -> bool:
         return self._host.moderation.bars(viewer)

@@ -1,6 +1,7 @@
 """The master's figures as the API's models."""
 
 from collections.abc import Hashable
+from functools import lru_cache
 
 from app.master.battle import Battle
 from app.rules import field
@@ -166,7 +167,23 @@ def _button(
 ) -> models.Button:
     spec = action.spec
     assert isinstance(spec, Skill | Item)
-    button = models.Button(
+    ready_at_ms = fighter.ready_at_ms.get(action.timer, 0) if fighter else 0
+    if isinstance(spec, Item):
+        return _button_in_state(action, slot, ready_at_ms, None, None, belt[action.id])
+    learnt = action.index in fighter.actions if fighter else level >= spec.level
+    return _button_in_state(
+        action, slot, ready_at_ms, None if learnt else spec.level, slot not in manual, None
+    )
+
+
+# A hero is sent at each blow that it takes, and most of its buttons are as they were.
+@lru_cache(maxsize=8192)
+def _button_in_state(
+    action: Action, slot: int, ready_at_ms: int, unlocks_at: int | None, auto: bool | None, count: int | None
+) -> models.Button:
+    spec = action.spec
+    assert isinstance(spec, Spell)
+    return models.Button(
         slot=slot,
         id=action.id,
         name=spec.name,
@@ -174,14 +191,11 @@ def _button(
         about=_about(spec),
         cooldown_ms=spec.cooldown_ms,
         gcd=action.gcd,
-        ready_at_ms=fighter.ready_at_ms.get(action.timer, 0) if fighter else 0,
+        ready_at_ms=ready_at_ms,
+        unlocks_at=unlocks_at,
+        auto=auto,
+        count=count,
     )
-    if isinstance(spec, Item):
-        button.count = belt[action.id]
-    else:
-        learnt = action.index in fighter.actions if fighter else level >= spec.level
-        button.auto, button.unlocks_at = slot not in manual, None if learnt else spec.level
-    return button
 
 
 def _piece(content: Content, number: int, piece: Piece) -> models.GearPiece:

@@ -16,7 +16,7 @@ WORK_TIMER = -2
 Role = Literal["hero", "militia", "monster", "boss", "building"]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Action:
     """A weapon, a skill or an item."""
 

@@ -111,6 +111,16 @@ async def test_a_slow_client_gets_the_newest_frame_and_everyone_the_same_bytes()
     assert all(seat.field is newest and seat.cast == b"cast" for seat in seats)
 
 
+@pytest.mark.parametrize("size", [0, 108, 109, 2**16 - 18, 2**16 - 17])
+async def test_a_view_of_any_size_arrives_whole(api, size):
+    socket = await api.client.ws_connect("/api/v1/live")
+    await socket.send_json({"type": "hello"})
+    assert [(await socket.receive_json())["type"] for _ in range(2)] == ["welcome", "online"]
+    for kind in (b"C", b"F", b"F"):
+        api.rig.host.receive(kind + (view := b"seventeen bytes: " + bytes(size)))
+        assert await socket.receive_bytes() == view
+
+
 async def test_a_client_that_never_reads_holds_nobody_up(api, visit):
     await visit()
     reader = await visit()

@@ -7,10 +7,9 @@ import signal
 from collections import Counter
 from random import Random
 
+from app.store.database import Database
 from tests.faults.books import check_books, unpaid
 from tests.faults.viewers import keep_chatting, write_content
-
-from app.store.database import Database
 from tests.store.release import pay_all
 from tests.support.cluster import Cluster
 from tests.support.postgres import Postgres

@@ -52,7 +52,7 @@ class OwnedChannel:
                     body = models.CommandBody(id=viewer.ticket, command=COMMAND.validate_json(command))
                     await self._gate.submit(gateway, Identity(gateway, "player", viewer).player(), body)
                 case notes.GetHero(user_id):
-                    return _text(await gateway.hero(user_id))
+                    return await gateway.hero_json(user_id)
                 case notes.GetRoster():
                     return _text(await gateway.roster())
                 case notes.OfferLink():

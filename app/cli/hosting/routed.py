@@ -78,11 +78,11 @@ class RoutedChannel:
             self._leaders = time.monotonic(), await leaderboard_of(moderation, blank.catalog.content)
         return self._leaders[1]
 
-    async def hero(self, user_id: str) -> models.Hero | None:
+    async def hero_json(self, user_id: str) -> str:
         if (text := await self._ask_if_owned(notes.GetHero(user_id))) is not None:
-            return models.Hero.model_validate_json(text) if text else None
+            return text
         profile = (await from_store(self._database.run(players.load, [user_id]))).get(user_id)
-        return hero_view.hero(self._routes.blank, profile) if profile else None
+        return hero_view.hero(self._routes.blank, profile).model_dump_json() if profile else ""
 
     def bars(self, viewer: Viewer) -> bool:
         """The owner knows, and refuses their commands."""

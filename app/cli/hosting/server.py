@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import gc
 import logging
 import secrets
 from collections.abc import AsyncIterator
@@ -41,6 +42,9 @@ _STOP_SECONDS = 20
 async def serve(settings: Settings, stop: asyncio.Event) -> None:
     """Raises InputError if it cannot start."""
     async with started(settings) as server:
+        # A full collection walks every socket and hero, and all the battles wait for it.
+        gc.freeze()
+        gc.set_threshold(20_000, 20, 100)
         logger.info("Serving on http://%s:%d as %s.", settings.server.host, server.port, server.name)
         await stop.wait()
 
