@@ -6,6 +6,7 @@ import { Live } from "./net/live.js";
 import { rewardText } from "./words.js";
 
 const FATES_KEPT = 12;
+const WORTH_A_RETRY = ["unreachable", "unanswered"];
 
 /** @typedef {{id: string, label: string, state: "sent" | "paid" | Outcome["state"], text: string}} Fate */
 
@@ -78,7 +79,7 @@ export class Game {
     const post = () => request("commands", { id: fate.id, command }, this.#token);
     try {
       // The server applies an id once, so a second try is safe.
-      await post().catch((error) => (error.code === "unreachable" ? post() : Promise.reject(error)));
+      await post().catch((error) => (WORTH_A_RETRY.includes(error.code) ? post() : Promise.reject(error)));
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
       this.#report({ ...fate, state: "refused", text: error.message });

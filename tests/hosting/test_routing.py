@@ -68,7 +68,7 @@ async def test_a_page_links_through_another_server_and_for_its_own_channel_only(
     owner, other = await service.server(), await service.server()
     await service.overlay(owner, "alpha")
     service.key("beta")
-    assert await service.call(other, "POST", "/api/v1/links") == (404, "unknown_channel")
+    assert await service.call(other, "POST", "/api/v1/links") == (404, "no_channel")
     _, offer = await service.call(other, "POST", "/api/v1/links", json={"channel": "alpha"})
     socket = await service.live(other, token=offer["token"])
     await told(socket, "welcome", you="pending")

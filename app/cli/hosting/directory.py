@@ -27,7 +27,7 @@ class Directory:
 
     async def channel(self, login: str | None) -> Channel | None:
         if login is None:
-            raise ApiError(404, "unknown_channel", "Name the channel: add ?channel=NAME to the address.")
+            raise ApiError(404, "no_channel", "Name the channel: add ?channel=NAME to the address.")
         login = login.lower()
         if login in self._channels:
             return self._channels[login]
