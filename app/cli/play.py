@@ -7,6 +7,8 @@ import threading
 from pathlib import Path
 
 from app.cli import signals
+from app.cli.cost_meter import CostMeter, this_machine
+from app.cli.cost_report import report
 from app.cli.planner import Planner
 from app.cli.supervisor import Supervisor
 from app.config import Settings
@@ -14,6 +16,7 @@ from app.protocol import OVERLAY_ROUTE
 from app.toml_files import InputError
 from overlay.link import Link
 from overlay.view.errors import NoDisplayError
+from overlay.view.pace import Pace
 
 logger = logging.getLogger(__name__)
 
@@ -56,12 +59,19 @@ def play(
         supervisor.start()
         if stop.is_set():
             return 0
-        shown = not headless and _show(stack, settings, link, stop, seconds, screenshot)
+        pace = Pace(settings.overlay.fps)
+        meter = CostMeter(link.session, pace, supervisor.service_pid)
+        if viewers is not None:
+            logger.info("Let it run for two minutes. When it stops, it tells you what it cost this PC.")
+            stack.enter_context(meter.running(stop))
+        shown = not headless and _show(stack, settings, link, stop, seconds, screenshot, pace)
         if not shown:
             _begin(stack, link, stop, seconds)
             # In steps, since an endless wait is deaf to Ctrl-C on Windows.
             while not stop.wait(0.2):
                 pass
+    if viewers is not None and not link.failed:
+        logger.info("%s", report(list(meter.readings), this_machine(), settings.overlay, pace.graphics))
     if screenshot and not shown:
         logger.warning("No screenshot was written, as there was no window.")
     return int(link.failed or bool(screenshot and not shown))
@@ -74,6 +84,7 @@ def _show(
     stop: threading.Event,
     seconds: float | None,
     screenshot: Path | None,
+    pace: Pace | None = None,
 ) -> bool:
     from overlay.view.window import open_window
 
@@ -84,7 +95,7 @@ def _show(
         return False
     _begin(stack, link, stop, seconds)
     try:
-        window.play(link, screenshot=screenshot)
+        window.play(link, screenshot=screenshot, pace=pace)
     except OSError as error:
         if screenshot is None:
             raise

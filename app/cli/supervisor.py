@@ -40,6 +40,9 @@ class Supervisor:
         self._pipe: Any = None
         self._watcher = threading.Thread(target=self._watch, name="supervisor", daemon=True)
 
+    def service_pid(self) -> int | None:
+        return self._process.pid if self._process else None
+
     def start(self) -> None:
         """Returns once the service answers. Raises InputError if it cannot."""
         with signals.ctrl_c_ignored():

@@ -13,6 +13,7 @@ from overlay.frame import Feed
 from overlay.view.commander import Commander
 from overlay.view.composer import Composer
 from overlay.view.errors import NoDisplayError
+from overlay.view.pace import Pace
 from overlay.view.projection import Layout, Projection
 from overlay.view.sound import Sound
 
@@ -47,7 +48,7 @@ class GameWindow:
         """From the next frame. Any thread may call this."""
         self._layout = layout
 
-    def play(self, feed: Feed, *, screenshot: Path | None = None) -> None:
+    def play(self, feed: Feed, *, screenshot: Path | None = None, pace: Pace | None = None) -> None:
         """Draw until the user closes the window or the feed finishes, then close. Call on the main thread.
 
         The last frame is saved to `screenshot` as an RGBA PNG. Raises OSError if it cannot be written.
@@ -55,7 +56,9 @@ class GameWindow:
         from overlay.view.controls import Controls
 
         screen, size = self._screen, (self._settings.width, self._settings.height)
+        pace = pace or Pace(self._settings.fps)
         try:
+            pace.graphics = screen.ctx.info.RENDERER or "unknown"
             commander = Commander(self._settings.keys, feed.send)
             composer = Composer(self._chat, commander)
             # pyglet holds its handlers weakly.
@@ -72,6 +75,7 @@ class GameWindow:
                 picture = composer.compose(scene, self._projection, clock_s)
                 self._renderer.draw(picture, screen.ctx.screen, size)
                 screen.flip()
+                pace.note_frame(time.perf_counter())
                 if self._sound:
                     self._sound.hear(scene, clock_s)
                 # After a stall, carry on from now: hurrying would not bring the lost frames back.

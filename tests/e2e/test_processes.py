@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import os
+import re
 import signal
 import socket
 
@@ -110,3 +111,12 @@ async def test_a_killed_service_comes_back_and_a_stalled_console_holds_nothing_u
         assert await is_paid("1") >= xp
         game.signal_all(signal.SIGINT)
         assert await game.ends() == 0
+
+
+async def test_a_rehearsal_ends_with_what_it_cost(chatkeep, display, data_dir):
+    async with chatkeep("--viewers", 30, "--seconds", 9, DISPLAY=display, CHATKEEP_OVERLAY__FPS="5") as game:
+        assert await game.ends() == 0
+    assert "What 30 heroes cost this PC" in game.output
+    assert int(re.search(r"Memory: +(\d+) MB", game.output)[1]) > 100
+    assert re.search(r"Picture: +[1-5] frames a second of the 5 asked for", game.output)
+    assert not data_dir.exists()
