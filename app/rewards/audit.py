@@ -2,10 +2,12 @@
 
 import zlib
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 import msgspec
 
+from app.rewards.plausibility import Scrutiny
 from app.rules import labour
 from app.rules.catalog import KEEP, Catalog
 from app.rules.combat import Combat
@@ -22,56 +24,74 @@ class AuditError(Exception):
     """The log does not stand. The message says why."""
 
 
-def read_header(log: bytes) -> Header:
+@contextmanager
+def _reading() -> Iterator[None]:
     try:
-        return read_log(log)[0]
-    except UNREADABLE as error:
-        raise AuditError(f"the log cannot be read: {error}") from None
-
-
-def audit(log: bytes, catalog: Catalog) -> list[Reward]:
-    """Raises AuditError."""
-    try:
-        header, ticks = read_log(log)
-        return _Replay(header, catalog).run(ticks)
+        yield
     except UNREADABLE as error:
         raise AuditError(f"the log cannot be read: {error}") from None
     except LookupError as error:
         raise AuditError(f"the log names something that does not exist: {error}") from None
 
 
-class _Replay:
-    def __init__(self, header: Header, catalog: Catalog) -> None:
+def read_header(log: bytes) -> Header:
+    with _reading():
+        return read_log(log)[0]
+
+
+def audit(log: bytes, catalog: Catalog) -> list[Reward]:
+    """Raises AuditError, also for a wave that keeps the rules and is implausible."""
+    replay = Replay(log, catalog)
+    rewards = replay.run()
+    if doubts := replay.scrutiny.doubts():
+        raise AuditError(f"implausible: {'; '.join(doubts)}")
+    return rewards
+
+
+class Replay:
+    """Holds a log to the rules, and leaves its plausibility to the caller. Raises AuditError."""
+
+    def __init__(self, log: bytes, catalog: Catalog) -> None:
+        with _reading():
+            header, self._ticks = read_log(log)
         self.header = header
         self.content = catalog.content
         self.began_ms = header.start.now_ms
         self.combat = Combat(catalog, header.gcd_ms, header.start, header.seed)
+        self.scrutiny = Scrutiny(catalog, self.combat.fighters)
         self.deployed: Counter[str] = Counter()
         self.left_alive: Counter[str] = Counter()
+        self.close: Close | None = None
 
-    def run(self, ticks: Iterable[tuple[int, list[LogEntry]]]) -> list[Reward]:
-        close = None
-        for time_ms, entries in ticks:
-            if time_ms < self.combat.state.now_ms:
-                raise AuditError(f"time runs backwards at {time_ms} ms")
-            self.combat.advance(time_ms)
-            for entry in entries:
-                if close:
-                    raise AuditError("the log goes on after its end")
-                if isinstance(entry, Close):
-                    close = entry
-                else:
-                    self._apply(entry)
-            self.combat.changes.clear()
-        if close is None:
-            raise AuditError("the log has no end")
-        if close.state_digest != self.combat.digest():
-            raise AuditError("the replay ends in another state than the log claims")
-        return (
-            self._rewards(self.header.terms, won=close.won)
-            if self.header.terms
-            else wages(self.content, self.combat.tallies)
-        )
+    def run(self, on_tick: Callable[[list[LogEntry]], None] | None = None) -> list[Reward]:
+        """`on_tick` is called after each tick, while `combat.changes` holds what came of it."""
+        with _reading():
+            for time_ms, entries in self._ticks:
+                self._play(time_ms, entries)
+                if self.header.terms:
+                    self.scrutiny.follow(time_ms, entries)
+                if on_tick:
+                    on_tick(entries)
+                self.combat.changes.clear()
+            if self.close is None:
+                raise AuditError("the log has no end")
+            if self.close.state_digest != self.combat.digest():
+                raise AuditError("the replay ends in another state than the log claims")
+            if self.header.terms:
+                return self._rewards(self.header.terms, won=self.close.won)
+            return wages(self.content, self.combat.tallies)
+
+    def _play(self, time_ms: int, entries: list[LogEntry]) -> None:
+        if time_ms < self.combat.state.now_ms:
+            raise AuditError(f"time runs backwards at {time_ms} ms")
+        self.combat.advance(time_ms)
+        for entry in entries:
+            if self.close:
+                raise AuditError("the log goes on after its end")
+            if isinstance(entry, Close):
+                self.close = entry
+            else:
+                self._apply(entry)
 
     def _apply(self, entry: LogEntry) -> None:
         if isinstance(entry, Request):
