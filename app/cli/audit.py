@@ -1,15 +1,24 @@
-"""`chatkeep audit`: the waves that the audit held."""
+"""`chatkeep audit`: list, read, release and reject the waves that the audit held."""
 
+import asyncio
 import contextlib
-from typing import Annotated
+from collections.abc import Callable, Coroutine
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
-from typer import Option
+from typer import Argument, Context, Option
 
 from app.cli.options import ConfigFile, DataDir
 from app.config import default_data_dir, load_settings
+from app.rewards.plain_text import printable
+from app.toml_files import InputError
 
-commands = typer.Typer(rich_markup_mode=None)
+if TYPE_CHECKING:
+    from app.store.database import Database
+
+commands = typer.Typer(rich_markup_mode=None, subcommand_metavar="[COMMAND ID]")
+WaveId = Annotated[str, Argument(metavar="ID", help="An id from the list, or enough of its start.")]
 
 
 def register(cli: typer.Typer) -> None:
@@ -18,15 +27,74 @@ def register(cli: typer.Typer) -> None:
 
 @commands.callback(invoke_without_command=True)
 def audit(
+    context: Context,
     channel: Annotated[str | None, Option(help="List only this channel's.")] = None,
     config: ConfigFile = None,
     data_dir: DataDir = None,
 ) -> None:
-    """List the waves that the audit held, with its reasons."""
-    database_url = load_settings(config).server.database_url.get_secret_value()
-    from app.store import verdicts
+    """List the waves that the audit held. The game may be running."""
+    context.obj = config, data_dir
+    if context.invoked_subcommand is None:
+        from app.rewards import review
+
+        _print(lambda database: review.list_held(database, channel), context, config, data_dir)
+    elif channel is not None:
+        raise InputError(f"--channel is for the list; `{context.invoked_subcommand}` takes an id alone.")
+
+
+@commands.command()
+def show(context: Context, wave: WaveId, config: ConfigFile = None, data_dir: DataDir = None) -> None:
+    """Replay a wave as a readable account."""
+    from app.rewards import review
+
+    _print(lambda database: review.show(database, wave), context, config, data_dir)
+
+
+@commands.command()
+def release(context: Context, wave: WaveId, config: ConfigFile = None, data_dir: DataDir = None) -> None:
+    """Pay a held wave after all."""
+    from app.rewards import review
+
+    _print(lambda database: review.release(database, wave), context, config, data_dir)
+
+
+@commands.command()
+def reject(context: Context, wave: WaveId, config: ConfigFile = None, data_dir: DataDir = None) -> None:
+    """Close a held wave for good, and pay nothing."""
+    from app.rewards import review
+
+    _print(lambda database: review.reject(database, wave), context, config, data_dir)
+
+
+def _print(
+    work: Callable[["Database"], Coroutine[Any, Any, list[str]]],
+    context: Context,
+    config: Path | None,
+    data_dir: Path | None,
+) -> None:
+    from app.store.database import StoreError
+
+    # The options may also stand before the subcommand.
+    outer_config, outer_data_dir = context.obj
+    database = _open(config or outer_config, data_dir or outer_data_dir or default_data_dir())
+    with contextlib.closing(database):
+        try:
+            lines = asyncio.run(work(database))
+        except StoreError as error:
+            raise InputError(printable(f"The store failed: {error}. It is safe to try again.")) from None
+        except InputError as error:
+            raise InputError(printable(str(error))) from None
+    typer.echo("\n".join(map(printable, lines)))
+
+
+def _open(config: Path | None, data_dir: Path) -> "Database":
+    """Without the game's lock, and without making or upgrading a file."""
+    from app.cli.keeping import file_of, require_progress
     from app.store.database import Database, store_url
 
-    with contextlib.closing(Database(store_url(database_url, data_dir or default_data_dir()))) as database:
-        for case in database.run_now(verdicts.held, channel):
-            typer.echo(f"{case.id}  {case.channel}  {case.wave}  {case.reason!r}")
+    settings = load_settings(config)
+    if (store := file_of(settings, data_dir)) and require_progress(store).state == "older":
+        raise InputError(
+            f"The store at {store} is from an older Chatkeep. Start the game once to upgrade it."
+        )
+    return Database(store_url(settings.server.database_url.get_secret_value(), data_dir))

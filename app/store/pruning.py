@@ -11,7 +11,7 @@ from app.store.tables import contents, ledger, outbox, strays
 
 CARRIED = "carried forward"  # In place of a period's id, on the row that sums a player's pruned entries.
 ROWS_KEPT = 20  # of each channel, whatever the size: its master may not have collected them yet
-HELD_LOGS_KEPT = 5  # whatever the size: they show why a wave paid nothing
+HELD_LOGS_KEPT = 5  # of each channel, whatever the size: without its log, a held wave cannot be released
 MOST_STRAYS = 100
 _CONTENTS_KEPT = 10
 _ROW_BYTES = 350  # an outbox or ledger row with its indexes
@@ -24,13 +24,23 @@ def prune(connection: Connection, megabytes: float) -> None:
     entries = select(func.count()).where(ledger.c.period_id == outbox.c.id).scalar_subquery()
     query = select(outbox.c.id, outbox.c.channel, outbox.c.state, func.length(outbox.c.log), entries)
     settled = query.where(outbox.c.state != "sealed").order_by(outbox.c.sealed_at.desc(), outbox.c.id)
+    rows = [
+        (period_id, channel, state, log_bytes, (log_bytes or 0) + _ROW_BYTES * (1 + entry_count))
+        for period_id, channel, state, log_bytes, entry_count in connection.execute(settled).all()
+    ]
+    # Held waves may yet be paid, so they take their room before the paid and the rejected do.
+    held: Counter[str] = Counter()
+    kept = set()
+    for period_id, channel, state, _, size in sorted(rows, key=lambda row: row[2] != "held"):
+        room -= size
+        held[channel] += state == "held"
+        if room >= 0 or (state == "held" and held[channel] <= HELD_LOGS_KEPT):
+            kept.add(period_id)
     seen: Counter[str] = Counter()
-    held, stripped, dropped = 0, [], []
-    for period_id, channel, state, log_bytes, entry_count in connection.execute(settled).all():
-        room -= (log_bytes or 0) + _ROW_BYTES * (1 + entry_count)
+    stripped, dropped = [], []
+    for period_id, channel, _, log_bytes, _ in rows:
         seen[channel] += 1
-        held += state == "held"
-        if room >= 0 or (state == "held" and held <= HELD_LOGS_KEPT):
+        if period_id in kept:
             continue
         if seen[channel] > ROWS_KEPT:
             dropped.append(period_id)
