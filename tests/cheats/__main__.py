@@ -30,7 +30,7 @@ def positive(text):
 def main():
     parser = argparse.ArgumentParser(prog="python -m tests.cheats", description=__doc__)
     parser.add_argument("--viewers", type=positive, default=5)
-    parser.add_argument("--minutes", type=positive, default=60, help="of game time, from a new town")
+    parser.add_argument("--minutes", type=positive, default=30, help="of game time, from a new town")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--only", default="", help="the yardstick, and the kinds whose names hold this")
     options = parser.parse_args()

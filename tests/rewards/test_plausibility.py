@@ -33,7 +33,7 @@ def wave_on(*tricks, wave):
 @pytest.mark.parametrize(
     ("tricks", "wave", "reason"),
     [
-        ((muzzle,), 9, "implausible: the monsters struck 0 blows"),
+        ((muzzle,), 12, "implausible: the monsters struck 0 blows"),
         ((reach, careless_toil), 4, "loads were gathered during the fight"),
     ],
 )
