@@ -14,6 +14,8 @@ LINES = {
     "!buy tonic": 3,
     "!buy ward": 2,
     "!gather wood": 1,
+    "!vote tower": 1,  # A change of vote gets a break sealed.
+    "!vote forge": 1,
     "!leave": 1,
 }
 
