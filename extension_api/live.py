@@ -120,7 +120,13 @@ class _Visit:
             await seat.stirred.wait()
             seat.stirred.clear()
             assert self._hello
-            await self._look(await self._check_identity(self._hello))
+            try:
+                await self._look(await self._check_identity(self._hello))
+            except ApiError as error:
+                # A hosted channel is between two servers. The next look asks again.
+                if error.status != 503 or self._greeted is not self._hello:
+                    raise
+                self._stamp, self._link_changes = _UNKNOWN, -1
             if cast := seat.cast:
                 seat.cast = b""
                 await self._send(cast)
@@ -198,7 +204,7 @@ class _Visit:
     async def _look(self, identity: Identity) -> None:
         """Send what has changed. The hero goes before an outcome, so that the page can show both at once."""
         channel = identity.channel
-        outcomes = [self._seat.outcomes.popleft() for _ in range(len(self._seat.outcomes))]
+        outcomes = len(self._seat.outcomes)
         if (online := channel.is_online()) is not None and online != self._online:
             self._online = online
             await self._send(models.Online(online=online))
@@ -210,8 +216,8 @@ class _Visit:
             if (me := f'{{"type":"me","hero":{hero or "null"}}}') != self._me:
                 self._me = me
                 await self._send(me)
-        for outcome in outcomes:
-            await self._send(outcome)
+        for _ in range(outcomes):
+            await self._send(self._seat.outcomes.popleft())
 
     async def _send(self, message: BaseModel | str | bytes) -> None:
         async with asyncio.timeout(_STUCK_SECONDS):

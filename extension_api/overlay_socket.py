@@ -42,6 +42,8 @@ class OverlaySockets:
             await asyncio.wait([link])
         finally:
             link.cancel()
+            if self._linked.get(channel) is link:
+                del self._linked[channel]
         await socket.close()
         if not link.cancelled():
             link.result()

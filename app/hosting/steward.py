@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import logging
+import random
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Coroutine
 from typing import Any
@@ -22,6 +23,8 @@ ROUND_SECONDS = 1.0
 RETIRE_AFTER_SECONDS = 600
 # An overlay that comes back takes its channel at once, and an owner outlives a flush of Redis.
 _ROUNDS_BEFORE_ADOPTION = 3
+# A few at a time, so that the servers share them and none stalls.
+_ADOPTIONS_A_ROUND = 10
 _TROUBLES = (RedisError, OSError, StoreError)
 
 
@@ -76,17 +79,22 @@ class Steward:
 
     async def stop(self) -> None:
         self.is_stopping = True
-        if self._errands:
-            await asyncio.wait(self._errands)
+        for turn in list(self._turns.values()):
+            async with turn:  # Whatever is being taken or given up.
+                pass
         await asyncio.gather(
             *(self._end(tenure, Tenure.pass_on, "this server stops") for tenure in list(self.owned.values()))
         )
 
     async def renew(self) -> None:
         asked = {channel: self.owned.get(channel) for channel in self._leased}
-        for channel in asked.keys() - (await self._leases.hold(asked) if asked else set()):
-            if tenure := asked[channel]:
+        held = await self._leases.hold(asked) if asked else set()
+        for channel, tenure in asked.items():
+            if tenure and channel not in held:
                 self._run_errand(self._end(tenure, Tenure.drop, "another server holds its lease"))
+            elif channel not in self._leased:
+                # It was given up meanwhile, and the renewal may have taken it again.
+                await self._leases.release(channel)
 
     async def inspect(self) -> None:
         if not (owned := dict(self.owned)):
@@ -109,9 +117,13 @@ class Steward:
         live = await self._grounds.database.run(tenures.live)
         free = await self._leases.free([channel for channel in live if channel not in self._leased])
         self._rounds_free = {channel: before.get(channel, 0) + 1 for channel in free}
-        for channel, rounds in self._rounds_free.items():
-            if rounds >= _ROUNDS_BEFORE_ADOPTION:
-                self._run_errand(self._begin(channel, only_if_live=True))
+        orphans = [
+            channel for channel, rounds in self._rounds_free.items() if rounds >= _ROUNDS_BEFORE_ADOPTION
+        ]
+        for channel in random.sample(
+            orphans, min(len(orphans), max(0, _ADOPTIONS_A_ROUND - len(self._errands)))
+        ):
+            self._run_errand(self._begin(channel, only_if_live=True))
 
     async def _begin(self, channel: str, *, only_if_live: bool) -> bool:
         """False if another server holds the lease."""

@@ -8,11 +8,14 @@ import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
+from msgspec import structs
+
 from app.config import Settings
 from app.hosting.postings import Postings
 from app.master import saving
 from app.master.battle import Battle
 from app.master.host import Host
+from app.protocol import CAST_VIEW, FIELD_VIEW
 from app.rewards.bookkeeper import Bookkeeper
 from app.rewards.relay import Relay
 from app.rules.catalog import Catalog
@@ -27,6 +30,8 @@ _STORE_SECONDS = 0.5
 _COMMANDS_SECONDS = 1
 # An overlay reports its load every 2 s, even while a moderator has paused the battle.
 _OVERLAY_SILENT_SECONDS = 5
+# Views reach every viewer unread. An honest overlay's stay well under this, in bytes a second.
+_VIEW_BYTES, _VIEW_BYTES_PER_HERO, _VIEW_BURST_SECONDS = 150_000, 500, 2
 Send = Callable[[bytes], None]
 
 
@@ -64,6 +69,7 @@ class Tenure:
         self._unstored_twitch_id = ""
         self._clock = grounds.clock
         self._overlay_heard_ms = self._clock()
+        self._views_paid_off_at = 0.0
         bookkeeper = Bookkeeper(host, grounds.database, grounds.relay, pays=False)
         host.on_sealed = bookkeeper.wake
         jobs = bookkeeper.run(), self._keep_beating(), self._keep_store_in_step()
@@ -75,14 +81,16 @@ class Tenure:
         taken = await grounds.database.run(tenures.take, channel, only_if_live=only_if_live)
         if taken is None:
             return None
-        store, catalog = Fenced(grounds.database, channel, taken[0]), grounds.catalog
+        store, catalog = Fenced(grounds.database, channel, taken.fence), grounds.catalog
         town = await store.run(periods.open_channel, channel, catalog.hash, catalog.json)
         posted = await store.run(posts.posted, channel)
         fresh = Battle(catalog, grounds.settings, channel, town, lambda: secrets.randbits(63))
+        fresh.stage(**taken.staging)
         host = Host(
-            _resumed(taken[1], fresh, grounds.settings, posted), store, grounds.settings, grounds.clock
+            _resumed(taken.save, fresh, grounds.settings, posted), store, grounds.settings, grounds.clock
         )
         await host.load()
+        await store.run(tenures.discard_save, channel)
         return cls(grounds, host, store, list(posted))
 
     @property
@@ -114,9 +122,19 @@ class Tenure:
             self.host.detach(send)
 
     def receive(self, data: bytes) -> None:
-        if not self.is_over:
-            self._overlay_heard_ms = self._clock()
+        self._overlay_heard_ms = self._clock()
+        if not self.is_over and (
+            not data.startswith((CAST_VIEW, FIELD_VIEW)) or self._affords_view(len(data))
+        ):
             self.host.receive(data)
+
+    def _affords_view(self, size: int) -> bool:
+        now = self._overlay_heard_ms / 1000
+        rate = _VIEW_BYTES + _VIEW_BYTES_PER_HERO * len(self.host.battle.roster.heroes)
+        paid_off_at = max(self._views_paid_off_at, now) + size / rate
+        if affords := paid_off_at - now <= _VIEW_BURST_SECONDS:
+            self._views_paid_off_at = paid_off_at
+        return affords
 
     async def drop(self) -> None:
         """Stop at once, and write nothing."""
@@ -156,12 +174,16 @@ class Tenure:
             await asyncio.sleep(_BEAT_SECONDS)
 
     async def _keep_store_in_step(self) -> None:
+        stored_staging = None
         while True:
             with contextlib.suppress(StoreError):
                 await self.postings.follow_the_field()
                 if twitch_id := self._unstored_twitch_id:
                     await self.store.run(tenures.note_twitch_id, self.host.channel, twitch_id)
                     self._unstored_twitch_id = ""
+                if (staging := structs.asdict(self.host.battle.schedule.staging)) != stored_staging:
+                    await self.store.run(tenures.note_staging, self.host.channel, staging)
+                    stored_staging = staging
             await asyncio.sleep(_STORE_SECONDS)
 
 

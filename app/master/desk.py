@@ -1,8 +1,10 @@
 """Carry out a viewer's command, with the store where it needs one."""
 
 import dataclasses
+import time
 from collections import Counter
 from collections.abc import Awaitable, Callable
+from functools import partial
 from typing import TypeVar
 
 from app.master import phrases
@@ -35,7 +37,7 @@ from app.rules.commands import (
 )
 from app.rules.progress import Profile
 from app.rules.viewer import Viewer
-from app.store import players
+from app.store import players, receipts
 from app.store.database import Store
 
 T = TypeVar("T")
@@ -103,6 +105,8 @@ class Desk:
                 self._dispatch.answer(viewer, phrases.tactics(await self._profile(viewer), self._prefix))
             case Ask() if command.type != "why":
                 self._dispatch.answer(viewer, await self._answer(viewer, command))
+            case Buy() if viewer.ticket:
+                self._dispatch.notify(viewer, await self._buy_once(viewer, command), good=True)
             case Stance() | AutoCast() | AutoEquip() | Equip() | Buy() | When() | Tactics():
                 done = await self._edit(
                     viewer, lambda profile: apply_to_profile(self._content, profile, command)
@@ -206,7 +210,15 @@ class Desk:
             players.rename(profile, viewer.name, viewer.login, viewer.colour)
             return edit(profile)
 
-        changed = await self._database.run(players.change, viewer.user_id, renamed_and_edited)
+        return self._take_in(await self._database.run(players.change, viewer.user_id, renamed_and_edited))
+
+    async def _buy_once(self, viewer: Viewer, command: Buy) -> str:
+        purchase = partial(apply_to_profile, self._content, command=command)
+        return self._take_in(
+            await self._database.run(receipts.buy_once, viewer.user_id, purchase, viewer.ticket, time.time())
+        )
+
+    def _take_in(self, changed: tuple[Profile, T] | None) -> T:
         if changed is None:
             raise self._not_joined()
         self._roster.update(changed[0], in_wave=self._battle.assault is not None)

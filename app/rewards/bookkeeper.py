@@ -18,6 +18,8 @@ _BUSY_SECONDS, _IDLE_SECONDS = 1, 10
 
 class Books(Protocol):
     @property
+    def channel(self) -> str: ...
+    @property
     def settings(self) -> Settings: ...
     @property
     def has_books_to_keep(self) -> bool: ...
@@ -56,7 +58,7 @@ class Bookkeeper:
     async def _pay(self, now: float) -> None:
         moved = False
         if self._worker is None and self._books.has_books_to_keep:
-            await self._relay.publish(self._database, now, again_after=math.inf)
+            await self._relay.publish(self._database, now, again_after=math.inf, channel=self._books.channel)
         while self._worker and await self._relay.publish(self._database, now) + await self._worker.work():
             moved = True
         await self._books.collect_rewards()

@@ -8,7 +8,7 @@ from typing import Any
 
 from burner_redis import BurnerRedis
 from burner_redis import ResponseError as EmbeddedError
-from redis.asyncio import Redis
+from redis.asyncio import BlockingConnectionPool, Redis
 from redis.exceptions import AuthenticationError, RedisError
 
 from app.store import periods
@@ -31,10 +31,12 @@ class Delivery:
     entry_id: bytes
     period_id: str
     log: bytes
+    suspect: bool = False  # a worker may have died on it
 
 
-def _delivery(entry_id: bytes, fields: dict[bytes, bytes]) -> Delivery:
-    return Delivery(entry_id, fields.get(b"id", b"").decode(errors="replace"), fields.get(b"log", b""))
+def _delivery(entry_id: bytes, fields: dict[bytes, bytes], *, suspect: bool) -> Delivery:
+    period_id = fields.get(b"id", b"").decode(errors="replace")
+    return Delivery(entry_id, period_id, fields.get(b"log", b""), suspect)
 
 
 @contextmanager
@@ -48,7 +50,8 @@ def _reaching_redis() -> Iterator[None]:
 def redis_client(url: str) -> Any:
     """Raises InputError."""
     try:
-        client: Any = Redis.from_url(url, socket_timeout=5, socket_connect_timeout=2)
+        pool = BlockingConnectionPool.from_url(url, timeout=5, socket_timeout=5, socket_connect_timeout=2)
+        client: Any = Redis.from_pool(pool)
         # An unknown option would otherwise fail only at the first reward.
         client.connection_pool.make_connection()
     except (ValueError, TypeError, RedisError):
@@ -61,9 +64,16 @@ class Relay:
         """With no URL, the stream lives in this process. Raises InputError."""
         self._redis: Any = redis_client(redis_url) if redis_url else BurnerRedis()
 
-    async def publish(self, database: Store, now: float, *, again_after: float = RESEND_AFTER_SECONDS) -> int:
+    async def publish(
+        self,
+        database: Store,
+        now: float,
+        *,
+        again_after: float = RESEND_AFTER_SECONDS,
+        channel: str | None = None,
+    ) -> int:
         """Send the outbox's new logs, and those still unpaid `again_after` seconds. Returns how many."""
-        due = await database.run(periods.unsent, now - again_after, _LOGS_AT_ONCE)
+        due = await database.run(periods.unsent, now - again_after, _LOGS_AT_ONCE, channel)
         for period_id, log in due:
             await self.send(period_id, log)
         if due:
@@ -87,12 +97,22 @@ class Relay:
             for _, fresh in await self._redis.xreadgroup(GROUP, consumer, {STREAM: ">"}, **options):
                 entries += fresh
         # Before Redis 7, a deleted entry is claimed with no id or no fields.
-        return [_delivery(entry_id, fields or {}) for entry_id, fields in entries if entry_id]
+        return [
+            # The embedded stream dies with its worker, so there a second try looks like a first.
+            _delivery(
+                entry_id, fields or {}, suspect=place < len(stale[1]) or isinstance(self._redis, BurnerRedis)
+            )
+            for place, (entry_id, fields) in enumerate(entries)
+            if entry_id
+        ]
 
     async def acknowledge(self, delivery: Delivery) -> None:
         with _reaching_redis():
-            await self._redis.xack(STREAM, GROUP, delivery.entry_id)
-            await self._redis.xdel(STREAM, delivery.entry_id)
+            # As one, or a death in between would leave an entry that nobody reads or deletes.
+            both = self._redis.pipeline()
+            both.xack(STREAM, GROUP, delivery.entry_id)
+            both.xdel(STREAM, delivery.entry_id)
+            await both.execute()
 
     async def backlog(self) -> int:
         with _reaching_redis():

@@ -44,12 +44,12 @@ class Worker:
             self.on_settled("stray")
         elif row.state == "sealed" and row.rules_version == RULES_VERSION:
             # Counted first, since a log that kills its worker leaves no other trace.
-            attempts = await run(periods.count_attempt, period_id)
+            attempts = await run(periods.count_attempt, period_id) if delivery.suspect else 0
             try:
                 if digest != row.digest:
                     raise AuditError("the log does not match the digest it was sealed with")
                 if attempts > MOST_ATTEMPTS:
-                    raise AuditError(f"it is set aside: {MOST_ATTEMPTS} workers died while auditing it")
+                    raise AuditError("it is set aside, since several workers died while auditing it")
                 await self._pay(delivery, row)
             except AuditError as error:
                 await self._hold(period_id, str(error))
@@ -57,7 +57,7 @@ class Worker:
                 await self._hold(period_id, f"the store refuses its rewards ({error})")
             except StoreError:
                 with contextlib.suppress(StoreError):  # No fault of the log's.
-                    await run(periods.count_attempt, period_id, -1)
+                    await run(periods.count_attempt, period_id, -delivery.suspect)
                 raise
             except Exception as error:
                 # Left unsettled, it would come again after every restart and stop all later pay.

@@ -85,10 +85,17 @@ def find(connection: Connection, period_id: str) -> OutboxRow | None:
     return OutboxRow(*row) if row else None
 
 
-def unsent(connection: Connection, sent_before: float, most: int) -> list[tuple[str, bytes]]:
+def unsent(
+    connection: Connection, sent_before: float, most: int, channel: str | None = None
+) -> list[tuple[str, bytes]]:
     """Unpaid logs that were never sent, or so long ago that the stream may have lost them."""
     due = or_(outbox.c.sent_at.is_(None), outbox.c.sent_at <= sent_before)
-    query = select(outbox.c.id, _LOG).where(outbox.c.state == "sealed", due)
+    # Those of other rules are for another release's workers.
+    query = select(outbox.c.id, _LOG).where(
+        outbox.c.state == "sealed", outbox.c.rules_version == RULES_VERSION, due
+    )
+    if channel is not None:
+        query = query.where(outbox.c.channel == channel)
     return [(row.id, row.log) for row in connection.execute(query.order_by(outbox.c.sealed_at).limit(most))]
 
 

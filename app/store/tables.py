@@ -71,7 +71,7 @@ outbox = Table(
     Column("sealed_at", Float, nullable=False),
     Column("sent_at", Float),
     Column("log", LargeBinary),  # pruned some time after it is paid
-    Column("attempts", Integer, nullable=False, server_default="0"),  # audits that were begun
+    Column("attempts", Integer, nullable=False, server_default="0"),  # audits after a worker's death
     Index("outbox_by_state", "state", "sealed_at"),
 )
 
@@ -129,6 +129,7 @@ tenures = Table(
     Column("fence", BigInteger, nullable=False),
     Column("live", Boolean, nullable=False),  # some server should be running its battle
     Column("save", LargeBinary),  # the battle, on its way from one server to the next
+    Column("staging", JSON),  # paused, hidden and the layout, which must outlast a server
     Index("tenures_live", "live"),
 )
 
@@ -165,4 +166,14 @@ moves = Table(
     Column("channel", Words, primary_key=True),
     Column("fingerprint", Words, nullable=False),  # of the store that it came from
     Column("moved_at", Float, nullable=False),
+)
+
+# Recent purchases over HTTP. A client sends its command again when a master dies before it answers.
+receipts = Table(
+    "receipts",
+    metadata,
+    Column("user_id", Words, ForeignKey("players.user_id", ondelete="CASCADE"), primary_key=True),
+    Column("ticket", Words, primary_key=True),
+    Column("bought_at", Float, nullable=False),
+    Column("text", Words, nullable=False),
 )

@@ -2,7 +2,8 @@
 
 import asyncio
 from collections.abc import Callable, Collection
-from typing import Concatenate, ParamSpec, TypeVar
+from dataclasses import dataclass
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from sqlalchemy import Connection, select, update
 
@@ -43,14 +44,30 @@ class Fenced:
             return await self._store.run(behind_the_fence)
 
 
-def take(connection: Connection, channel: str, *, only_if_live: bool) -> tuple[int, bytes] | None:
-    """Shut every earlier owner out. Returns the new fence, and the battle if the last owner left it."""
+@dataclass(frozen=True)
+class Taken:
+    fence: int
+    save: bytes  # the battle, if the last owner left it
+    staging: dict[str, Any]
+
+
+def take(connection: Connection, channel: str, *, only_if_live: bool) -> Taken | None:
+    """Shut every earlier owner out."""
     mine = tenures.c.channel == channel
     row = connection.execute(select(tenures).where(mine).with_for_update()).first()
     if row is None or (only_if_live and not row.live):
         return None
-    connection.execute(update(tenures).where(mine).values(fence=row.fence + 1, live=True, save=None))
-    return row.fence + 1, row.save or b""
+    connection.execute(update(tenures).where(mine).values(fence=row.fence + 1, live=True))
+    return Taken(row.fence + 1, row.save or b"", row.staging or {})
+
+
+def discard_save(connection: Connection, channel: str) -> None:
+    """Before the battle moves on from it."""
+    connection.execute(update(tenures).where(tenures.c.channel == channel).values(save=None))
+
+
+def note_staging(connection: Connection, channel: str, staging: dict[str, Any]) -> None:
+    connection.execute(update(tenures).where(tenures.c.channel == channel).values(staging=staging))
 
 
 def pass_on(connection: Connection, channel: str, save: bytes) -> None:
@@ -60,7 +77,7 @@ def pass_on(connection: Connection, channel: str, save: bytes) -> None:
 def retire(connection: Connection, channel: str) -> None:
     """The stream is over: its heroes are free, and an unfinished wave gives their items back."""
     posts.release(connection, channel, posts.posted(connection, channel), {})
-    _leave(connection, channel, live=False)
+    _leave(connection, channel, live=False, staging={})
 
 
 def _leave(connection: Connection, channel: str, **values: object) -> None:

@@ -12,6 +12,7 @@ import pytest
 
 from app.master import links
 from app.rules.viewer import Viewer
+from app.store.database import StoreError
 from extension_api import live, openapi
 from extension_api.audience import Audience, Seat
 from overlay.broadcast import POSITION_STEPS, RECORD
@@ -119,6 +120,22 @@ async def test_a_view_of_any_size_arrives_whole(api, size):
     for kind in (b"C", b"F", b"F"):
         api.rig.host.receive(kind + (view := b"seventeen bytes: " + bytes(size)))
         assert await socket.receive_bytes() == view
+
+
+async def test_a_page_outlasts_a_moment_in_which_its_hero_cannot_be_read(api, visit, monkeypatch):
+    page = await visit(token=api.token())
+    await page.next("me")
+    troubles, profile_of = [StoreError()] * 2, api.rig.host.desk.profile_of
+
+    async def now_and_then(user_id):
+        if troubles:
+            raise troubles.pop()
+        return await profile_of(user_id)
+
+    monkeypatch.setattr(api.rig.host.desk, "profile_of", now_and_then)
+    await api.command("join")
+    assert (await page.next("me"))["hero"]["on_field"] and not troubles
+    assert (await page.next("outcome"))["state"] == "done"
 
 
 async def test_a_client_that_never_reads_holds_nobody_up(api, visit):

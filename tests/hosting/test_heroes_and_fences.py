@@ -2,9 +2,11 @@
 
 import asyncio
 import contextlib
+import secrets
 import time
 from collections import deque
 from random import Random
+from unittest.mock import AsyncMock
 
 import pytest
 
@@ -13,13 +15,14 @@ from app.config import Settings
 from app.content.loader import load_catalog
 from app.hosting.exchange import NoOwnerError
 from app.hosting.tenure import Grounds, Seated, Tenure
+from app.master.host import Host
 from app.rewards.relay import Relay
 from app.rules.commands import Buy, Join, Source
 from app.rules.readiness import TICK_MS
 from app.rules.viewer import Viewer
 from app.store import keys, players
-from app.store.database import Database
-from app.store.tables import escrow, outbox, posts
+from app.store.database import Database, StoreError
+from app.store.tables import escrow, outbox, posts, tenures
 from app.store.tenures import FencedOutError
 from overlay.session import Session
 from tests.support.books import rows
@@ -87,7 +90,7 @@ class Realm:
 
     async def open(self, channel):
         """Over the head of any earlier owner."""
-        await self.database.run(keys.add, keys.IssuedKey(str(len(self.tenures)), channel, 0))
+        await self.database.run(keys.add, keys.IssuedKey(secrets.token_hex(), channel, 0))
         self.tenures.append(await Tenure.begin(self.grounds, channel, only_if_live=False))
         self.streams[channel] = Stream(self, self.tenures[-1])
         await self.streams[channel].tenure.postings.follow_the_field()
@@ -214,6 +217,39 @@ async def test_one_coin_buys_one_thing_however_many_channels_ask_at_once(realm):
     declined = await asyncio.gather(*(s.host.submit(ADA, Buy(ware="tonic"), Source.CHAT) for s in streams))
     assert declined.count(None) == 1
     assert ((await realm.profile(ADA)).gold, await realm.tonics(ADA)) == (0, 1)
+
+
+async def test_a_purchase_sent_again_to_the_next_owner_is_made_once(realm):
+    await realm.give(ADA, tonics=0, gold=1000)
+    for ticket in ("first", "first", "second"):
+        stream, viewer = await realm.open("alpha"), Viewer(ADA.user_id, "", ticket=ticket)
+        assert await stream.host.submit(viewer, Buy(ware="tonic"), Source.WEB) is None
+    assert await realm.tonics(ADA) == 2
+
+
+async def test_a_hidden_game_stays_hidden_when_its_server_dies(realm):
+    (await realm.open("alpha")).battle.stage(hidden=True)
+    while not ((await rows(realm.database, tenures))[0].staging or {}).get("hidden"):  # noqa: ASYNC110
+        await asyncio.sleep(0.05)
+    assert (await realm.open("alpha")).battle.schedule.staging.hidden
+
+
+async def test_a_takeover_that_fails_leaves_the_battle_for_the_next(realm, monkeypatch):
+    alpha, _ = await ada_drinks_in_a_wave(realm)
+    await alpha.tenure.pass_on()
+    with monkeypatch.context() as patch, pytest.raises(StoreError):
+        patch.setattr(Host, "load", AsyncMock(side_effect=StoreError))
+        await realm.open("alpha")
+    assert (await realm.open("alpha")).battle.assault
+
+
+async def test_an_overlay_cannot_flood_its_viewers(realm):
+    alpha, shown = await realm.open("alpha"), []
+    alpha.host.watch(lambda view, is_cast: shown.append(len(view)))
+    for size in [2**22, *[10_000] * 1000]:
+        realm.now_ms += 10
+        alpha.tenure.receive(b"F" + bytes(size))
+    assert max(shown) == 10_000 and 1_500_000 <= sum(shown) <= 1_800_000
 
 
 async def test_a_newcomer_who_joins_everywhere_at_once_fights_in_one_place(realm):

@@ -1,11 +1,15 @@
 """One server runs a channel's battle at a time, and one overlay plays it."""
 
+import asyncio
+import gc
+import weakref
+
 import pytest
 from aiohttp import WSServerHandshakeError
 
 from app.cli.hosting import keys
 from app.hosting import steward
-from app.store.tables import overlay_keys, posts
+from app.store.tables import overlay_keys, posts, tenures
 from tests.support.books import rows
 from tests.support.twitch import wait_until
 
@@ -87,3 +91,25 @@ async def test_a_channel_whose_overlay_stays_away_is_retired_and_frees_its_heroe
     status, hero = await service.call(server, "GET", "/api/v1/me", token)
     assert (status, hero["on_field"]) == (200, False)
     await wait_until(lambda: not service.twitch.readers(channel="alpha"))
+
+
+async def test_a_battle_that_has_moved_on_leaves_nothing_in_memory(service):
+    one, two = await service.server(), await service.server()
+    await service.overlay(one, "alpha")
+    assert (await service.command(one, await service.token(one, "alpha", "42"), "join"))[0] == 202
+    battle = weakref.ref(one.steward.owned["alpha"].host.battle)
+    await service.overlay(two, "alpha")
+    async with asyncio.timeout(20):
+        while (gc.collect(), battle())[1]:  # noqa: ASYNC110
+            await asyncio.sleep(0.3)
+
+
+async def test_a_server_that_stops_while_it_takes_a_channel_passes_it_on(service):
+    server = await service.server()
+    service.key("alpha")
+    taking = asyncio.create_task(server.steward.take("alpha", ""))
+    await asyncio.sleep(0)
+    await service.stop(server)
+    await asyncio.gather(taking, return_exceptions=True)
+    (row,) = await rows(service.database, tenures)
+    assert row.save and not server.steward.owned

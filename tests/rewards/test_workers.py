@@ -35,10 +35,25 @@ async def test_workers_that_race_for_one_wave_pay_it_once(office):
     assert len(await office.paid()) == len(await rows(office.database, ledger)) == 3
 
 
-async def test_a_log_that_kills_every_worker_stays_on_the_stream_until_it_is_set_aside(office, monkeypatch):
+@pytest.mark.parametrize("redis_url", ["real"], indirect=True)
+async def test_many_copies_of_a_log_are_not_taken_for_many_deaths(office, monkeypatch):
+    monkeypatch.setattr(relay, "RESEND_AFTER_SECONDS", 30)
+    workers = [Worker(office.database, office.relay) for _ in range(2 * MOST_ATTEMPTS)]
+    for _ in workers:
+        await office.relay.send(office.wave.id, office.wave.log)
+    await asyncio.gather(*(each.work(wait_ms=1) for each in workers))
+    assert ((await office.row()).state, (await office.row()).attempts) == ("paid", 0)
+
+
+async def test_a_channel_publishes_only_its_own_logs(office):
+    assert await office.relay.publish(office.database, 0, channel="another") == 0
+    assert await office.relay.publish(office.database, 0, channel=office.wave.channel) == 1
+
+
+async def test_a_log_that_kills_every_worker_is_set_aside(office, redis_url, monkeypatch):
     monkeypatch.setattr(worker, "audit", failing(Killed))
     await office.relay.publish(office.database, 0)
-    for _ in range(MOST_ATTEMPTS):
+    for _ in range(MOST_ATTEMPTS + bool(redis_url)):
         with pytest.raises(Killed):
             await Worker(office.database, office.relay).work()
         assert await office.relay.backlog() == 1

@@ -28,12 +28,12 @@ def _text(model: BaseModel | None) -> str:
 
 
 class OwnedChannel:
-    def __init__(self, tenure: Tenure, exchange: Exchange, gate: CommandGate) -> None:
+    def __init__(self, tenure: Tenure, exchange: Exchange) -> None:
         self.tenure = tenure
         self._channel = tenure.host.channel
         self._gateway = HostGateway(tenure.host, "", lambda: None)
         self._exchange = exchange
-        self._gate = gate
+        self._gate = CommandGate()
         self._watches: dict[str, tuple[float, list[str]]] = {}  # by server: until when, and for whom
         self._stamps: dict[str, Hashable] = {}
         self._cast = notes.View(self._channel, b"", is_cast=True, cast=0)

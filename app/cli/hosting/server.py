@@ -30,7 +30,6 @@ from app.rules.town import Town
 from app.rules.viewer import Viewer
 from app.store.database import StoreError
 from chat_bot.hub import ChatHub
-from extension_api.commands import CommandGate
 from extension_api.errors import ApiError
 from extension_api.server import build_app
 
@@ -91,7 +90,6 @@ class Server:
         self._settings = grounds.settings
         self._exchange = exchange
         self._owned: dict[str, OwnedChannel] = {}
-        self._gate = CommandGate()
 
         blank = Battle(grounds.catalog, grounds.settings, "", Town(), lambda: 0)
         guide = hero_view.guide(blank, grounds.settings.chat.prefix)
@@ -115,7 +113,7 @@ class Server:
     def _begin(self, tenure: Tenure) -> None:
         host, inlet = tenure.host, ChatInlet(tenure.host, self._settings)
         host.on_served, host.on_update = self.metrics.count_command, self.metrics.count_refusals
-        self._owned[host.channel] = OwnedChannel(tenure, self._exchange, self._gate)
+        self._owned[host.channel] = OwnedChannel(tenure, self._exchange)
 
         def hear(viewer: Viewer, text: str) -> None:
             inlet.hear(viewer, text)
