@@ -145,6 +145,11 @@ class ServerSettings(Section):
         return url
 
 
+class HostingSettings(Section):
+    # By channel. What one leaves out comes from [chat].
+    chat: dict[Annotated[str, AfterValidator(_channel_login)], ChatSettings] = Field(default_factory=dict)
+
+
 class CombatSettings(Section):
     gcd_ms: int = Field(1500, ge=50, le=10_000)
 
@@ -223,6 +228,13 @@ class Settings(Section):
     data: DataSettings = DataSettings()
     orders: OrderSettings = OrderSettings()
     overlay: OverlaySettings = OverlaySettings()
+    hosting: HostingSettings = HostingSettings()
+
+    def for_hosted(self, channel: str) -> Self:
+        if (own := self.hosting.chat.get(channel)) is None:
+            return self
+        chat = self.chat.model_copy(update={key: getattr(own, key) for key in own.model_fields_set})
+        return self.model_copy(update={"chat": chat})
 
 
 class _Variables(Settings, BaseSettings):

@@ -70,6 +70,7 @@ class ChatHub:
         on_message: Callable[[Viewer, str], None],
         on_event: Callable[[ChannelEvent], None],
         on_channel_id: Callable[[str], None],
+        shared_chat: bool | None = None,
     ) -> None:
         """`on_channel_id` is called before the first line. Adding a channel again replaces its callbacks.
 
@@ -80,7 +81,9 @@ class ChatHub:
         login = login.lower()
         self.remove(login)
         group = self._group_with_room()
-        inbox = Inbox(on_message, on_event, shared_chat=self._shared_chat)
+        inbox = Inbox(
+            on_message, on_event, shared_chat=self._shared_chat if shared_chat is None else shared_chat
+        )
         group.rooms[login] = Room(login, inbox, on_channel_id)
         group.wake()
         self._changed.set()

@@ -82,13 +82,12 @@ class Tenure:
         if taken is None:
             return None
         store, catalog = Fenced(grounds.database, channel, taken.fence), grounds.catalog
+        settings = grounds.settings.for_hosted(channel)
         town = await store.run(periods.open_channel, channel, catalog.hash, catalog.json)
         posted = await store.run(posts.posted, channel)
-        fresh = Battle(catalog, grounds.settings, channel, town, lambda: secrets.randbits(63))
+        fresh = Battle(catalog, settings, channel, town, lambda: secrets.randbits(63))
         fresh.stage(**taken.staging)
-        host = Host(
-            _resumed(taken.save, fresh, grounds.settings, posted), store, grounds.settings, grounds.clock
-        )
+        host = Host(_resumed(taken.save, fresh, settings, posted), store, settings, grounds.clock)
         await host.load()
         await store.run(tenures.discard_save, channel)
         return cls(grounds, host, store, list(posted))

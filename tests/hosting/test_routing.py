@@ -2,9 +2,12 @@
 
 import json
 
+import pytest
 from aiohttp import WSMsgType
 
+from app.config import HostingSettings
 from app.store import players
+from app.toml_files import InputError
 from tests.support.twitch import wait_until
 
 
@@ -80,6 +83,20 @@ async def test_a_page_links_through_another_server_and_for_its_own_channel_only(
 
     await service.twitch.say("42", "Ada", "!unlink", channel="alpha")
     assert (await told(socket, "error"))["error"]["code"] == "bad_token"
+
+
+async def test_a_channel_may_have_chat_settings_of_its_own(service):
+    server = await service.server(hosting=HostingSettings(chat={"Alpha": {"prefix": "?"}}))
+    for channel in ("alpha", "beta"):
+        await service.overlay(server, channel)
+        await service.twitch.say(f"{channel} 1", "Ada", "!join", channel=channel)
+        await service.twitch.say(f"{channel} 2", "Bob", "?join", channel=channel)
+    assert await service.until(lambda: service.roster(server, "alpha")) == {"alpha 2"}
+    assert await service.until(lambda: service.roster(server, "beta")) == {"beta 1"}
+    assert (await told(await service.live(server, channel="alpha"), "welcome"))["guide"]["prefix"] == "?"
+
+    with pytest.raises(InputError, match=r"hosting\.chat\.alpha: .*dance"):
+        await service.server(hosting=HostingSettings(chat={"alpha": {"aliases": {"go": "dance"}}}))
 
 
 async def test_a_ban_holds_on_every_server(service):

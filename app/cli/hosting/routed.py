@@ -49,6 +49,7 @@ class RoutedChannel:
     def __init__(self, login: str, routes: Routes) -> None:
         self._login = login
         self._routes = routes
+        self._settings = routes.grounds.settings.for_hosted(login)
         self._database = routes.grounds.database
         self._listener: Listener | None = None
         self._watching: asyncio.Task[None] | None = None
@@ -64,7 +65,9 @@ class RoutedChannel:
         self._leaders: tuple[float, models.Leaderboard] = -math.inf, models.Leaderboard(players=[])
 
     def guide(self) -> models.Guide:
-        return self._routes.guide.model_copy(update={"channel": self._login})
+        return self._routes.guide.model_copy(
+            update={"channel": self._login, "prefix": self._settings.chat.prefix}
+        )
 
     async def roster(self) -> models.Roster:
         text = await self._ask_if_owned(notes.GetRoster())
@@ -72,8 +75,8 @@ class RoutedChannel:
 
     async def leaderboard(self) -> models.Leaderboard:
         if time.monotonic() - self._leaders[0] > _LEADERBOARD_KEPT_SECONDS:
-            blank, settings = self._routes.blank, self._routes.grounds.settings
-            moderation = Moderation(blank, self._database, settings, self._login)
+            blank = self._routes.blank
+            moderation = Moderation(blank, self._database, self._settings, self._login)
             await from_store(moderation.load())
             self._leaders = time.monotonic(), await leaderboard_of(moderation, blank.catalog.content)
         return self._leaders[1]

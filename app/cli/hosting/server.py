@@ -29,6 +29,7 @@ from app.rewards.relay import redis_client
 from app.rules.town import Town
 from app.rules.viewer import Viewer
 from app.store.database import StoreError
+from app.toml_files import InputError
 from chat_bot.hub import ChatHub
 from extension_api.errors import ApiError
 from extension_api.server import build_app
@@ -53,6 +54,11 @@ async def started(settings: Settings) -> AsyncIterator["Server"]:
     """On the way out, every battle is left in the store for another server to carry on."""
     catalog = catalog_for(settings)
     parser_for(catalog, settings)
+    for channel in settings.hosting.chat:
+        try:
+            parser_for(catalog, settings.for_hosted(channel))
+        except InputError as error:
+            raise InputError(f"hosting.chat.{channel}: {error}") from None
     async with contextlib.AsyncExitStack() as stack:
         relay = await stack.enter_async_context(shared_relay(settings))
         database = stack.enter_context(shared_store(settings, threads=_STORE_THREADS))
@@ -87,7 +93,6 @@ class Server:
         self.steward = Steward(grounds, leases, exchange)
         self.chat = ChatHub(grounds.settings)
         self.metrics = ServerMetrics(grounds.database, grounds.relay)
-        self._settings = grounds.settings
         self._exchange = exchange
         self._owned: dict[str, OwnedChannel] = {}
 
@@ -111,14 +116,14 @@ class Server:
         self.metrics.chats.set_function(lambda: sum(map(self.chat.is_reading, self._owned)))
 
     def _begin(self, tenure: Tenure) -> None:
-        host, inlet = tenure.host, ChatInlet(tenure.host, self._settings)
+        host, inlet = tenure.host, ChatInlet(tenure.host, tenure.host.settings)
         host.on_served, host.on_update = self.metrics.count_command, self.metrics.count_refusals
         self._owned[host.channel] = OwnedChannel(tenure, self._exchange)
 
         def hear(viewer: Viewer, text: str) -> None:
             inlet.hear(viewer, text)
 
-        self.chat.add(host.channel, hear, host.happen, tenure.learn_twitch_id)
+        self.chat.add(host.channel, hear, host.happen, tenure.learn_twitch_id, host.settings.chat.shared_chat)
 
     def _end(self, tenure: Tenure) -> None:
         self.chat.remove(tenure.host.channel)
