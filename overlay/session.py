@@ -39,7 +39,7 @@ class Session:
         self.world: World | None = None
         # Called before each event is applied.
         self.on_event: Callable[[Event], None] = lambda _: None
-        self.on_attack_event: Callable[[AttackEvent], None] = lambda _: None
+        self.on_attack_event: Callable[[AttackEvent], None] | None = None
         self._cues = cues
         self._clock_ms = 0
         self._heard_at_ms = 0
@@ -104,9 +104,11 @@ class Session:
         oldest = next(iter(world.pending.values()), None)
         if oldest is None or world.now_ms - oldest.sent_ms < _OVERDUE_MS:
             self.ticks_on_time += len(batches)
-        for event in world.events:
-            self.on_attack_event(event)
-        world.events.clear()
+        # A crowd changes hundreds of targets a tick, so that is noted only for a listener.
+        events, world.events = world.events, [] if self.on_attack_event else None
+        if self.on_attack_event:
+            for event in events or ():
+                self.on_attack_event(event)
         return batches
 
     def publish(self) -> tuple[Frame | None, list[Cue], list[bytes]]:

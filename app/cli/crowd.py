@@ -2,6 +2,7 @@
 
 import heapq
 from collections.abc import Callable, Iterator
+from itertools import accumulate
 from random import Random
 
 from app.rules.field import COLUMNS, ROWS
@@ -55,6 +56,7 @@ _LINES = {
     "nice one": 8,
     "hold the gate!!": 4,
 }
+_TEXTS, _RUNNING_WEIGHTS = list(_LINES), list(accumulate(_LINES.values()))
 _MEAN_SILENCE_MS = 20_000
 
 
@@ -86,7 +88,7 @@ class Crowd:
             heapq.heapreplace(
                 self._turns, (at_ms + 1000 + int(dice.expovariate(1 / _MEAN_SILENCE_MS)), number, False)
             )
-            line = "{p}join" if first else dice.choices(list(_LINES), list(_LINES.values()))[0]
+            line = "{p}join" if first else dice.choices(_TEXTS, cum_weights=_RUNNING_WEIGHTS)[0]
             cell = f"{dice.choice(COLUMNS[3:7])}{dice.randint(1, ROWS)}"
             yield (
                 self._viewers[number],

@@ -91,7 +91,12 @@ class Assault:
         if squad.gone_at_ms is not None and now_ms >= squad.gone_at_ms:
             self._dismiss(squad)
             return False
-        left = sum(map(self._is_alive, squad.members)) / len(squad.members)
+        # Not `_is_alive`, since this runs for every monster on every tick.
+        members = map(self._referee.combat.fighters.get, squad.members)
+        alive = len([member for member in members if member and member.hp])
+        if alive == len(squad.members):
+            return True
+        left = alive / len(squad.members)
         if 0 < left < self._content.monsters[squad.kind].retreat_below and squad.gone_at_ms is None:
             squad.gone_at_ms = now_ms + self._content.waves.retreat_ms
             self._referee.announce(Retreat(squad.id))

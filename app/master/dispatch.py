@@ -73,6 +73,8 @@ class Dispatch:
             hero.standing = {
                 kind: o for kind, o in hero.standing.items() if o.command_id != report.command_id
             }
+        if report.fate is Fate.DONE and not ticket:
+            return
         viewer = dataclasses.replace(hero.viewer, ticket=ticket)
         if report.fate is Fate.EXPLAINED and spelling == "why":
             target = self._referee.combat.fighters.get(report.target)

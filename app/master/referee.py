@@ -124,8 +124,10 @@ class Referee:
                 permits.popleft()
 
     def record(self, entry: MasterEntry) -> None:
-        # The fighter goes on changing before the tick's entries are encoded.
-        self._entries.append(Enter(_copy(entry.fighter)) if isinstance(entry, Enter) else entry)
+        # Between two periods there is no log, and the next one's header holds the result.
+        if self._log:
+            # The fighter goes on changing before the tick's entries are encoded.
+            self._entries.append(Enter(_copy(entry.fighter)) if isinstance(entry, Enter) else entry)
         carry_out(self.combat, entry)
 
     def announce(self, event: Event) -> None:

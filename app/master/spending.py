@@ -15,7 +15,7 @@ def tactic_allows(request: Request, combat: Combat, roster: Roster, garrison: Ga
         if hero and citation(place) == request.cites:
             tactic = When.model_validate(stored)
             item = combat.catalog.belt.get(tactic.do.slot) if isinstance(tactic.do, UseItem) else None
-            situation = _situation(hero.fighter, combat, garrison)
+            situation = _situation(hero.fighter, combat, garrison, looks_for_boss=tactic.trigger == "boss")
             return (
                 item is not None
                 and item.index == request.action
@@ -24,10 +24,11 @@ def tactic_allows(request: Request, combat: Combat, roster: Roster, garrison: Ga
     return False
 
 
-def _situation(hero: Fighter, combat: Combat, garrison: Garrison) -> Situation:
+def _situation(hero: Fighter, combat: Combat, garrison: Garrison, *, looks_for_boss: bool) -> Situation:
+    """Looking for a boss takes a pass over the whole field."""
     catalog = combat.catalog
     gates = [_percent(b) for b in garrison.buildings() if catalog.content.buildings[b.kind].gate]
-    boss = any(
+    boss = looks_for_boss and any(
         fighter.hp and catalog.kinds[fighter.kind].role == "boss" for fighter in combat.fighters.values()
     )
     return Situation(_percent(hero), min(gates, default=100), _percent(garrison.keep), boss)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from app.rules.content import HARMFUL, Ability, Aim, Content, Item, Spell, Unit, content_hash
+from app.rules.content import HARMFUL, Ability, Aim, Content, Item, Skill, Spell, Unit, content_hash
 from app.rules.outcomes import Job
 
 TOWN = "town"
@@ -57,6 +57,7 @@ class Catalog:
             self._add_kind(name, "boss" if monster.boss else "monster", monster)
         for name, building in content.buildings.items():
             self._add_kind(name, "building", building)
+        self._actions_of: dict[tuple[str, int], tuple[int, ...]] = {}
         economy = content.economy
         # The least time from one stroke of work to the next.
         self.work_ms = {
@@ -74,6 +75,18 @@ class Catalog:
     @classmethod
     def from_json(cls, content_json: str) -> "Catalog":
         return cls(Content.model_validate_json(content_json))
+
+    def actions_of(self, kind: Kind, level: int) -> tuple[int, ...]:
+        """Remembered, since every hero is made anew before and after each wave."""
+        if (kind.id, level) not in self._actions_of:
+            skills = [self.skills[name] for name in kind.spec.skills]
+            actions = [self.weapons[name] for name in kind.spec.weapons]
+            actions += [
+                skill for skill in skills if isinstance(skill.spec, Skill) and skill.spec.level <= level
+            ]
+            actions += self.items.values() if kind.role == "hero" else ()
+            self._actions_of[kind.id, level] = tuple(action.index for action in actions)
+        return self._actions_of[kind.id, level]
 
     def _add_action(self, name: str, spec: Ability) -> Action:
         index = len(self.actions)

@@ -3,7 +3,7 @@
 from msgspec import Struct, field
 
 from app.rules.catalog import Catalog
-from app.rules.content import Bonus, Skill
+from app.rules.content import Bonus
 from app.rules.progress import Profile, hero_stats, level_at
 
 
@@ -41,11 +41,6 @@ def new_fighter(
 ) -> Fighter:
     kind = catalog.kinds[kind_id]
     spec = kind.spec
-    skills = [catalog.skills[name] for name in spec.skills]
-    actions = [catalog.weapons[name] for name in spec.weapons]
-    actions += [skill for skill in skills if isinstance(skill.spec, Skill) and skill.spec.level <= level]
-    if kind.role == "hero":
-        actions += catalog.items.values()
     hp = max(1, round(spec.hp * toughness))
     return Fighter(
         unit_id,
@@ -56,7 +51,7 @@ def new_fighter(
         power=power,
         crit=spec.crit,
         block=spec.block,
-        actions=tuple(action.index for action in actions),
+        actions=catalog.actions_of(kind, level),
         flying=spec.flying,
         building=kind.role == "building",
         revives=kind.role in ("hero", "militia"),

@@ -21,8 +21,13 @@ def pick(points: Floats, rows: Ints) -> Floats:
 
 
 def assign(points: Floats, rows: Ints, values: Floats) -> None:
-    """`points[rows] = values`, ten times faster for moving each point as one number."""
-    points.view(np.complex128)[:, 0][rows] = values.view(np.complex128)[:, 0]
+    """`points[rows] = values`, ten times faster."""
+    as_complex(points)[rows] = as_complex(values)
+
+
+def as_complex(points: Floats) -> NDArray[np.complex128]:
+    """The same memory, with each point as one number."""
+    return points.view(np.complex128)[:, 0]
 
 
 def as_points(x: NDArray[np.floating], y: NDArray[np.floating]) -> Floats:

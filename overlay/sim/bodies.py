@@ -10,7 +10,8 @@ from overlay.sim.arrays import NONE, Floats, Mask, Slots, pick, which
 from overlay.sim.units import Units
 
 # Up to here, measuring every pair is quicker than building a tree.
-_FEW_PAIRS = 20_000
+_FEW_PAIRS = 60_000
+_FEW_TO_SORT = 100
 _ROUNDING = 1e-6
 
 
@@ -22,9 +23,8 @@ def tree_of(points: Floats) -> cKDTree:
 def near_any(points: Floats, others: Floats, radius: Floats | float) -> Mask:
     """Whether each point has one of the others within its radius. On the very edge, it says yes."""
     if len(points) * len(others) <= _FEW_PAIRS:
-        nearest = cdist(others, points).min(axis=0, initial=np.inf)
-    else:
-        nearest, _ = tree_of(others).query(points)
+        return cdist(others, points, "sqeuclidean").min(axis=0, initial=np.inf) <= radius**2 + _ROUNDING
+    nearest, _ = tree_of(others).query(points, distance_upper_bound=float(np.max(radius)) + _ROUNDING)
     return nearest <= radius + _ROUNDING
 
 
@@ -52,10 +52,10 @@ class Bodies:
         inside = distance - self.size <= area.radius
         if len(area.hits) == 1:
             inside &= self._flying if area.hits[0] == "air" else ~self._flying
-        rows = which(inside)
-        nearest: list[int] = self.slots[
-            rows[distance[rows].argsort(kind="stable")[: area.max_targets]]
-        ].tolist()
+        rows, most = which(inside), area.max_targets
+        if len(rows) > _FEW_TO_SORT + most:
+            rows = rows[distance[rows] <= np.partition(distance[rows], most)[most]]
+        nearest: list[int] = self.slots[rows[distance[rows].argsort(kind="stable")[:most]]].tolist()
         if first != NONE:
             nearest = [first, *(slot for slot in nearest if slot != first)]
-        return nearest[: area.max_targets]
+        return nearest[:most]

@@ -1,8 +1,10 @@
 """Which building a worker should be at."""
 
+from functools import lru_cache
+
 import numpy as np
 
-from app.rules.field import TILE
+from app.rules.field import TILE, Point
 from overlay.sim.arrays import NONE, Floats, Mask, lengths
 from overlay.sim.terrain import CENTRES, tile_of
 from overlay.sim.units import Task
@@ -23,13 +25,17 @@ def take_site(world: World, slot: int) -> bool:
 
 def _stand_at(world: World, slot: int, site: int) -> Floats | None:
     """The nearest spot along the site's sides that is not built on or walled off."""
-    units = world.units
-    here, middle, half = units.position[slot], units.position[site], units.extent[site]
-    off = np.sort(np.abs(CENTRES - middle) - half, axis=1)
-    spots = CENTRES[(off[:, 0] < 0) & (off[:, 1] > 0) & (off[:, 1] < TILE)]
+    here, (width, height) = world.units.position[slot], world.units.extent[site].tolist()
+    spots = _around(world.point(site), (width, height))
     if terrain := world.terrain_of(slot):
-        spots = spots[terrain.region[tile_of(spots)] == terrain.region[tile_of(here)]]
+        spots = spots.compress(terrain.region[tile_of(spots)] == terrain.region[tile_of(here)], axis=0)
     return spots[lengths(spots - here).argmin()] if len(spots) else None
+
+
+@lru_cache(maxsize=256)
+def _around(middle: Point, half: Point) -> Floats:
+    off = np.sort(np.abs(CENTRES - middle) - half, axis=1)
+    return CENTRES[(off[:, 0] < 0) & (off[:, 1] > 0) & (off[:, 1] < TILE)]
 
 
 def _sites_for(world: World, slot: int) -> list[int]:

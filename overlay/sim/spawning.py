@@ -127,8 +127,9 @@ def _let_go_of(world: World, slot: int, *, killed: bool) -> None:
 def _come_out(world: World, slot: int) -> None:
     units = world.units
     places.place_defender(world, slot)
-    origin = units.id[units.origin[slot]] if units.origin[slot] != NONE else world.keep_id()
-    commander.follow_rally(world, slot, int(origin))
+    if world.rallies:
+        origin = units.id[units.origin[slot]] if units.origin[slot] != NONE else world.keep_id()
+        commander.follow_rally(world, slot, int(origin))
 
 
 def _building_gone(world: World) -> None:

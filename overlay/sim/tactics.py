@@ -4,7 +4,7 @@ from app.rules.catalog import KEEP
 from app.rules.commands import CastSkill, Source, UseItem, When
 from app.rules.tactics import Situation, citation, holds
 from overlay.sim import orders, viewers
-from overlay.sim.arrays import NONE, Mask
+from overlay.sim.arrays import NONE, which
 from overlay.sim.world import World
 
 EVERY_TICKS = 5
@@ -16,19 +16,14 @@ def follow_tactics(world: World) -> None:
     due = [unit for unit in world.tactics if unit % EVERY_TICKS == world.tick % EVERY_TICKS]
     if not due:
         return
-    units, kinds = world.units, world.kinds
-    health = 100 * units.hp / units.max_hp
-
-    def weakest(chosen: Mask) -> float:
-        return float(health[chosen & units.building].min(initial=100))
-
-    gate, keep = weakest(kinds.gate[units.kind]), weakest(units.kind == world.catalog.kinds[KEEP].index)
-    boss = bool((units.alive & kinds.boss[units.kind]).any())
+    units, (gate, keep, boss) = world.units, _town(world)
     for unit in sorted(due):
         slot = units.slot_of[unit]
-        situation = Situation(float(health[slot]), gate, keep, boss)
+        situation = Situation(100 * units.hp.item(slot) / units.max_hp.item(slot), gate, keep, boss)
         for place, tactic in enumerate(world.tactics[unit] if units.alive[slot] else ()):
-            _follow(world, slot, place, tactic, met=holds(tactic.trigger, tactic.below, situation))
+            met = holds(tactic.trigger, tactic.below, situation)
+            if met or units.tactic_holds[slot, place]:
+                _follow(world, slot, place, tactic, met=met)
 
 
 def learn(world: World, slot: int, tactics: list[When]) -> None:
@@ -41,6 +36,15 @@ def learn(world: World, slot: int, tactics: list[When]) -> None:
     if world.units.tactic_holds[slot].any():
         world.units.tactic_holds[slot] = False
         orders.take_up(world, slot)
+
+
+def _town(world: World) -> tuple[float, float, bool]:
+    """The health of the weakest gate and of the keep, and whether a boss is about."""
+    units, kinds, buildings = world.units, world.kinds, which(world.units.building)
+    kind, health = units.kind[buildings], 100 * units.hp[buildings] / units.max_hp[buildings]
+    gate = min(health[kinds.gate[kind]].tolist(), default=100)
+    keep = min(health[kind == world.catalog.kinds[KEEP].index].tolist(), default=100)
+    return gate, keep, len(which(units.alive & kinds.boss[units.kind])) > 0
 
 
 def _follow(world: World, slot: int, place: int, tactic: When, *, met: bool) -> None:

@@ -1,5 +1,6 @@
 """Who each unit fights. An order comes first, then a policy, a taunt, its own scan, and its squad's goal."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import get_args
 
@@ -9,7 +10,14 @@ from app.protocol import Why
 from app.rules.commands import Policy
 from app.rules.outcomes import Condition
 from overlay.sim.arrays import NONE, Ints, Mask, Slots, which
-from overlay.sim.events import TargetChanged, TargetGained, TargetKilled, TargetLost, WeaponChanged
+from overlay.sim.events import (
+    AttackEvent,
+    TargetChanged,
+    TargetGained,
+    TargetKilled,
+    TargetLost,
+    WeaponChanged,
+)
 from overlay.sim.scanning import WHYS, may_engage, nearest_foes, scan
 from overlay.sim.world import World
 
@@ -46,35 +54,39 @@ def choose_targets(world: World) -> None:
 
 
 def set_targets(world: World, slots: Slots, chosen: Slots) -> None:
-    units, events = world.units, world.events
-    before = units.target[slots]
-    if not len(changed := which(chosen != before)):
+    units = world.units
+    if not len(changed := which(chosen != units.target[slots])):
         return
-    slots, before, chosen = slots[changed], before[changed], chosen[changed]
-    old_ids, new_ids = units.id[before] * (before != NONE), units.id[chosen] * (chosen != NONE)
-    for unit, old, new in zip(units.id[slots].tolist(), old_ids.tolist(), new_ids.tolist(), strict=True):
-        if old and new:
-            events.append(TargetChanged(unit, old, new))
-        else:
-            events.append(TargetGained(unit, new) if new else TargetLost(unit, old))
-    units.target[slots] = chosen
-
+    slots, chosen = slots[changed], chosen[changed]
     weapons = world.kinds.weapon.take(2 * units.kind[slots] + units.flying[chosen])
     switched = which((chosen != NONE) & (weapons != units.weapon[slots]) & (weapons != NONE))
-    for slot, weapon in zip(slots[switched].tolist(), weapons[switched].tolist(), strict=True):
-        events.append(WeaponChanged(units.id.item(slot), world.catalog.actions[weapon].id))
-        units.weapon[slot] = weapon
+    if world.events is not None:
+        world.events += _changes(world, slots, chosen)
+        for unit, weapon in zip(units.id[slots[switched]].tolist(), weapons[switched].tolist(), strict=True):
+            world.events.append(WeaponChanged(unit, world.catalog.actions[weapon].id))
+    units.target[slots], units.weapon[slots[switched]] = chosen, weapons[switched]
 
 
 def release_target(world: World, gone: int, *, killed: bool) -> None:
     """Everyone who was after this unit looks again at once."""
     units, gone_id = world.units, int(world.units.id[gone])
     hunters = which(units.target == gone)
-    for unit, ordered in zip(
-        units.id[hunters].tolist(), (units.ordered_target[hunters] == gone).tolist(), strict=True
-    ):
-        world.events.append(TargetKilled(unit, gone_id, ordered) if killed else TargetLost(unit, gone_id))
+    if world.events is not None:
+        for unit, ordered in zip(
+            units.id[hunters].tolist(), (units.ordered_target[hunters] == gone).tolist(), strict=True
+        ):
+            world.events.append(TargetKilled(unit, gone_id, ordered) if killed else TargetLost(unit, gone_id))
     units.target[hunters], units.rescan[hunters] = NONE, True
+
+
+def _changes(world: World, slots: Slots, chosen: Slots) -> Iterator[AttackEvent]:
+    ids, before = world.units.id, world.units.target[slots]
+    old_ids, new_ids = ids[before] * (before != NONE), ids[chosen] * (chosen != NONE)
+    for unit, old, new in zip(ids[slots].tolist(), old_ids.tolist(), new_ids.tolist(), strict=True):
+        if old and new:
+            yield TargetChanged(unit, old, new)
+        else:
+            yield TargetGained(unit, new) if new else TargetLost(unit, old)
 
 
 @lru_cache(maxsize=SCAN_EVERY_TICKS)

@@ -65,7 +65,9 @@ class Terrain:
 
     def nearest_open(self, points: Floats) -> Floats:
         tiles = tile_of(points)
-        return np.where(self.blocked[tiles, None], CENTRES[self._nearest_in(0)[tiles]], points)
+        if not (blocked := self.blocked[tiles]).any():
+            return points
+        return np.where(blocked[..., None], CENTRES[self._nearest_in(0)[tiles]], points)
 
     def within_reach(self, starts: Floats, goals: Floats) -> Floats:
         """Each goal or, where it cannot be walked to, the nearest tile that can."""
@@ -146,7 +148,7 @@ class Ground:
         return self._regions[layers * TILES + tile_of(points)]
 
     def split(self, layers: Ints) -> Iterator[tuple[Terrain, Ints]]:
-        for layer, terrain in enumerate(self.terrains if len(layers) else ()):
+        for layer, terrain in enumerate(self.terrains):
             if len(rows := which(layers == layer)):
                 yield terrain, rows
 
@@ -165,6 +167,6 @@ class Ground:
         self._revise(Terrain.slide, which(stopped), layers, starts, ends)
 
     def _revise(self, rule: _Rule, rows: Ints, layers: Ints, starts: Floats, ends: Floats) -> None:
-        for terrain, own in self.split(layers[rows]):
+        for terrain, own in self.split(layers[rows]) if len(rows) else ():
             chosen = rows[own]
             assign(ends, chosen, rule(terrain, pick(starts, chosen), pick(ends, chosen)))

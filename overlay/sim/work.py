@@ -3,7 +3,7 @@
 from app.rules.outcomes import Job, Reason, Work, Worked
 from overlay.frame import Moment
 from overlay.sim import orders
-from overlay.sim.arrays import NONE, which
+from overlay.sim.arrays import NONE, Mask, Slots, which
 from overlay.sim.sites import take_site
 from overlay.sim.units import Task
 from overlay.sim.world import World
@@ -24,14 +24,13 @@ def work(world: World) -> None:
     # Once there, a worker stays at work however the crowd jostles it.
     arriving = slots[(units.at_site_ms[slots] == NONE) & (world.gaps(slots, units.site[slots]) <= REACH)]
     units.at_site_ms[arriving] = now_ms
-    for slot in slots[(units.at_site_ms[slots] != NONE) & ~units.work_pending[slots]].tolist():
+    slots = slots[(units.at_site_ms[slots] != NONE) & ~units.work_pending[slots]]
+    for slot in slots[_due(world, slots)].tolist():
         job = _job(world, slot)
-        digging = job == Job.GATHER and now_ms < units.at_site_ms[slot] + world.catalog.content.economy.dig_ms
-        if job == Job.BANK or (now_ms >= units.work_ready_ms[slot] and not digging):
-            world.works.append(Work(int(units.id[slot]), job, int(units.id[units.site[slot]])))
-            units.work_pending[slot] = True
-            if job != Job.BANK:
-                units.work_ready_ms[slot] = now_ms + world.catalog.work_ms[job]
+        world.works.append(Work(int(units.id[slot]), job, int(units.id[units.site[slot]])))
+        units.work_pending[slot] = True
+        if job != Job.BANK:
+            units.work_ready_ms[slot] = now_ms + world.catalog.work_ms[job]
 
 
 def answered(world: World, worked: Worked) -> None:
@@ -70,6 +69,15 @@ def back_to_work(world: World) -> None:
     for unit in list(world.shelves):
         if not world.units.tactic_holds[slot := world.units.slot_of[unit]].any():
             orders.take_up(world, slot)
+
+
+def _due(world: World, slots: Slots) -> Mask:
+    """A load is banked at once. Any other stroke waits for its timer, and gathering for the dig too."""
+    units, now_ms, task = world.units, world.now_ms, world.units.task[slots]
+    gathers = task == Task.GATHER
+    banks = (task == Task.RETURN) | (gathers & (units.carrying[slots] != NONE))
+    digging = gathers & (units.at_site_ms[slots] > now_ms - world.catalog.content.economy.dig_ms)
+    return banks | ((units.work_ready_ms[slots] <= now_ms) & ~digging)
 
 
 def _job(world: World, slot: int) -> Job:

@@ -114,7 +114,7 @@ class World:
         self.reports: list[Report] = []
         self.works: list[Work] = []
         self.decrees: list[Decree] = []
-        self.events: list[AttackEvent] = []
+        self.events: list[AttackEvent] | None = []
         self.cues: list[Cue] | None = None
 
         # To each unit's target, measured once a tick.
