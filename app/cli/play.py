@@ -1,6 +1,7 @@
 """`chatkeep run`: the overlay in this process, and everything else in a supervised second one."""
 
 import contextlib
+import gc
 import logging
 import sys
 import threading
@@ -104,6 +105,9 @@ def _show(
 
 
 def _begin(stack: contextlib.ExitStack, link: Link, stop: threading.Event, seconds: float | None) -> None:
+    # The libraries' objects live for good, and walking them all would stall a frame and a tick.
+    gc.collect()
+    gc.freeze()
     link.start()
     stack.callback(link.close)
     if seconds is not None:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from app.rules.field import Point
 from overlay.frame import Amount
 from overlay.view import colours
 from overlay.view.looks import among, rows_of
@@ -18,7 +17,7 @@ _MERGE_MS = 450
 _FLASH_MS = 90
 _LARGEST = 999_999
 # Blows within this many points of a young number join it.
-_MERGE_REACH = (56, 36)
+_MERGE_ACROSS, _MERGE_DOWN = 56, 36
 
 
 @dataclass(slots=True)
@@ -39,11 +38,10 @@ _COLOURS = {"dealt": colours.WHITE, "taken": colours.SALMON, "heal": colours.LIM
 class Amounts:
     def __init__(self) -> None:
         self._numbers: list[_Number] = []
-        self._most = 0
         self._flashed_ms: dict[int, int] = {}
 
     def hear(self, amounts: Iterable[Amount], stage: Stage) -> None:
-        now_ms, self._most = stage.now_ms, MOST_AMOUNTS[stage.projection.layout]
+        now_ms, most = stage.now_ms, MOST_AMOUNTS[stage.projection.layout]
         self._numbers = [n for n in self._numbers if abs(now_ms - n.born_ms) < LIFE_MS]
         # A unit under constant attack rests between flashes, or it would be white for good.
         self._flashed_ms = {u: at for u, at in self._flashed_ms.items() if abs(now_ms - at) < 6 * _FLASH_MS}
@@ -51,33 +49,34 @@ class Amounts:
         if not sums:
             return
         rows = rows_of(np.array([first.unit for first, _, _ in sums]), stage.frame.ids)
-        for (first, total, critical), row in zip(sums, rows.tolist(), strict=True):
+        # From over the head, so that a number does not hide who was hit.
+        places = stage.projection.to_screen([first.at for first, _, _ in sums]) - (0, 19 * stage.size)
+        hostile, present = rows < 0, (rows >= 0).nonzero()[0]
+        walkers = present[stage.walker[rows[present]]]
+        hostile[present] = stage.hostile[rows[present]]
+        places[walkers, 0], places[walkers, 1] = stage.x[rows[walkers]], stage.head[rows[walkers]] - 8
+        places[:, 1] = np.maximum(places[:, 1], stage.projection.top + 60)
+        young: dict[str, list[_Number]] = {kind: [] for kind in _COLOURS}
+        for number in self._numbers:
+            if now_ms - number.born_ms < _MERGE_MS:
+                young[number.kind].append(number)
+        for (first, total, critical), (x, y), on_monster in zip(
+            sums, places.tolist(), hostile.tolist(), strict=True
+        ):
             kind = _KINDS[first.kind]
             if kind == "dealt":
                 self._flashed_ms.setdefault(first.unit, first.time_ms)
-                kind = "dealt" if row < 0 or stage.hostile[row] else "taken"
-            if row >= 0 and stage.walker[row]:
-                # From over the head, so that a number does not hide who was hit.
-                x, y = stage.x.item(row), stage.head.item(row) - 8
+                kind = "dealt" if on_monster else "taken"
+            for number in young[kind]:
+                if abs(number.x - x) < _MERGE_ACROSS and abs(number.y - y) < _MERGE_DOWN:
+                    number.total += total
+                    number.critical |= critical
+                    break
             else:
-                x, y = (stage.projection.to_screen(first.at) - (0, 19 * stage.size)).tolist()
-            if total > 0 or kind != "heal":
-                self._add(first, x, max(y, stage.projection.top + 60), kind, total, critical=critical)
-
-    def _add(self, first: Amount, x: float, y: float, kind: str, total: int, *, critical: bool) -> None:
-        for number in self._numbers:
-            if (
-                number.kind == kind
-                and abs(number.x - x) < _MERGE_REACH[0]
-                and abs(number.y - y) < _MERGE_REACH[1]
-                and first.time_ms - number.born_ms < _MERGE_MS
-            ):
-                number.total += total
-                number.critical |= critical
-                return
-        if len(self._numbers) < self._most:
-            way = 0 if kind == "heal" else 1 if first.at[0] >= first.source[0] else -1
-            self._numbers.append(_Number(first.time_ms, x, y, way, kind, total, critical))
+                if len(self._numbers) < most and (total > 0 or kind != "heal"):
+                    way = 0 if kind == "heal" else 1 if first.at[0] >= first.source[0] else -1
+                    self._numbers.append(_Number(first.time_ms, x, y, way, kind, total, critical))
+                    young[kind].append(self._numbers[-1])
 
     def flashing(self, stage: Stage) -> Mask:
         """Those who were hit a moment ago."""
@@ -105,10 +104,10 @@ class Amounts:
 
 def _summed(amounts: Iterable[Amount], since_ms: float) -> list[tuple[Amount, int, bool]]:
     """For each unit and kind: the first amount, the total, and whether any was critical."""
-    sums: dict[tuple[int, str, Point], tuple[Amount, int, bool]] = {}
+    sums: dict[tuple[int, str], tuple[Amount, int, bool]] = {}
     for amount in amounts:
         if amount.time_ms > since_ms:
-            key = amount.unit, _KINDS[amount.kind], amount.at
+            key = amount.unit, _KINDS[amount.kind]
             first, total, critical = sums.get(key) or (amount, 0, False)
             sums[key] = first, total + amount.amount, critical or amount.kind == "crit"
     return list(sums.values())

@@ -30,8 +30,8 @@ from overlay.view.tags import Tags, health_bars
 
 # By the least size of sprite, how often a new picture is composed. The frames between only move its quads
 # along, and the smaller a sprite, the fewer of its poses can be told apart.
-_PICTURES_PER_S = ((2.5, 30), (1.5, 15), (0, 10))
-_AT_REST_PER_S = 10
+_PICTURES_PER_S = ((2.5, 30), (2, 15), (0, 10))
+_AT_REST_PER_S = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +58,7 @@ class Composer:
         self._news = News(self._labels)
         self._cues: defaultdict[type, list[Any]] = defaultdict(list)  # since the last picture
         self._picture: Picture | None = None
+        self._time_ms: int | None = None
         self._clock_s = self._lasts_s = 0.0
 
     def compose(self, scene: Scene, whole: Projection, clock_s: float) -> Picture:
@@ -92,14 +93,17 @@ class Composer:
         # In a wave the grid steps back, so that the fighters are what one sees.
         chalk = 0.36 if frame and frame.status.phase == "wave" else 0.6
         parts = [projection.magnified(ground.backdrop(whole)), self._cell_names(projection, room, 0, chalk)]
-        hint, card, liveries = hints.hint_for(frame, self._chat, clock_s), NO_QUADS, {}
+        topic = clock_s // hints.HINT_S, frame and (frame.status.phase, frame.town)
+        hint = keep("hint", topic, room, lambda: hints.hint_for(frame, self._chat, clock_s))
+        card, liveries = NO_QUADS, {}
         if frame is not None:
             stage = self._set_stage(scene, frame, projection, elapsed_s)
             self._commander.see(stage, clock_s)
             furniture = Furniture(self._commander, stage)
             hint, card = furniture.help() or hint, self._card(stage, furniture, room)
             parts += self._battle(stage, furniture, room)
-            self._lasts_s, liveries = _lasts_s(stage), hints.liveries(stage)
+            self._lasts_s = _lasts_s(stage, fading=len(banner) > 0)
+            liveries = stage.looks.liveries if stage.is_throng else {}
         footer = keep(
             "footer",
             (whole, hint, liveries),
@@ -120,8 +124,19 @@ class Composer:
         cues = self._cues
         self._moments.hear(cues[Moment], frame.time_ms)
         size = self._crowd.follow(frame, projection.layout, elapsed_s)
-        frame = self._elbow_room.spread(frame, projection.whole, size, elapsed_s)
-        stage = set_stage(frame, scene.blend, projection, size, self._moments.spotlit)
+        frame, nudging = self._elbow_room.spread(frame, projection.whole, size, elapsed_s)
+        # A tick that is only a little late must not freeze everyone until the next picture.
+        ticking = scene.blend < 1 or self._time_ms not in (None, frame.time_ms)
+        self._time_ms = frame.time_ms
+        stage = set_stage(
+            frame,
+            scene.blend,
+            projection,
+            size,
+            spotlit_ids=self._moments.spotlit,
+            nudging=nudging,
+            is_running=ticking and frame.status.phase != "rest" and not frame.status.paused,
+        )
         self._amounts.hear(cues[Amount], stage)
         self._tags.hear(sorted([*cues[Bubble], *cues[Moment]], key=attrgetter("time_ms")), stage)
         self._honours.hear(cues[Recap])
@@ -161,7 +176,7 @@ class Composer:
         beams, celebrations = self._moments.draw(stage)
         # Small whole numbers sort fastest.
         depth = np.concatenate([wall_depth, crowd_depth]).astype(np.int16)
-        figures = joined([walls, crowd]).take(depth.argsort(kind="stable"), 0)
+        figures = joined([walls, *crowd]).take(depth.argsort(kind="stable"), 0)
         unlit = np.count_nonzero(depth < walkers.SPOTLIT_DEPTH // 2)
         rims, throng = dangers.rims(stage), stage.is_throng
         return [
@@ -191,8 +206,8 @@ class Composer:
         ]
 
 
-def _lasts_s(stage: Stage) -> float:
-    resting = stage.frame.status.phase == "rest"
+def _lasts_s(stage: Stage, *, fading: bool) -> float:
+    resting = stage.frame.status.phase == "rest" and not fading
     per_s = _AT_REST_PER_S if resting else next(rate for size, rate in _PICTURES_PER_S if stage.size >= size)
     # A little less, or a frame that came a moment early would put the next picture off by a whole frame.
     return 1 / per_s - 0.012

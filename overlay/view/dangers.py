@@ -11,7 +11,7 @@ from overlay.frame import Danger
 from overlay.view.colours import GOLD, INK, RED, WHITE, faded
 from overlay.view.labels import Labels
 from overlay.view.projection import FOOTER_HEIGHT, Projection
-from overlay.view.quads import COLOUR, Floats, Quads, boxes, cell, joined, stamp
+from overlay.view.quads import COLOUR, Floats, Quads, boxes, cell, joined, listed
 from overlay.view.room import Room
 from overlay.view.stage import Stage
 
@@ -22,14 +22,16 @@ _STRIPE_COLOURS = np.array([RED, GOLD], np.float32)
 
 
 def _circle(stage: Stage, danger: Danger, share: float, alpha: float) -> Quads:
-    scale = 2 * danger.radius * share / cell("disc").item(2)
-    return stage.projection.laid_flat(stamp(cell("disc"), *danger.at, scale, faded(RED, alpha)))
+    return listed(
+        [stage.projection.circle(cell("disc"), *danger.at, danger.radius * share, faded(RED, alpha))]
+    )
 
 
 @lru_cache(maxsize=16)
 def _rim(danger: Danger, projection: Projection) -> tuple[Quads, Quads, Floats]:
     """Its dark edge, the dots on that, and how many stripes round the circle each dot lies."""
-    count = int(min(max(danger.radius * 30, 48), 480))
+    # A dot every three points, where the circle is widest.
+    count = int(min(max(danger.radius * max(projection.across, projection.down) * 2 * np.pi / 3, 48), 480))
     angle = np.arange(count) * 2 * np.pi / count
     x, y = projection.to_screen(np.column_stack([np.cos(angle), np.sin(angle)]) * danger.radius + danger.at).T
     return boxes(x - 3, y - 3, 6, 6, INK), boxes(x - 2, y - 2, 4, 4, RED), angle * _STRIPES / (2 * np.pi)

@@ -9,8 +9,8 @@ import numpy as np
 from overlay.art.atlas import Cells
 from overlay.art.sheets import EFFECT_SHEET, read_sheet
 from overlay.frame import Burst, Shot
-from overlay.view.colours import from_palette
-from overlay.view.quads import NO_QUADS, Floats, Quads, cell, joined, stamps
+from overlay.view.colours import faded, from_palette
+from overlay.view.quads import NO_QUADS, OPACITY, Floats, Quads, cell, joined, listed, stamps
 from overlay.view.stage import Stage
 
 MOST_SHOTS = 90
@@ -18,6 +18,8 @@ MOST_BURSTS = 28
 MOST_AREAS = 8
 BURST_MS = 520
 _SPARKS = 10
+_SPARK_NUMBERS = np.arange(_SPARKS)
+_SPARK_REACHES = 0.55 + 0.45 * (_SPARK_NUMBERS % 3) / 2
 _STAND_IN = "bolt"
 _CHEST = 8  # art pixels above the ground
 
@@ -55,7 +57,7 @@ def _styles() -> _Styles:
 def _refilled(table: Floats, cues: Sequence[Shot | Burst], now_ms: float, most: int) -> Floats:
     """Drop what has ended, and take new cues while there is room."""
     if len(table):
-        table = table[np.abs(now_ms - table[:, _BEGAN]) < np.maximum(table[:, _LASTS], 100)]
+        table = table.compress(np.abs(now_ms - table[:, _BEGAN]) < np.maximum(table[:, _LASTS], 100), 0)
     index = _styles().index
     rows = [
         (cue.time_ms, lasts, index.get(cue.effect, index[_STAND_IN]), *cue.source, *cue.at, radius)
@@ -71,7 +73,7 @@ def _progress(table: Floats, now_ms: float) -> tuple[Floats, Floats]:
         return table, table[:, _BEGAN]
     progress = (now_ms - table[:, _BEGAN]) / table[:, _LASTS]
     playing = (progress >= 0) & (progress <= 1)
-    return table[playing], progress[playing]
+    return table.compress(playing, 0), progress[playing]
 
 
 class Effects:
@@ -85,16 +87,13 @@ class Effects:
         self._areas = _refilled(self._areas, [b for b in bursts if b.radius > 0], now_ms, MOST_AREAS)
 
     def on_the_ground(self, stage: Stage) -> Quads:
-        areas, age = _progress(self._areas, stage.now_ms)
-        if not len(areas):
-            return NO_QUADS
-        reach = 2 * areas[:, _RADIUS] * (1 - 0.7 * (1 - age) ** 4)
-        colour, parts = _styles().colour[areas[:, _STYLE].astype(int)], []
-        for name, alpha in (("disc", 0.45), ("ring", 2.5)):
-            colour[:, 3] = np.minimum(alpha * (1 - age), 1)
-            x, y = areas[:, _AT].T
-            parts.append(stamps(cell(name), x, y, reach / cell(name)[2], colour=colour))
-        return stage.projection.laid_flat(joined(parts))
+        discs, rings, circle = [], [], stage.projection.circle
+        for began_ms, lasts_ms, style, _, _, x, y, radius in self._areas.tolist():
+            if 0 <= (age := (stage.now_ms - began_ms) / lasts_ms) <= 1:
+                reach, hue = radius * (1 - 0.7 * (1 - age) ** 4), _styles().colour[int(style)].tolist()
+                discs.append(circle(cell("disc"), x, y, reach, faded(hue, 0.45 * (1 - age))))
+                rings.append(circle(cell("ring"), x, y, reach, faded(hue, min(2.5 * (1 - age), 1))))
+        return listed(discs + rings)
 
     def in_the_air(self, stage: Stage) -> Quads:
         size = max(stage.size * 0.8, 1.0)
@@ -117,7 +116,9 @@ def _flights(stage: Stage, table: Floats, size: float) -> Quads:
     dive = drop - 4 * peak * (1 - 2 * flown)
     heading, pace = np.arctan2(dive, run), 1000 * stage.is_running / shots[:, _LASTS]
     turn = (heading + styles.spin[style] * stage.now_ms / 70) * (1 - styles.upright[style])
-    return stamps(styles.picture[style], x, y, size, turn=turn, drift=(np.array([run, dive]) * pace).T)
+    return stamps(
+        styles.picture.take(style, 0), x, y, size, turn=turn, drift=(np.array([run, dive]) * pace).T
+    )
 
 
 def _blasts(stage: Stage, table: Floats, size: float) -> Quads:
@@ -127,26 +128,25 @@ def _blasts(stage: Stage, table: Floats, size: float) -> Quads:
     styles, style, projection = _styles(), bursts[:, _STYLE].astype(int), stage.projection
     x, y = projection.to_screen(bursts[:, _AT]).T
     y = y - _CHEST * stage.size
-    side = np.where(bursts[:, _AT][:, 0] >= bursts[:, _SOURCE][:, 0], 1, -1)
-    white = np.ones((len(bursts), 4))
-    white[:, 3] = np.minimum(np.maximum(2.5 - 5 * age, 0), 1)
-    emblems = stamps(styles.picture[style], x, y, side * size * (1 + age), colour=white)
+    facing = np.where(bursts[:, _AT.start] >= bursts[:, _SOURCE.start], size, -size)
+    emblems = stamps(styles.picture.take(style, 0), x, y, facing * (1 + age))
+    emblems[:, OPACITY] = np.minimum(np.maximum(2.5 - 5 * age, 0), 1)
 
-    radius = bursts[:, _RADIUS]
-    row, spark = np.nonzero(np.arange(_SPARKS) < np.where(radius > 0, _SPARKS, 3)[:, None])
+    radius, spread = bursts[:, _RADIUS], 1 - (1 - age) ** 3
+    of_each_burst = [
+        x,
+        y - styles.rise[style] * (age - 0.3) * (14 * size),
+        spread * np.maximum(radius * projection.across, 11 * size),
+        spread * np.maximum(radius * projection.down, 7 * size),
+        bursts[:, _BEGAN] % 7 + x,
+        np.where(radius > 0, size, 0.7 * size),
+        np.minimum(3 - 3 * age, 1),
+    ]
+    row, spark = (np.where(radius > 0, _SPARKS, 3)[:, None] > _SPARK_NUMBERS).nonzero()
+    x, y, wide, tall, first_angle, scale, opacity = np.array(of_each_burst).take(row, 1)
     # The golden angle spreads any number of sparks evenly.
-    angle = spark * 2.4 + bursts[row, _BEGAN] + x[row]
-    spread = (1 - (1 - age[row]) ** 3) * (0.55 + 0.45 * (spark % 3) / 2)
-    rise = styles.rise[style[row]]
-    colour = styles.colour[style[row]]
-    colour[:, 3] = np.minimum(3 - 3 * age[row], 1)
-    sparks = stamps(
-        styles.spark[style[row]],
-        x[row] + np.cos(angle) * spread * np.maximum(radius[row] * projection.across, 11 * size),
-        y[row]
-        + np.sin(angle) * spread * np.maximum(radius[row] * projection.down, 7 * size)
-        - rise * (age[row] - 0.3) * 14 * size,
-        size * np.where(radius[row] > 0, 1, 0.7),
-        colour=colour,
-    )
+    angle, far, style = first_angle + spark * 2.4, _SPARK_REACHES[spark], style[row]
+    x, y = x + np.cos(angle) * far * wide, y + np.sin(angle) * far * tall
+    sparks = stamps(styles.spark.take(style, 0), x, y, scale, colour=styles.colour.take(style, 0))
+    sparks[:, OPACITY] = opacity
     return joined([emblems, sparks])

@@ -36,24 +36,31 @@ class ElbowRoom:
         self._stands: Floats = np.zeros((0, 2))
         self._nudges: Floats = np.zeros((0, 2))
 
-    def spread(self, frame: Frame, whole: Projection, size: float, elapsed_s: float) -> Frame:
-        """A copy of the frame with the walkers moved."""
-        walking = np.flatnonzero((frame.extent[:, 0] == 0) & (frame.pose != Pose.DEAD.value))
+    def spread(
+        self, frame: Frame, whole: Projection, size: float, elapsed_s: float
+    ) -> tuple[Frame, Floats | None]:
+        """A copy of the frame with the walkers moved, and how fast each is still being nudged."""
+        walking = ((frame.extent[:, 0] == 0) & (frame.pose != Pose.DEAD.value)).nonzero()[0]
         crowded = len(walking) > _MOST_WALKERS
-        if crowded and np.abs(self._nudges).max(initial=0) < 0.05:
+        if crowded and (not len(self._ids) or np.abs(self._nudges).max() < 0.05):
             self._ids, self._stands, self._nudges = self._ids[:0], self._stands[:0], self._nudges[:0]
-            return frame
-        nudges = np.vstack([self._nudges, (0, 0)])[rows_of(frame.ids, self._ids)]
-        step, stands = min(elapsed_s * _SETTLES_PER_S, 0.6), frame.position[walking]
+            return frame, None
+        shown = self._nudges
+        if not np.array_equal(frame.ids, self._ids):
+            shown = np.vstack([shown, (0, 0)])[rows_of(frame.ids, self._ids)]
+        nudges = shown.copy()
+        step, stands = min(elapsed_s * _SETTLES_PER_S, 0.6), frame.position.take(walking, 0)
         if crowded:
             nudges *= 1 - step / 2
         else:
-            now = nudges[walking]
+            now = nudges.take(walking, 0)
             wanted = now + step * (_pushes(frame, walking, stands + now, whole, size) - _PULL_BACK * now)
-            wanted = np.clip(wanted, -MOST_NUDGE, MOST_NUDGE)
+            wanted = np.minimum(np.maximum(wanted, -MOST_NUDGE), MOST_NUDGE)
             nudges[walking] = np.where(_blocked(frame, stands + wanted)[:, None], now * (1 - step), wanted)
         self._ids, self._stands, self._nudges = frame.ids, frame.position, nudges
-        return replace(frame, position=frame.position + nudges, previous=frame.previous + nudges)
+        # They drift to their new places by the next picture.
+        moved = replace(frame, position=frame.position + shown, previous=frame.previous + shown)
+        return moved, (nudges - shown) / elapsed_s if elapsed_s > 0 else None
 
     def aimed(self, cues: Sequence[Effect]) -> Sequence[Effect]:
         """What flies from or at a walker follows its picture."""
@@ -71,16 +78,16 @@ class ElbowRoom:
 def _pushes(frame: Frame, rows: Rows, drawn: Floats, whole: Projection, size: float) -> Floats:
     looks, look = look_table(frame.looks), frame.look[rows]
     bulk = looks.varied[look, 0, 0, 2:4] * looks.zoom[look, None] * size * _OWN_SPACE
-    x, y = whole.to_screen(drawn).T
-    # Gaps as shares of the space that each pair needs. The ids part two who stand on one spot.
-    x, y = x + frame.ids[rows] % 7 * 0.1, y + frame.ids[rows] % 3 * 0.1
-    wide, tall = bulk.T / 2
-    across, down = (x[:, None] - x) / (wide[:, None] + wide), (y[:, None] - y) / (tall[:, None] + tall)
+    # The ids part two who stand on one spot.
+    x, y = (whole.to_screen(drawn) + frame.ids[rows, None] % (7, 3) * 0.1).T.astype(np.float32, order="C")
+    wide, tall = (bulk.T / 2).astype(np.float32, order="C")
+    # Gaps as shares of the space that each pair needs.
+    widths = wide[:, None] + wide
+    across, down = (x[:, None] - x) / widths, (y[:, None] - y) / (tall[:, None] + tall)
     apart = np.sqrt(across * across + down * down) + 1e-6
     # The smaller of two gives way.
-    force = np.maximum(1 - apart, 0) / apart * (wide / (wide[:, None] + wide))
-    push = np.column_stack([(across * force).sum(axis=1), (down * force).sum(axis=1)]) * bulk
-    return whole.to_world(push) - whole.to_world((0, 0))
+    force = np.maximum(1 - apart, 0) / (apart * widths)
+    return whole.to_world_gaps(np.array([(across * force) @ wide, (down * force) @ wide]).T * bulk)
 
 
 def _blocked(frame: Frame, spots: Floats) -> NDArray[np.bool_]:

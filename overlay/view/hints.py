@@ -9,7 +9,6 @@ from overlay.view.colours import Colour
 from overlay.view.labels import Labels
 from overlay.view.projection import FOOTER_HEIGHT, Projection
 from overlay.view.quads import Quads, joined
-from overlay.view.stage import Stage
 
 HINT_S = 7
 Hint = tuple[str, str]
@@ -52,14 +51,6 @@ def hint_for(frame: Frame | None, chat: ChatSettings, clock_s: float) -> Hint:
     hints = [hint for hint in hints if chat.word_for(hint[0].split()[0])] or hints
     command, meaning = hints[turn % len(hints)]
     return chat.reworded(chat.prefix + command), meaning
-
-
-def liveries(stage: Stage) -> dict[str, Colour]:
-    """The colour that each class wears, if they wear their class's."""
-    if not stage.is_throng:
-        return {}
-    heroes = stage.looks.hero.nonzero()[0].tolist()
-    return {stage.frame.looks[row].name.lower(): tuple(stage.looks.livery[row].tolist()) for row in heroes}
 
 
 def draw(projection: Projection, labels: Labels, hint: Hint, liveries: Mapping[str, Colour]) -> Quads:

@@ -35,7 +35,8 @@ def panels(stage: Stage, labels: Labels, room: Room, keeper: Keeper) -> Quads:
     if status.phase == "break":
         last = keeper.keep("preview", (status, rest), room, lambda: _preview(stage, labels, room, rest))
     else:
-        last = _boss_bar(stage, labels, room, rest)
+        boss = _boss(stage, labels)
+        last = keeper.keep("boss", (boss, rest), room, lambda: _boss_bar(*boss, labels, room, rest))
     return joined([state, stock, last])
 
 
@@ -98,26 +99,26 @@ def _preview(stage: Stage, labels: Labels, room: Room, at: Box) -> Quads:
     return joined([cards.panel(room, at._replace(width=x + 5)), *parts])
 
 
-def _boss_bar(stage: Stage, labels: Labels, room: Room, at: Box) -> Quads:
-    frame, (left, top, width, _) = stage.frame, at
-    bosses = (stage.boss & stage.alive).nonzero()[0]
-    if not len(bosses):
-        return NO_QUADS
-    first = bosses[frame.ids[bosses].argmin()]
+def _boss(stage: Stage, labels: Labels) -> tuple[str, float]:
+    """The bar's title, which is empty with no boss, and the mean health to within a point of its length."""
+    frame, bosses = stage.frame, (stage.boss & stage.alive).nonzero()[0].tolist()
+    if not bosses:
+        return "", 0
+    first = min(bosses, key=frame.ids.item)
     name = labels.fitted(frame.looks[frame.look[first]].name, 220)
     title = f"{name} #{frame.number[first]}" if len(bosses) == 1 else f"{name} +{len(bosses) - 1}"
+    return title, math.ceil(sum(map(frame.health.item, bosses)) / len(bosses) * 500) / 500
+
+
+def _boss_bar(title: str, health: float, labels: Labels, room: Room, at: Box) -> Quads:
+    if not title:
+        return NO_QUADS
+    left, top, width, _ = at
     return joined(
         [
             cards.panel(room, at),
             stamp(cell("skull"), left + 16, top + 21, 2, colour=colours.GOLD),
-            bar(
-                left + 30,
-                top + 6,
-                width - 37,
-                16,
-                sum(frame.health[bosses].tolist()) / len(bosses),
-                colours.RED,
-            ),
+            bar(left + 30, top + 6, width - 37, 16, health, colours.RED),
             labels.write(title, left + 12 + width / 2, top + _HEIGHT / 2, align=0.5),
         ]
     )

@@ -17,7 +17,7 @@ from overlay.view.quads import NO_QUADS, Quads, stamp
 TEXT_TOP = len(bake().pixels) * MOST_DENSITY
 ATLAS_SIZE = (WIDTH * MOST_DENSITY, TEXT_TOP + 2304)
 NAME_WIDTH = 190
-NAMES_PER_FRAME = 4
+NAMES_PER_PICTURE = 4
 _LINE_WIDTH = 1018
 _ROW_HEIGHT = lettering.LINE_HEIGHT + GUTTER
 _NAME_ROWS = 20
@@ -75,7 +75,7 @@ class Labels:
         self._lines = _Shelves(_LINE_WIDTH, rows[_NAME_ROWS + _WORD_ROWS :])
         self._patches: list[Patch] = []
         self.asked: list[tuple[str, Cells]] = []  # the lines of this picture so far
-        self._names_left = NAMES_PER_FRAME
+        self._names_left = NAMES_PER_PICTURE
 
     def name(self, text: str) -> Cells | None:
         """None while it waits its turn, so that a raid does not stall a frame."""
@@ -110,6 +110,6 @@ class Labels:
 
     def end_frame(self) -> list[Patch]:
         """What must be copied into the atlas before this frame is drawn."""
-        patches, self._patches, self._names_left = self._patches, [], NAMES_PER_FRAME
+        patches, self._patches, self._names_left = self._patches, [], NAMES_PER_PICTURE
         self.asked.clear()
         return patches

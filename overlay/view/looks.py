@@ -12,11 +12,11 @@ from overlay.art.palette import COMPLEXIONS, RARITIES
 from overlay.art.sheets import UNIT_SHEETS, read_sheet
 from overlay.frame import Frame, Look, Nameplate
 from overlay.view.colours import BONE, Colour, chat_colour, faded, from_palette, parsed
-from overlay.view.quads import Floats, Mask, Rows, cell
+from overlay.view.quads import Floats, Mask, Quads, Rows, cell
 
 _CLOTH_BRIGHTNESS = 0.36
 # In a throng no one sprite can be made out, but the classes and the front line must be.
-_LIVERY_WASH = 0.55
+_LIVERY_WASH = 0.7
 _HORDE = (1.0, 0.3, 0.22, 0.6)
 # The columns of an outfit. A complexion counts from 1, as a tier does; zero is the art as drawn.
 DYE, COMPLEXION, WEAPON_TIER, ARMOUR_TIER = slice(0, 4), 4, 5, 6
@@ -40,10 +40,9 @@ class LookTable:
     hand: Floats  # from the feet, in the art's pixels
     swing: Floats
     zoom: Floats
-    wash: Floats
-    # In a throng: the wash that tells a class or the horde, and the colour of the cloth.
-    throng_wash: Floats
-    livery: Floats
+    wash: Quads
+    throng_wash: Quads
+    liveries: dict[str, Colour]  # by the name of a class, in lower case
 
 
 def known_sprite(sprite: str, role: str) -> str:
@@ -66,14 +65,14 @@ def look_table(looks: Sequence[Look]) -> LookTable:
     return _last_table[0][1]
 
 
-def livery_of(sprite: str) -> Colour:
+def _livery(look: Look, sprite: str) -> Colour:
     """The colour that a class wears in a throng."""
-    return from_palette(grid_of(sprite).options.get("livery", "e"))
+    return parsed(look.tint) or from_palette(grid_of(sprite).options.get("livery", "e"))
 
 
 def _throng_wash(look: Look, sprite: str) -> Colour:
     if look.role == "hero":
-        return faded(parsed(look.tint) or livery_of(sprite), _LIVERY_WASH)
+        return faded(_livery(look, sprite), _LIVERY_WASH)
     return _HORDE if look.role == "monster" and not look.tint else _tint(look)
 
 
@@ -96,7 +95,6 @@ def _look_table(looks: tuple[Look, ...]) -> LookTable:
     weapons = [_with_variants(grid.options.get("holds", "nothing"), tiers) for grid in grids]
     role = np.array([look.role for look in looks], np.str_)
     zooms = np.where(role == "boss", BORROWED_BOSS_ZOOM, 1)
-    throng_wash = np.array(list(map(_throng_wash, looks, sprites)), float).reshape(-1, 4)
     return LookTable(
         sprite=sprites,
         building=role == "building",
@@ -113,9 +111,11 @@ def _look_table(looks: tuple[Look, ...]) -> LookTable:
         hand=np.array([hand_of(grid) for grid in grids]).reshape(-1, 2),
         swing=np.array([swing_of(grid) for grid in grids]),
         zoom=np.array([grid.number("zoom", zoom) for grid, zoom in zip(grids, zooms, strict=True)]),
-        wash=np.array([_tint(look) for look in looks], float).reshape(-1, 4),
-        throng_wash=throng_wash,
-        livery=np.column_stack([throng_wash[:, :3], np.ones(len(looks))]),
+        wash=np.array([_tint(look) for look in looks], np.float32).reshape(-1, 4),
+        liveries={
+            k.name.lower(): _livery(k, s) for k, s in zip(looks, sprites, strict=True) if k.role == "hero"
+        },
+        throng_wash=np.array(list(map(_throng_wash, looks, sprites)), np.float32).reshape(-1, 4),
     )
 
 
@@ -123,17 +123,19 @@ def rows_of(wanted: Rows, ids: Rows) -> Rows:
     """The row of `ids` that holds each wanted id, else -1."""
     if not len(ids):
         return np.full(len(wanted), -1)
-    order = np.argsort(ids)
-    rows = order[np.minimum(np.searchsorted(ids, wanted, sorter=order), len(ids) - 1)]
+    # The ids are nearly in order already, which the stable sort is quickest at.
+    order = ids.argsort(kind="stable")
+    rows = order.take(ids.searchsorted(wanted, sorter=order), mode="clip")
     return np.where(ids[rows] == wanted, rows, -1)
 
 
 def among(ids: Rows, few: Iterable[int]) -> Mask:
     """`np.isin`, without its cost of setting up."""
-    found = np.zeros(len(ids), np.bool_)
-    for unit in few:
-        found |= ids == unit
-    return found
+    wanted = sorted(few)
+    if not wanted:
+        return np.zeros(len(ids), np.bool_)
+    ordered = np.array(wanted)
+    return np.asarray(ordered.take(ordered.searchsorted(ids), mode="clip") == ids)
 
 
 def _outfit(plate: Nameplate) -> tuple[float, ...]:

@@ -9,7 +9,9 @@ from numpy.typing import ArrayLike
 
 from app.rules import field
 from app.rules.field import Point
-from overlay.view.quads import ACROSS, CORNER, DOWN, Floats, Quads
+from overlay.art.atlas import Cells
+from overlay.view.colours import Colour
+from overlay.view.quads import ACROSS, CORNER, DOWN, Floats, Quad, Quads
 
 Layout = Literal["strip", "arena"]
 STRIP_HEIGHT = 240
@@ -78,11 +80,20 @@ class Projection:
         return np.asarray(np.subtract((self.slant, self.field_top), self.origin) * self.zoom)
 
     def to_screen(self, world: ArrayLike) -> Floats:
-        return np.asarray(np.asarray(world) @ self._matrix + self._corner)
+        points: Floats = np.asarray(world) @ self._matrix
+        # Adding a pair to many rows is slow, and adding one number is not.
+        points.view(complex)[...] += complex(*self._corner)
+        return points
 
     def to_world(self, screen: ArrayLike) -> Floats:
         """The inverse of `to_screen`."""
         return np.asarray(np.subtract(screen, self._corner) @ self._inverse)
+
+    def to_screen_gaps(self, gaps: Floats) -> Floats:
+        return gaps @ self._matrix
+
+    def to_world_gaps(self, gaps: Floats) -> Floats:
+        return gaps @ self._inverse
 
     def magnified(self, quads: Quads) -> Quads:
         """Quads that were placed in the `whole` picture, as this zoom shows them."""
@@ -92,6 +103,14 @@ class Projection:
         quads[:, CORNER] -= self.origin
         quads[:, : DOWN.stop] *= self.zoom
         return quads
+
+    def circle(self, picture: Cells, x: float, y: float, radius: float, colour: Colour) -> Quad:
+        """A round picture lying on the ground, measured in world units."""
+        (across, _), (lean, down) = self._matrix.tolist()
+        left, top = self._corner.tolist()
+        x, y, side = x - radius, y - radius, 2 * radius
+        place = left + x * across + y * lean, top + y * down, side * across, 0, side * lean, side * down
+        return *place, *picture[:4].tolist(), *colour, 0, 0, 0, 0, 0, 0
 
     def laid_flat(self, quads: Quads) -> Quads:
         """Move quads that were measured in world units onto the ground, in place."""

@@ -2,7 +2,7 @@
 
 import struct
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import starmap
 
 import numpy as np
@@ -20,6 +20,7 @@ Mask = NDArray[np.bool_]
 
 CORNER, ACROSS, DOWN = slice(0, 2), slice(2, 4), slice(4, 6)
 SOURCE, COLOUR = slice(6, 10), slice(10, 14)
+OPACITY = COLOUR.stop - 1
 # A colour that replaces the picture's hues and keeps its shading, then how much of it to use.
 WASH = slice(14, 18)
 # Points a second that it moves across and down, until the next picture.
@@ -53,13 +54,14 @@ def stamps(
         quads[:, 0], quads[:, 1] = x - anchor_x * scale, y - anchor_y * scale_y
         quads[:, 2], quads[:, 5] = width * scale, height * scale_y
     else:
-        # Several times as fast in single precision.
-        turn = np.asarray(turn, np.float32)
-        cos, sin = np.cos(turn), np.sin(turn)
-        for axis, (at, right, down) in enumerate(((x, cos, -sin), (y, sin, cos))):
-            step_right, step_down = right * scale, down * scale_y
-            quads[:, axis] = at - step_right * anchor_x - step_down * anchor_y
-            quads[:, 2 + axis], quads[:, 4 + axis] = step_right * width, step_down * height
+        # As complex numbers, a point is one value and a turn is a product.
+        turn, points = np.asarray(turn, np.float32), quads.view(np.complex64)
+        heading = np.empty(turn.shape, np.complex64)
+        heading.real, heading.imag = np.cos(turn), np.sin(turn)
+        right, down = heading * np.asarray(scale, np.float32), heading * 1j * np.asarray(scale_y, np.float32)
+        quads[:, 0], quads[:, 1] = x, y
+        points[:, 0] -= right * anchor_x + down * anchor_y
+        points[:, 1], points[:, 2] = right * width, down * height
     quads[:, SOURCE], quads[:, COLOUR] = cells[..., :4], colour
     if wash is not None:
         quads[:, WASH] = wash
@@ -153,13 +155,20 @@ def bars(
 
 def numeral(text: str, x: float, y: float, scale: float, colour: Colour, drift: Drift) -> list[Quad]:
     """Centred on (x, y), and made of the atlas's digits so that no number is ever rendered."""
+    scale = round(scale, 2)
     step = (cell("digit.0").item(2) - 2) * scale
-    first = x - (len(text) - 1) / 2 * step
+    first, rest, quads = x - (len(text) - 1) / 2 * step, (*colour, 0, 0, 0, 0, *drift), []
+    for place, digit in enumerate(text):
+        left, top, shape = _digit(digit, scale)
+        quads.append((first + place * step + left, y + top, *shape, *rest))
     # From the right, so that each digit's outline lies under the one before it.
-    return [
-        one_stamp(cell(f"digit.{text[place]}"), first + place * step, y, scale, colour, drift)
-        for place in reversed(range(len(text)))
-    ]
+    return quads[::-1]
+
+
+@lru_cache(maxsize=1024)
+def _digit(digit: str, scale: float) -> tuple[float, float, Quad]:
+    quad = one_stamp(cell(f"digit.{digit}"), 0, 0, scale, WHITE)
+    return quad[0], quad[1], quad[ACROSS.start : SOURCE.stop]
 
 
 def interleaved(*layers: Quads) -> Quads:

@@ -21,7 +21,8 @@ class Renderer:
     def __init__(self, context: ArcadeContext, key: Colour | None, art: Atlas) -> None:
         """With no `key` colour, the background is transparent."""
         self._context, self._key = context, key
-        self._atlas = context.texture(ATLAS_SIZE, data=bytes(ATLAS_SIZE[0] * ATLAS_SIZE[1] * 4))
+        self._atlas = context.texture(ATLAS_SIZE)
+        context.framebuffer(color_attachments=[self._atlas]).clear()
         self._patch(0, 0, art.pixels)
         square = context.buffer(data=np.array([0, 0, 1, 0, 0, 1, 1, 1], np.float32).tobytes())
         self._instances = context.buffer(reserve=NO_QUADS.itemsize * FLOATS, usage="stream")

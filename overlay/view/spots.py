@@ -9,8 +9,8 @@ from overlay.view.stage import Stage
 _LEVEL_HEIGHT = 11
 _COST_OF_MOVING = 0.25
 # A tag looks for a better spot only this often, and one that has none a little more often.
-_REVIEW_FRAMES, _RETRY_FRAMES = 30, 6
-# The share of the way to a new spot that a tag covers in a frame. It jumps a long way, or it would cross
+_TURN_MS, _REVIEW_TURNS, _RETRY_TURNS = 50, 30, 6
+# The share of the way to a new spot that a tag covers in a turn. It jumps a long way, or it would cross
 # other tags.
 _GLIDE = 0.35
 
@@ -57,18 +57,19 @@ class Reach(NamedTuple):
 
 class Spots:
     def __init__(self) -> None:
-        self._frames = 0
-        # Each tag's spot in this frame and in the last, or None where it found none.
+        self._turn, self._turns_passed, self._now_ms = 0, 1, 0.0
+        # Each tag's spot in this layout and in the last, or None where it found none.
         self._spots: dict[Key, Spot | None] = {}
         self._before: dict[Key, Spot | None] = {}
         # Where it is drawn meanwhile, measured from its unit's head.
         self._offsets: dict[Key, complex] = {}
         self._offsets_before: dict[Key, complex] = {}
 
-    def begin_frame(self) -> None:
+    def begin_layout(self, now_ms: float) -> None:
         self._before, self._spots = self._spots, {}
         self._offsets_before, self._offsets = self._offsets, {}
-        self._frames += 1
+        self._turns_passed = min(max(round((now_ms - self._now_ms) / _TURN_MS), 1), _RETRY_TURNS // 2)
+        self._turn, self._now_ms = self._turn + self._turns_passed, now_ms
 
     def was_shown(self, key: Key) -> bool:
         return self._before.get(key) is not None
@@ -76,9 +77,11 @@ class Spots:
     def shown(self, kind: str) -> list[int]:
         return [unit for (its_kind, unit), spot in self._spots.items() if spot and its_kind == kind]
 
+    def _comes_round(self, unit: int, turns: int) -> bool:
+        return (7 * unit + self._turn) % turns < self._turns_passed
+
     def _is_due(self, anchor: Anchor, held: Spot | None, reach: Reach) -> bool:
-        every = _RETRY_FRAMES if held is None and reach.eager else _REVIEW_FRAMES
-        return (7 * anchor.unit + self._frames) % every == 0
+        return self._comes_round(anchor.unit, _RETRY_TURNS if held is None and reach.eager else _REVIEW_TURNS)
 
     def may_look(self, kind: str, anchor: Anchor, reach: Reach) -> bool:
         """Ask this first. It is false for a tag that has no spot, until its turn to look for one."""
@@ -92,7 +95,7 @@ class Spots:
     ) -> tuple[float, float] | None:
         """The left and top edges of the tag, if it has a spot."""
         (_, unit, x, head, feet, *_), (width, height) = anchor, size
-        key, turn = (kind, unit), 7 * unit + self._frames
+        key = kind, unit
         held = self._before.get(key)
         due = self._is_due(anchor, held, reach)
         above = max(head - 5 - height, room.top)
@@ -105,7 +108,7 @@ class Spots:
         # A tag puts up with more where it is than where it might go, or it would hop as fighters sway.
         best, bearable = (
             held,
-            0.3 if reach.shyness and turn % _RETRY_FRAMES == 0 else max(0.3, reach.most_hidden),
+            0.3 if reach.shyness and self._comes_round(unit, _RETRY_TURNS) else max(0.3, reach.most_hidden),
         )
         if held is None or due or not _fits(room, *corner(held), size, bearable):
             best, lowest = None, float("inf")
@@ -124,7 +127,8 @@ class Spots:
         room.take(left, top, width, height)
         goal = complex(left + width / 2 - x, top + height - head)
         offset = self._offsets_before.get(key, goal)
-        self._offsets[key] = offset = offset + (goal - offset) * (_GLIDE if abs(goal - offset) < 20 else 1)
+        left_to_go = (1 - _GLIDE) ** self._turns_passed if abs(goal - offset) < 20 else 0
+        self._offsets[key] = offset = goal + (offset - goal) * left_to_go
         return x + offset.real - width / 2, head + offset.imag - height
 
 

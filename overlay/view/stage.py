@@ -30,7 +30,7 @@ class Stage:
     projection: Projection
     looks: LookTable
     now_ms: float
-    is_running: bool  # false when no new frame has come in time
+    is_running: bool
     size: float  # points to a pixel of the art
     x: Floats
     y: Floats  # on the ground
@@ -55,16 +55,23 @@ class Stage:
 
 
 def set_stage(
-    frame: Frame, blend: float, projection: Projection, size: float, spotlit_ids: Sequence[int] = ()
+    frame: Frame,
+    blend: float,
+    projection: Projection,
+    size: float,
+    *,
+    spotlit_ids: Sequence[int],
+    nudging: Floats | None,
+    is_running: bool,
 ) -> Stage:
     looks, look, strip = look_table(frame.looks), frame.look, projection.layout == "strip"
     blend = min(max(blend, 0.0), 1.0)
     now_ms = frame.time_ms - (1 - blend) * TICK_MS
-    start = projection.to_screen(frame.previous)
-    stride = projection.to_screen(frame.position) - start
-    x, y = (start + stride * blend).T.copy()
-    is_running = blend < 1
+    stride = projection.to_screen_gaps(frame.position - frame.previous)
+    x, y = (projection.to_screen(frame.previous) + stride * blend).T.copy()
     drift = stride * (1000 / TICK_MS * is_running)
+    if nudging is not None:
+        drift += projection.to_screen_gaps(nudging)
     alive, boss, building = frame.pose != Pose.DEAD.value, looks.boss[look], looks.building[look]
     least = _BOSS_IN_A_THRONG[projection.layout] if size < _THRONG_BELOW else _SMALLEST_BOSS
     boss_size = max(size * (0.9 if strip else 1.1), least)

@@ -11,7 +11,8 @@ from overlay.view.colours import Colour
 from overlay.view.labels import Labels, name_width, shown_name
 from overlay.view.looks import among
 from overlay.view.moments import LASTS_MS
-from overlay.view.quads import NO_QUADS, Quad, Quads, Rows, bars, cell, listed, numeral, one_box, one_stamp
+from overlay.view.pinned import Hung, Pinned
+from overlay.view.quads import NO_QUADS, Quad, Quads, Rows, bars, cell, numeral, one_box, one_stamp
 from overlay.view.room import Room
 from overlay.view.spots import Anchor, Reach, Spots, anchors
 from overlay.view.stage import Stage
@@ -26,6 +27,7 @@ _SMALL_TEXT = 0.75
 _SMALL_PARTY, _PARTY = 7, 16
 # A throng gives dozens of commands a second, and tags that made way for each could not be read.
 _READ_MS = 1800
+_LAID_OUT_EACH_TIME_FROM = 2.5  # a size of sprite
 _LONGER_THAN_ANY_BATTLE_MS = 2**40
 _BAR_COLOURS = np.array([colours.LIME, colours.GOLD, colours.RED])
 
@@ -81,6 +83,7 @@ class Tags:
         self._bubbles: dict[int, _Words] = {}
         self._named_ms: dict[int, float] = {}  # since when each name has been on show
         self._spots = Spots()
+        self._pinned: Pinned | None = None
 
     def hear(self, cues: Sequence[Bubble | Moment], stage: Stage) -> None:
         now_ms, most = stage.now_ms, MOST_BUBBLES[stage.projection.layout]
@@ -98,7 +101,14 @@ class Tags:
 
     def draw(self, stage: Stage, room: Room) -> tuple[Quads, Quads]:
         """The threads that lead from names to heroes, and the tags."""
-        self._spots.begin_frame()
+        if stage.size < _LAID_OUT_EACH_TIME_FROM and self._pinned and (moved := self._pinned.followed(stage)):
+            return moved
+        threads, tags = self._lay_out(stage, room)
+        self._pinned = Pinned(stage, threads, tags)
+        return self._pinned.layers
+
+    def _lay_out(self, stage: Stage, room: Room) -> tuple[list[Hung], list[Hung]]:
+        self._spots.begin_layout(stage.now_ms)
         frame, projection = stage.frame, stage.projection
         seen = (stage.x >= 0) & (stage.x < room.width) & (stage.y > 0) & (stage.head < projection.height)
         heroes = (stage.hero & seen).nonzero()[0]
@@ -112,7 +122,7 @@ class Tags:
             room.take(stage.x.item(row) - reach, head, 2 * reach, (stage.y[row] - stage.lift[row]) - head)
         # The first few names outrank the monsters' numbers, and those outrank the other names.
         leading = len(heroes) if len(heroes) <= _SMALL_PARTY else MOST_BUBBLES[projection.layout]
-        threads: list[Quad] = []
+        threads: list[Hung] = []
         first = self._names(
             stage, room, latest[:leading], _IN_A_THRONG if stage.is_throng else _ANYWHERE, threads
         )
@@ -121,7 +131,7 @@ class Tags:
         others = sorted(latest[leading:], key=lambda hero: not self._spots.was_shown(("name", hero.unit)))
         rest = self._names(stage, room, others, _IF_CLEAR._replace(eager=len(heroes) <= _PARTY), threads)
         self._named_ms = {unit: self._named_ms.get(unit, stage.now_ms) for unit in self._spots.shown("name")}
-        return listed(threads), listed([*rest, *numbers, *first])
+        return threads, [*rest, *numbers, *first]
 
     def _first_in_line(self, stage: Stage, heroes: Rows) -> Rows:
         """The spotlit, then those with a bubble, then the last to command."""
@@ -138,10 +148,10 @@ class Tags:
         return np.asarray(heroes[best[place[best].argsort()]])
 
     def _names(
-        self, stage: Stage, room: Room, heroes: list[Anchor], reach: Reach, threads: list[Quad]
-    ) -> list[Quad]:
+        self, stage: Stage, room: Room, heroes: list[Anchor], reach: Reach, threads: list[Hung]
+    ) -> list[Hung]:
         roomy = stage.frame.status.heroes <= _SMALL_PARTY or stage.projection.layout == "arena"
-        quads: list[Quad] = []
+        tags: list[Hung] = []
         for hero in heroes:
             kind, own_reach = ("spotlit", _NEAREST) if stage.spotlit[hero.row] else ("name", reach)
             if not self._spots.may_look(kind, hero, own_reach):
@@ -163,7 +173,9 @@ class Tags:
             name_left = min(max(hero.x - plate_width / 2, left), left + width - plate_width)
             middle = top + extra + 10 * scale
             dye = colours.faded(colours.chat_colour(plate.colour), 1 if stage.alive[hero.row] else 0.7)
-            _thread(hero, middle, scale, dye, threads, quads)
+            thread, quads = _thread(hero, middle, scale, dye)
+            threads.append((hero.row, thread))
+            tags.append((hero.row, quads))
             quads += (
                 one_box(name_left, top + extra, plate_width, 20 * scale, colours.PANEL, drift),
                 one_stamp(label, name_left + 1, middle - scale, scale, dye, drift),
@@ -174,14 +186,14 @@ class Tags:
                     one_box(start - 3, top, speech_width + 6, _BUBBLE_HEIGHT, colours.SLATE, drift),
                     one_stamp(speech, start, top + 7, _SMALL_TEXT, bubble.colour, drift),
                 )
-        return quads
+        return tags
 
-    def _numbers(self, stage: Stage, room: Room, rows: Rows) -> list[Quad]:
+    def _numbers(self, stage: Stage, room: Room, rows: Rows) -> list[Hung]:
         number, layout = stage.frame.number, stage.projection.layout
         # In a dense horde the lowest numbers have no clear spot, so more are tried than are shown.
         rows = rows[np.where(stage.boss[rows], -1 / number[rows], number[rows]).argsort()]
         scale = 1 if stage.size >= 2.5 and layout == "arena" else _SMALL_TEXT
-        quads: list[Quad] = []
+        tags: list[Hung] = []
         placed, most = 0, MOST_NUMBERS[layout] // (2 if stage.is_throng else 1)
         for monster in anchors(stage, rows[: 2 * most]):
             bold = stage.boss[monster.row] or (stage.size < 2 and placed < 4)
@@ -192,24 +204,24 @@ class Tags:
             width, height = (len(text) * 10 + 10) * scale, 20 * scale
             if spot := self._spots.place(room, "number", monster, (width, height), reach):
                 (left, top), placed = spot, placed + 1
-                quads += (
+                quads = [
                     one_box(left, top, width, height, colours.INK, drift),
                     one_box(left + 1, top + 1, width - 2, height - 2, colours.RED, drift),
                     *numeral(text, left + width / 2, top + 12 * scale, scale, colours.WHITE, drift),
-                )
-        return quads
+                ]
+                tags.append((monster.row, quads))
+        return tags
 
 
-def _thread(
-    hero: Anchor, middle: float, scale: float, dye: Colour, under: list[Quad], over: list[Quad]
-) -> None:
-    """Leads to the hero from a name that has had to move. Only its tip goes over the fighters."""
+def _thread(hero: Anchor, middle: float, scale: float, dye: Colour) -> tuple[list[Quad], list[Quad]]:
+    """The line that leads to the hero from a name that has had to move, and its tip."""
     below = middle > hero.ground
     start, end = (hero.ground + 2, middle) if below else (middle, hero.head - 4)
-    if end - start > 4 + 10 * scale:
-        under += (
-            one_box(hero.x - 2, start, 4, end - start, colours.PANEL, hero.drift),
-            one_box(hero.x - 1, start, 2, end - start, dye, hero.drift),
-        )
-        tip = start - 2 if below else end + 2
-        over.append(one_stamp(cell("pointer"), hero.x, tip, 1.5, dye, hero.drift, upside_down=below))
+    if end - start <= 4 + 10 * scale:
+        return [], []
+    line = [
+        one_box(hero.x - 2, start, 4, end - start, colours.PANEL, hero.drift),
+        one_box(hero.x - 1, start, 2, end - start, dye, hero.drift),
+    ]
+    tip = start - 2 if below else end + 2
+    return line, [one_stamp(cell("pointer"), hero.x, tip, 1.5, dye, hero.drift, upside_down=below)]

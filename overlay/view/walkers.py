@@ -13,6 +13,7 @@ from overlay.view.quads import (
     COLOUR,
     CORNER,
     NO_QUADS,
+    OPACITY,
     SOURCE,
     WASH,
     Floats,
@@ -43,8 +44,8 @@ def shadows(stage: Stage) -> Quads:
     return stamps(cell("shadow"), x, y, width, scale_y=width / 3, colour=faded(INK, 0.38), drift=drift)
 
 
-def bodies(stage: Stage, outfits: Floats, flashing: Mask) -> tuple[Quads, Floats]:
-    """Three quads a walker (body, cloth, what it holds) and one for armour, and the depth of each."""
+def bodies(stage: Stage, outfits: Floats, flashing: Mask) -> tuple[list[Quads], Floats]:
+    """Each walker's body, cloth, what it holds and armour, and the depth of each quad."""
     frame, looks, rows = stage.frame, stage.looks, stage.walker.nonzero()[0]
     look, pose, facing, scale = frame.look[rows], frame.pose[rows], frame.facing[rows], stage.scale[rows]
     outfit, drift, alive = outfits.take(rows, 0), stage.drift.take(rows, 0), stage.alive[rows]
@@ -65,14 +66,17 @@ def bodies(stage: Stage, outfits: Floats, flashing: Mask) -> tuple[Quads, Floats
     wash = _washes(stage, rows, flashing[rows])
     wash[graves] = 0
     body = stamps(picture, x, y, wide, scale_y=tall, turn=stance.topple * facing, wash=wash, drift=drift)
-    body[:, COLOUR.stop - 1] = stance.opacity
+    body[:, OPACITY] = stance.opacity
 
-    cloth = body.copy()
-    cloth[:, SOURCE] = _pick(looks.cloth, look, stepping)[:, :4]
-    cloth[graves, SOURCE] = cell("grave.cloth")[:4]
-    cloth[:, COLOUR] = _dyes(stage, rows, outfit)
-    cloth[:, COLOUR.stop - 1] = stance.opacity
-    cloth[:, WASH.stop - 1] *= wash[:, 0] > 1
+    # A throng wears its classes' colours, so only a hero in the spotlight has cloth of its own.
+    dyed = stage.spotlit[rows].nonzero()[0] if stage.is_throng else slice(None)
+    cloth = body[dyed].copy()
+    if len(cloth):
+        cloths = _pick(looks.cloth, look, stepping)
+        cloths[graves] = cell("grave.cloth")
+        cloth[:, SOURCE], cloth[:, COLOUR] = cloths[dyed, :4], outfit[dyed, DYE]
+        cloth[:, OPACITY] = stance.opacity[dyed]
+        cloth[:, WASH.stop - 1] *= wash[dyed, 0] > 1
 
     held = _pick(looks.weapon, look, outfit[:, WEAPON_TIER].astype(int) * alive)
     held[(~alive).nonzero()[0]] = cell("nothing")
@@ -91,17 +95,18 @@ def bodies(stage: Stage, outfits: Floats, flashing: Mask) -> tuple[Quads, Floats
     weapon = stamps(held, hand_x, hand_y, wide, scale_y=scale, turn=swing * facing, drift=drift)
 
     depth = _depths(stage)[rows]
-    parts, depths = [interleaved(body, cloth, weapon)], [depth.repeat(3)]
-    if stage.is_throng:
+    if not stage.is_throng:
+        parts, depths = [interleaved(body, cloth, weapon)], [depth.repeat(3)]
+    else:
         bosses = (stage.boss[rows] & alive).nonzero()[0]
-        parts.append(_outlines(body[bosses]))
-        depths.append(depth[bosses].repeat(len(_AROUND)) - 1)
+        parts = [interleaved(body, weapon), interleaved(cloth, weapon[dyed]), _outlines(body.take(bosses, 0))]
+        depths = [depth.repeat(2), depth[dyed].repeat(2), depth[bosses].repeat(len(_AROUND)) - 1]
         clad &= stage.spotlit[rows]
     if clad.any():
         tier = outfit[clad, ARMOUR_TIER].astype(int)
         parts.append(_armour(tier, x[clad], (y - 3 * tall)[clad], wide[clad], drift[clad]))
         depths.append(depth[clad])
-    return joined(parts), np.concatenate(depths)
+    return parts, np.concatenate(depths)
 
 
 def _pick(table: Cells, *indices: Rows) -> Cells:
@@ -112,7 +117,7 @@ def _pick(table: Cells, *indices: Rows) -> Cells:
     return np.asarray(table.reshape(-1, table.shape[-1]).take(flat, 0))
 
 
-def _washes(stage: Stage, rows: Rows, struck: Mask) -> Floats:
+def _washes(stage: Stage, rows: Rows, struck: Mask) -> Quads:
     looks, chilled = stage.looks, stage.frame.marks[rows] & Mark.SLOWED.value > 0
     wash = (looks.throng_wash if stage.is_throng else looks.wash).take(stage.frame.look[rows], 0)
     wash[(stage.spotlit[rows] & stage.is_throng).nonzero()[0]] = 0
@@ -120,14 +125,6 @@ def _washes(stage: Stage, rows: Rows, struck: Mask) -> Floats:
     # A boss is slowed and hit all the time, and must keep its colours.
     wash[(stage.boss[rows] & (chilled | struck)).nonzero()[0], 3] *= 0.3
     return wash
-
-
-def _dyes(stage: Stage, rows: Rows, outfit: Floats) -> Floats:
-    if not stage.is_throng:
-        return outfit[:, DYE]
-    dyes, spotlit = stage.looks.livery.take(stage.frame.look[rows], 0), stage.spotlit[rows].nonzero()[0]
-    dyes[spotlit] = outfit[spotlit, DYE]
-    return dyes
 
 
 def _depths(stage: Stage) -> Floats:
@@ -170,27 +167,28 @@ def _armour(tier: Rows, x: Floats, y: Floats, scale: Floats, drift: Floats) -> Q
 def marks(stage: Stage, among: Mask) -> Quads:
     frame, size, parts = stage.frame, stage.size, []
     marked = frame.marks * (among & stage.alive)
-    present = Mark(int(np.bitwise_or.reduce(marked)))
+    if not (present := int(np.bitwise_or.reduce(marked))):
+        return NO_QUADS
 
     def place(mark: Mark) -> tuple[Floats, Floats, Floats, Floats, Floats]:
         rows = (marked & mark.value).nonzero()[0]
         feet, beat = stage.y[rows] - stage.lift[rows], (stage.now_ms / 700 + frame.ids[rows] * 0.37) % 1
         return stage.x[rows], feet, feet - stage.head[rows], beat, stage.drift.take(rows, 0)
 
-    if Mark.SHIELDED in present:
+    if present & Mark.SHIELDED.value:
         x, feet, height, _, drift = place(Mark.SHIELDED)
         glass = faded(ICE, 0.6)
         parts.append(stamps(cell("bubble"), x, feet - height / 2, height / 18, colour=glass, drift=drift))
-    if Mark.BURNING in present:
+    if present & Mark.BURNING.value:
         x, feet, _, beat, drift = place(Mark.BURNING)
         flicker = np.where(beat * 4 % 1 < 0.5, 0.8, -0.8) * size
         parts.append(stamps(cell("blaze"), x - 3 * size, feet - 2 * size, flicker, drift=drift))
-    if Mark.BUFFED in present:
+    if present & Mark.BUFFED.value:
         x, feet, height, beat, drift = place(Mark.BUFFED)
         rising = feet - height * (0.2 + 0.6 * beat)
         parts.append(stamps(cell("chevron"), x - 7 * size, rising, size * 0.7, colour=GOLD, drift=drift))
     for number, (mark, icon) in enumerate(_ICONS):
-        if mark.value & present.value:
+        if present & mark.value:
             x, feet, height, _, drift = place(mark)
             beside, brow = x + (8 if number else -8) * size, feet - height + 6 * size
             parts.append(stamps(cell(icon), beside, brow, size * 0.8, drift=drift))

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from tests.benchmarks.live import UNCHANGED, Live
 from tests.benchmarks.rows import Row
+from tests.support.display import any_display
 
 SETTLE_SECONDS, REST_SECONDS, PARTY_SECONDS = 4, 10, 30
 PARTY, CROWD = 50, 1000
@@ -22,15 +23,9 @@ async def _cores(live, seconds):
     return [cpu_s / (time.perf_counter() - began) for cpu_s in used]
 
 
-def _cpu_row(what, cores, most):
-    figure = f"{sum(cores):.1%} of a core, of which the overlay {cores[0]:.1%}"
-    return Row(
-        f"CPU {what}, frames prepared but not drawn", figure, "", f"under {most:.0%}", sum(cores) < most
-    )
-
-
-async def _cpu():
-    async with Live.open() as live:
+async def _cpu(*flags, **how):
+    """At rest, and then with a party."""
+    async with Live.open(*flags, **how) as live:
         await asyncio.sleep(SETTLE_SECONDS)
         resting = await _cores(live, REST_SECONDS)
         chat = asyncio.create_task(live.chatter(PARTY))
@@ -38,10 +33,15 @@ async def _cpu():
         fighting = await _cores(live, PARTY_SECONDS)
         chat.cancel()
         assert await live.heroes() == PARTY
-    return [
-        _cpu_row("at rest", resting, MOST_AT_REST),
-        _cpu_row(f"with {PARTY} heroes and 3 s breaks", fighting, MOST_WITH_A_PARTY),
-    ]
+    return resting, fighting
+
+
+def _cpu_row(what, prepared, headless, most):
+    figure = (
+        f"{sum(prepared):.1%} of a core, of which the overlay {prepared[0]:.1%}; {sum(headless):.1%} headless"
+    )
+    what = f"CPU {what}, with frames prepared but not drawn"
+    return Row(what, figure, target=f"under {most:.0%}", met=sum(prepared) < most)
 
 
 async def _megabytes(*flags):
@@ -65,9 +65,17 @@ def _memory_row(how, megabytes):
     return Row(what, figure, "", f"under {MOST_MEGABYTES} MB", sum(megabytes) < MOST_MEGABYTES)
 
 
-def measure() -> list[Row]:
+async def _measure():
+    resting, fighting = zip(*await asyncio.gather(_cpu(), _cpu("--headless", module=UNCHANGED)), strict=True)
+    headless, windowed = await asyncio.gather(_megabytes("--headless"), _megabytes())
     return [
-        *asyncio.run(_cpu()),
-        _memory_row("headless", asyncio.run(_megabytes("--headless"))),
-        _memory_row("with the window and a software renderer", asyncio.run(_megabytes())),
+        _cpu_row("at rest", *resting, MOST_AT_REST),
+        _cpu_row(f"with {PARTY} heroes and breaks of 3 s", *fighting, MOST_WITH_A_PARTY),
+        _memory_row("headless", headless),
+        _memory_row("with the window and a software renderer", windowed),
     ]
+
+
+def measure() -> list[Row]:
+    with any_display():
+        return asyncio.run(_measure())

@@ -1,7 +1,8 @@
 """Preparing a frame of a huge fight, against moving an arcade sprite and a batched label for each unit.
 
 The fight is played on a fake clock. Each frame is prepared by the game and then by the yardstick, and
-both are timed in the thread's CPU time.
+both are timed in the thread's CPU time. The game's time holds its snapshots of the world and its uploads
+to the driver. It animates every unit but names only a few dozen; the yardstick names all and animates none.
 """
 
 import asyncio
@@ -121,6 +122,8 @@ async def _measure(screen, renderer):
             with watch.timing(layout):
                 pictures[layout] = composer.compose(scene, projection, len(units) / FPS)
                 renderer.upload(pictures[layout])
+            if not pictures[layout].age_s:
+                watch.ms[f"{layout} picture"].append(watch.ms[layout][-1])
         yardstick.cast(scene.frame)
         with watch.timing("yardstick"):
             yardstick.move(scene, projection)
@@ -150,6 +153,9 @@ def _rows(ms, units, driver):
                 moving >= TIMES_FASTER * prepared,
             )
         )
+    afresh = ", ".join(f"{np.mean(ms[f'{layout} picture']):.1f} ms {layout}" for layout in LAYOUTS)
+    share = len(ms["arena picture"]) / FRAMES
+    rows.append(Row(f"The {share:.0%} of those frames that compose a new picture, mean", afresh))
     drawn = ", ".join(f"{np.median(ms[f'draw {layout}']):.0f} ms {layout}" for layout in LAYOUTS)
     theirs = f"{np.median(ms['draw yardstick']):.0f} ms for the sprites and labels"
     return [*rows, Row(f"Drawing that frame on {driver}, CPU", drawn, theirs)]

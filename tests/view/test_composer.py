@@ -10,7 +10,7 @@ from overlay.art import EFFECTS, lettering
 from overlay.frame import Amount, Bubble, Burst, Danger, Headline, Mark, Pose, Scene, Shot
 from overlay.view.amounts import MOST_AMOUNTS
 from overlay.view.effects import MOST_SHOTS
-from overlay.view.labels import NAMES_PER_FRAME
+from overlay.view.labels import NAMES_PER_PICTURE
 from overlay.view.projection import Projection
 from overlay.view.quads import COLOUR, WASH
 from tests.support.scenes import LONG_LINE, NOW_MS, battle, building, hero, monster, scene
@@ -107,7 +107,7 @@ def test_blows_on_one_monster_add_up_and_heals_stay_apart():
 
 def test_numbers_and_shots_have_a_budget_and_stale_ones_never_show():
     spots = [(x, y) for x in range(0, 96, 4) for y in range(0, 32, 2)]
-    cues = [Amount(NOW_MS, 9, at, at, 1, "hit") for at in spots]
+    cues = [Amount(NOW_MS, unit, at, at, 1, "hit") for unit, at in enumerate(spots, 9)]
     cues += [Shot(NOW_MS, "arrow", (0, 0), at, 400) for at in spots]
     view = View().show(scene([monster()], cues))
     assert (len(view.digits()), len(view.rows("effect.arrow"))) == (MOST_AMOUNTS["arena"], MOST_SHOTS)
@@ -145,7 +145,7 @@ def test_names_are_rendered_once_a_few_a_frame_and_evicted():
     for raid in range(50):
         raiders = [hero(f"r{raid}_{n}", (10 + n * 8, 16)) for n in range(6)]
         counts = [len(view.show(scene(raiders, first_id=raid * 10)).picture.patches) for _ in range(4)]
-        assert raid == 0 or counts == [NAMES_PER_FRAME, 2, 0, 0]
+        assert raid == 0 or counts == [NAMES_PER_PICTURE, 2, 0, 0]
         assert all(view.says(unit.plate.name) for unit in raiders)
     assert len(view._rendered) < 300
 
