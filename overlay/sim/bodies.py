@@ -25,7 +25,7 @@ def near_any(points: Floats, others: Floats, radius: Floats | float) -> Mask:
     if len(points) * len(others) <= _FEW_PAIRS:
         return cdist(others, points, "sqeuclidean").min(axis=0, initial=np.inf) <= radius**2 + _ROUNDING
     nearest, _ = tree_of(others).query(points, distance_upper_bound=float(np.max(radius)) + _ROUNDING)
-    return nearest <= radius + _ROUNDING
+    return np.asarray(nearest <= radius + _ROUNDING)
 
 
 class Bodies:
