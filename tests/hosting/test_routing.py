@@ -1,10 +1,12 @@
 """A viewer may reach any server, whichever one runs the battle."""
 
+import asyncio
 import json
 
 import pytest
 from aiohttp import WSMsgType
 
+from app.cli.hosting.server import serve
 from app.config import HostingSettings
 from app.store import players
 from app.toml_files import InputError
@@ -95,8 +97,9 @@ async def test_a_channel_may_have_chat_settings_of_its_own(service):
     assert await service.until(lambda: service.roster(server, "beta")) == {"beta 1"}
     assert (await told(await service.live(server, channel="alpha"), "welcome"))["guide"]["prefix"] == "?"
 
+    mistaken = HostingSettings(chat={"alpha": {"aliases": {"go": "dance"}}})
     with pytest.raises(InputError, match=r"hosting\.chat\.alpha: .*dance"):
-        await service.server(hosting=HostingSettings(chat={"alpha": {"aliases": {"go": "dance"}}}))
+        await serve(service.settings.model_copy(update={"hosting": mistaken}), asyncio.Event())
 
 
 async def test_a_ban_holds_on_every_server(service):
