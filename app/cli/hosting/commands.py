@@ -63,16 +63,11 @@ def overlay(
     """Play your channel on a hosted server."""
     settings = settings_with(config, overlay={"key": key})
     from app.cli.hosting.overlay import play_hosted
+    from app.cli.showing import Showing
 
+    showing = Showing(headless, seconds, screenshot)
     with console.logging_to(console.print_line):
-        code = play_hosted(
-            settings,
-            data_dir or default_data_dir(),
-            server,
-            headless=headless,
-            seconds=seconds,
-            screenshot=screenshot,
-        )
+        code = play_hosted(settings, data_dir or default_data_dir(), server, showing)
     raise typer.Exit(code)
 
 

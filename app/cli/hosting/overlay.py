@@ -15,8 +15,8 @@ from yarl import URL
 
 from app.cli import signals
 from app.cli.hosting.overlay_keys import channel_of_key
-from app.cli.play import _begin, _show
 from app.cli.remembered import forget_key, recall_key, remember_key
+from app.cli.showing import Showing
 from app.config import Settings
 from app.protocol import OVERLAY_ROUTE, PROTOCOL_VERSION, VERSION_HEADER
 from app.toml_files import InputError
@@ -27,33 +27,25 @@ logger = logging.getLogger(__name__)
 _GIVE_UP_AFTER_MS = 4000
 
 
-def play_hosted(
-    settings: Settings,
-    data_dir: Path,
-    servers: Sequence[str],
-    *,
-    headless: bool,
-    seconds: float | None,
-    screenshot: Path | None,
-) -> int:
+def play_hosted(settings: Settings, data_dir: Path, servers: Sequence[str], showing: Showing) -> int:
     """Returns the exit code. Raises InputError."""
     addresses = [server_address(typed) for typed in servers]
     key = key_for(settings, data_dir, addresses[0])
     stop = threading.Event()
     signals.stop_on(stop, ctrl_c=True)
     link = Link(
-        "", key, stop, drawn=not headless, house_rules=settings.orders.hooks, dead_after_ms=_GIVE_UP_AFTER_MS
+        "",
+        key,
+        stop,
+        drawn=not showing.headless,
+        house_rules=settings.orders.hooks,
+        dead_after_ms=_GIVE_UP_AFTER_MS,
     )
     caller = _Caller(link, addresses, key, data_dir, stop)
-    with contextlib.ExitStack() as stack:
-        shown = not headless and _show(stack, settings, link, stop, seconds, screenshot)
-        if not shown:
-            _begin(stack, link, stop, seconds)
-            while not stop.wait(0.2):
-                pass
+    code = showing.run(settings, link, stop)
     if caller.turned_away:
         raise InputError(caller.turned_away)
-    return int(link.failed)
+    return code
 
 
 def server_address(typed: str) -> str:
