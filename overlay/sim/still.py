@@ -1,5 +1,8 @@
 """Copy the world into a frame for a view."""
 
+from itertools import compress
+from operator import is_not
+
 import msgspec
 import numpy as np
 
@@ -80,13 +83,16 @@ class Camera:
         """The same dictionary until one changes, and then the same plates but for that one."""
         world, before, plates = self._world, self._players, self._plates
         players = world.players | world.banners if world.banners else world.players
-        if players != before:
-            self._players = dict(players)
-            self._plates = {
-                unit: plates[unit] if before.get(unit) is player else _nameplate(player)
-                for unit, player in players.items()
-            }
-        return self._plates
+        if players == before:
+            return plates
+        self._players = dict(players)
+        renewed = compress(players.items(), map(is_not, players.values(), map(before.get, players)))
+        changed = {unit: new for unit, player in renewed if (new := _nameplate(player)) != plates.get(unit)}
+        if changed or len(plates) != len(players):
+            self._plates = plates = plates | changed
+            for unit in plates.keys() - players.keys() if len(plates) > len(players) else ():
+                del plates[unit]
+        return plates
 
     def _marks(self) -> Ints:
         units = self._world.units

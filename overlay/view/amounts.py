@@ -41,7 +41,7 @@ class Amounts:
         self._flashed_ms: dict[int, int] = {}
 
     def hear(self, amounts: Iterable[Amount], stage: Stage) -> None:
-        now_ms, most = stage.now_ms, MOST_AMOUNTS[stage.projection.layout]
+        now_ms, most = stage.now_ms, MOST_AMOUNTS[stage.projection.layout] // (2 if stage.is_throng else 1)
         self._numbers = [n for n in self._numbers if abs(now_ms - n.born_ms) < LIFE_MS]
         # A unit under constant attack rests between flashes, or it would be white for good.
         self._flashed_ms = {u: at for u, at in self._flashed_ms.items() if abs(now_ms - at) < 6 * _FLASH_MS}

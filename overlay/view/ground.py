@@ -36,14 +36,21 @@ def _lane(projection: Projection) -> Quads:
     road_top, road_bottom = _road(projection, x)
     return joined(
         [
-            boxes(x, top - 2, _BLOCK, 2, colours.INK),
-            boxes(x, top, _BLOCK, road_top - top, _LANE_GRASS),
-            boxes(x, road_top, _BLOCK, road_bottom - road_top, _LANE_EARTH),
-            boxes(x, road_bottom, _BLOCK, projection.height - road_bottom, _LANE_GRASS),
-            boxes(x, top, _BLOCK, 3, colours.GREEN),
+            _band(x, top - 2, 2, colours.INK),
+            _band(x, top, road_top - top, _LANE_GRASS),
+            _band(x, road_top, road_bottom - road_top, _LANE_EARTH),
+            _band(x, road_bottom, projection.height - road_bottom, _LANE_GRASS),
+            _band(x, top, 3, colours.GREEN),
             stamps(cell("tuft"), x[3::11] + 9 * np.sin(x[3::11]), top[3::11] + 3, 2),
         ]
     )
+
+
+def _band(x: Floats, top: Floats, height: Floats | float, colour: Colour) -> Quads:
+    """A column of the terrain at each x. Neighbours that match are one box."""
+    tall = np.broadcast_to(height, x.shape)
+    starts = np.flatnonzero(np.diff(top, prepend=np.inf).astype(bool) | np.diff(tall, prepend=0).astype(bool))
+    return boxes(x[starts], top[starts], np.diff(starts, append=len(x)) * _BLOCK, tall[starts], colour)
 
 
 def _road(projection: Projection, x: Floats) -> tuple[Floats, Floats]:
@@ -79,9 +86,9 @@ def _sky(projection: Projection, horizon: float) -> Quads:
     return joined(
         [
             *parts,
-            boxes(x, peaks, _BLOCK, horizon - peaks, (0.42, 0.5, 0.68, 1)),
-            boxes(x, peaks, _BLOCK, snow, (0.86, 0.9, 0.95, 1)),
-            boxes(x, hills, _BLOCK, horizon - hills, (0.22, 0.39, 0.38, 1)),
+            _band(x, peaks, horizon - peaks, (0.42, 0.5, 0.68, 1)),
+            _band(x, peaks, snow, (0.86, 0.9, 0.95, 1)),
+            _band(x, hills, horizon - hills, (0.22, 0.39, 0.38, 1)),
         ]
     )
 
@@ -99,8 +106,8 @@ def _meadow(projection: Projection, horizon: float) -> Quads:
         boxes(0, horizon, width, height - horizon, _GRASS),
         stamps(cell("tuft"), *scattered(170), 2, colour=(0.95, 0.9, 0.9, 0.8)),
         stamps(cell("flower"), *scattered(36), 2, colour=(1, 1, 1, 0.75)),
-        boxes(x, top - _BLOCK, _BLOCK, _BLOCK, faded(colours.INK, 0.2)),
-        boxes(x, top, _BLOCK, bottom - top, _EARTH),
+        _band(x, top - _BLOCK, _BLOCK, faded(colours.INK, 0.2)),
+        _band(x, top, bottom - top, _EARTH),
         boxes(*scattered(900), _BLOCK * chance.integers(1, 5, 900), _BLOCK, flecks),
     ]
     return joined(parts)

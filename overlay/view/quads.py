@@ -112,6 +112,14 @@ def boxes(left: ArrayLike, top: ArrayLike, width: ArrayLike, height: ArrayLike, 
     return quads
 
 
+def turn_some(quads: Quads, rows: Rows, about: NDArray[np.complex128], angle: Floats) -> None:
+    """Turn a few of many quads clockwise, in place. Each point is `x + 1j * y`."""
+    points, heading = quads.view(np.complex64), np.exp(1j * angle)
+    turned = points[rows, :3] * heading[:, None]
+    turned[:, 0] += about * (1 - heading)
+    points[rows, :3] = turned
+
+
 def drifting(quads: Quads, drift: ArrayLike) -> Quads:
     """In place."""
     quads[:, DRIFT] = drift

@@ -46,8 +46,10 @@ class Renderer:
         self._unkeyed: Framebuffer | None = None
 
     def _patch(self, x: int, y: int, pixels: Pixels) -> None:
-        image = Image.fromarray(pixels).convert("RGBa")
-        self._atlas.write(image.tobytes(), viewport=(x, y, image.width, image.height))
+        height, width = pixels.shape[:2]
+        premultiplied = (pixels * pixels[..., 3:].astype(np.uint16) // 255).astype(np.uint8)
+        premultiplied[..., 3] = pixels[..., 3]
+        self._atlas.write(premultiplied.tobytes(), viewport=(x, y, width, height))
 
     def _canvas(self, size: tuple[int, int]) -> Framebuffer:
         return self._context.framebuffer(color_attachments=[self._context.texture(size)])

@@ -5,7 +5,7 @@ import numpy as np
 from overlay.view.projection import FOOTER_HEIGHT, Projection
 from overlay.view.quads import Floats
 
-_TEXT_STEP = 2
+_SLACK = 1.0
 _BODY_STEP = 6
 
 
@@ -14,29 +14,21 @@ class Room:
         self.width = projection.width
         self.taken: list[tuple[float, float, float, float]] = []
         self.top, self._bottom = projection.top, projection.height - FOOTER_HEIGHT
-        # For each row of steps, a bit for each column. Tags ask so often that numpy would be the slower.
-        self._text = [0] * (int((self._bottom - self.top) / _TEXT_STEP) + 2)
         self._bodies = np.zeros((0, 0), np.bool_)
         self._bodies_from = 0, 0
-
-    def _rows_and_bits(self, left: float, top: float, width: float, height: float) -> tuple[slice, int]:
-        top -= self.top
-        first, last = int(left / _TEXT_STEP), int((left + width) / _TEXT_STEP)
-        above, below = int(top / _TEXT_STEP), int((top + height) / _TEXT_STEP)
-        if first < 0 or above < 0:
-            first, last, above, below = max(first, 0), max(last, 0), max(above, 0), max(below, 0)
-        return slice(above, below), (1 << last) - (1 << first)
 
     def is_free(self, left: float, top: float, width: float, height: float) -> bool:
         if not self.top <= top <= self._bottom - height:
             return False
-        rows, bits = self._rows_and_bits(left, top, width, height)
-        return not any(map(bits.__and__, self._text[rows]))
+        left, top, right, bottom = left + _SLACK, top + _SLACK, left + width - _SLACK, top + height - _SLACK
+        # The newest are the tags, and so the likeliest to be near.
+        for x, y, wide, tall in reversed(self.taken):
+            if y < bottom and top < y + tall and x < right and left < x + wide:
+                return False
+        return True
 
     def take(self, left: float, top: float, width: float, height: float) -> None:
         self.taken.append((left, top, width, height))
-        rows, bits = self._rows_and_bits(left, top, width, height)
-        self._text[rows] = map(bits.__or__, self._text[rows])
 
     def note_bodies(self, left: Floats, top: Floats, right: Floats, bottom: Floats) -> None:
         if not len(left):

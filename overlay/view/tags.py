@@ -32,9 +32,11 @@ _LONGER_THAN_ANY_BATTLE_MS = 2**40
 _BAR_COLOURS = np.array([colours.LIME, colours.GOLD, colours.RED])
 
 _ANYWHERE = Reach.of(range(-7, 13), (-1, 0, 1), most_hidden=1, eager=True)
-_IN_A_THRONG = _ANYWHERE._replace(shyness=0.3)
 _NEAREST = _ANYWHERE._replace(shyness=0)
 _IF_CLEAR = Reach.of(range(-5, 9), (-1, 0, 1), most_hidden=0.08, eager=False)
+# Few spots in a throng are clear, so it is not worth trying them all.
+_IN_A_THRONG = Reach.of(range(-6, 13, 2), (-1, 0, 1), most_hidden=1, eager=True)._replace(shyness=0.3)
+_IF_CLEAR_OF_A_THRONG = Reach.of(range(-4, 9, 2), (0,), most_hidden=0.08, eager=False)
 _OVERHEAD = Reach.of(range(-1, 1), (0,), most_hidden=0.35, eager=True)
 _OVER_A_BOSS = _OVERHEAD._replace(most_hidden=1, shyness=0)
 
@@ -118,8 +120,8 @@ class Tags:
         room.note_bodies(x - half, stage.head[standing], x + half, (stage.y - stage.lift)[standing])
         stars = (stage.spotlit | (stage.boss & stage.alive) if stage.is_throng else stage.spotlit) & seen
         for row in stars.nonzero()[0].tolist():
-            reach, head = stage.half_width.item(row), stage.head.item(row)
-            room.take(stage.x.item(row) - reach, head, 2 * reach, (stage.y[row] - stage.lift[row]) - head)
+            wide, head = stage.half_width.item(row), stage.head.item(row)
+            room.take(stage.x.item(row) - wide, head, 2 * wide, (stage.y[row] - stage.lift[row]) - head)
         # The first few names outrank the monsters' numbers, and those outrank the other names.
         leading = len(heroes) if len(heroes) <= _SMALL_PARTY else MOST_BUBBLES[projection.layout]
         threads: list[Hung] = []
@@ -129,7 +131,8 @@ class Tags:
         numbers = self._numbers(stage, room, ((frame.number > 0) & stage.alive & seen).nonzero()[0])
         # Among the rest, a name on show keeps its spot.
         others = sorted(latest[leading:], key=lambda hero: not self._spots.was_shown(("name", hero.unit)))
-        rest = self._names(stage, room, others, _IF_CLEAR._replace(eager=len(heroes) <= _PARTY), threads)
+        reach = _IF_CLEAR_OF_A_THRONG if stage.is_throng else _IF_CLEAR._replace(eager=len(heroes) <= _PARTY)
+        rest = self._names(stage, room, others, reach, threads)
         self._named_ms = {unit: self._named_ms.get(unit, stage.now_ms) for unit in self._spots.shown("name")}
         return threads, [*rest, *numbers, *first]
 

@@ -24,6 +24,7 @@ from overlay.view.quads import (
     interleaved,
     joined,
     stamps,
+    turn_some,
 )
 from overlay.view.stage import Stage
 
@@ -65,7 +66,9 @@ def bodies(stage: Stage, outfits: Floats, flashing: Mask) -> tuple[list[Quads], 
     picture[graves] = cell("grave")
     wash = _washes(stage, rows, flashing[rows])
     wash[graves] = 0
-    body = stamps(picture, x, y, wide, scale_y=tall, turn=stance.topple * facing, wash=wash, drift=drift)
+    body = stamps(picture, x, y, wide, scale_y=tall, wash=wash, drift=drift)
+    if len(falling := stance.topple.nonzero()[0]):
+        turn_some(body, falling, x[falling] + 1j * y[falling], (stance.topple * facing)[falling])
     body[:, OPACITY] = stance.opacity
 
     # A throng wears its classes' colours, so only a hero in the spotlight has cloth of its own.

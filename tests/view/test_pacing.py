@@ -1,12 +1,15 @@
 """The frames between two pictures, and what is kept from one picture to the next."""
 
+import contextlib
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from overlay.frame import Bubble, Headline, Moment
+from overlay.sim.still import Camera
 from overlay.view.quads import CORNER, DRIFT, WASH
+from tests.support.arena import Arena
 from tests.support.scenes import CLASSES, NOW_MS, hero, monster, scene
 from tests.view.viewer import View, middles
 
@@ -97,3 +100,20 @@ def test_a_throngs_bubbles_stay_long_enough_to_read():
     view = View().show(chatter("first", 2, 0)).show(chatter("second", 9, 10), clock_s=0.5)
     assert view.says("first") and not view.says("second")
     assert view.show(chatter("third", 20, 40), clock_s=2).says("third")
+
+
+def test_nameplates_follow_joins_and_leaves_and_leave_earlier_frames_alone():
+    with contextlib.closing(Arena()) as arena:
+        camera, frames = Camera(arena.world), []
+        for lines in (["ada !join"], ["ada !when hp<30 use 1"], ["ada !leave", "bo !join"], ["bo !leave"]):
+            for line in lines:
+                arena.chat(*line.split(" ", 1))
+            arena.run(100)
+            frames.append(camera.frame())
+    assert [[plate.name for plate in frame.plates.values()] for frame in frames] == [
+        ["ada"],
+        ["ada"],
+        ["bo"],
+        [],
+    ]
+    assert frames[0].plates is frames[1].plates

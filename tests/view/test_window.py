@@ -43,7 +43,12 @@ def play(jobs, screen, **variables):
 
 
 def job(shown, file, **settings):
-    return OverlaySettings(**{"fps": 240} | settings), Still(shown), file
+    # Between two ticks, later frames would drift on by however long they took.
+    return (
+        OverlaySettings(**{"fps": 240} | settings),
+        Still(shown, 1 if shown.frame and shown.blend < 1 else 3),
+        file,
+    )
 
 
 def pixels(file):
