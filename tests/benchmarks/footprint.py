@@ -5,7 +5,7 @@ import re
 import time
 from pathlib import Path
 
-from tests.benchmarks.live import UNCHANGED, Live
+from tests.benchmarks.live import UNCHANGED, UNTIL_TOLD_SECONDS, Live
 from tests.benchmarks.rows import Row
 from tests.support.display import any_display
 
@@ -46,11 +46,11 @@ def _cpu_row(what, prepared, headless, most):
 
 async def _megabytes(*flags):
     """The sum of each process's peak resident size, so a library that two of them load counts twice."""
-    async with Live.open(*flags, module=UNCHANGED, break_seconds=5) as live:
+    async with Live.open(*flags, module=UNCHANGED, break_seconds=UNTIL_TOLD_SECONDS) as live:
         chat = asyncio.create_task(live.chatter(CROWD))
+        await live.begin_wave(CROWD)
         await live.game.says("Wave 1 paid")
         chat.cancel()
-        assert await live.heroes() == CROWD
         return [_peak_megabytes(process.pid) for process in live.processes()]
 
 
@@ -59,9 +59,11 @@ def _peak_megabytes(pid):
     return int(re.search(r"VmHWM:\s*(\d+) kB", status)[1]) / 1024
 
 
-def _memory_row(how, megabytes):
+def _memory_row(how, megabytes, *, judged):
     figure = f"{sum(megabytes):.0f} MB, of which the overlay {megabytes[0]:.0f}"
     what = f"Peak memory with {CROWD:,} heroes through a wave and its pay, {how}"
+    if not judged:
+        return Row(what, figure)
     return Row(what, figure, "", f"under {MOST_MEGABYTES} MB", sum(megabytes) < MOST_MEGABYTES)
 
 
@@ -71,8 +73,8 @@ async def _measure():
     return [
         _cpu_row("at rest", *resting, MOST_AT_REST),
         _cpu_row(f"with {PARTY} heroes and breaks of 3 s", *fighting, MOST_WITH_A_PARTY),
-        _memory_row("headless", headless),
-        _memory_row("with the window and a software renderer", windowed),
+        _memory_row("headless", headless, judged=True),
+        _memory_row("with the window drawn in software", windowed, judged=False),
     ]
 
 

@@ -1,12 +1,13 @@
 """Preparing a frame of a huge fight, against moving an arcade sprite and a batched label for each unit.
 
 The fight is played on a fake clock. Each frame is prepared by the game and then by the yardstick, and
-both are timed in the thread's CPU time. The game's time holds its snapshots of the world and its uploads
-to the driver. It animates every unit but names only a few dozen; the yardstick names all and animates none.
+both are timed in the thread's CPU time. The game's time holds the ticks' snapshots and cues, and uploads
+to the driver. It animates every unit and names a few dozen; the yardstick names all and animates none.
 """
 
 import asyncio
 import contextlib
+import gc
 import time
 from collections import defaultdict
 
@@ -16,7 +17,9 @@ from app.cli.crowd import Crowd
 from app.cli.rig import Rig
 from app.config import OverlaySettings, Settings
 from app.rules.readiness import TICK_MS
+from overlay.art.atlas import bake
 from overlay.frame import Scene
+from overlay.sim.step import state_hash
 from overlay.sim.still import Camera
 from overlay.view.commander import Commander
 from overlay.view.composer import Composer
@@ -83,45 +86,68 @@ class Stopwatch:
         self.ms[what].append((clock() - began) * 1000)
 
 
-async def fight(watch):
-    """Yields what a window would be given for each frame, from the time that the two sides meet."""
-    settings = Settings.model_validate({"waves": {"break_seconds": 3}})
-    async with Rig.open(catalog_with(FULL_HORDE), settings, seed=1) as rig:
+class Game:
+    def __init__(self, rig):
+        self.rig, self._crowd = rig, Crowd(HEROES, 1, rig.settings.chat.prefix)
         rig.host.battle.town.wave = WAVE
-        crowd, camera, frame = Crowd(HEROES, 1, settings.chat.prefix), Camera(rig.world), None
 
-        async def tick():
-            for viewer, text in crowd.lines(rig.now_ms):
-                rig.chat.hear(viewer, text)
-            await rig.tick()
+    async def tick(self, cues=None):
+        """Adds to `cues`, if given. Returns the CPU time in milliseconds."""
+        rig = self.rig
+        rig.world.cues = cues
+        for viewer, text in self._crowd.lines(rig.now_ms):
+            rig.chat.hear(viewer, text)
+        await rig.host.commands_served()
+        began = time.thread_time()
+        await rig.tick()
+        return (time.thread_time() - began) * 1000
 
-        while rig.world.phase.name != "wave":
-            await tick()
-        for _ in range(MARCH_MS // TICK_MS):
-            await tick()
+
+async def fight(watch):
+    """Yields what a window would be given for each frame, from the time that the two sides meet.
+
+    Cues are made all through a tick. So the fight is played twice over, each twin taking its turn to make
+    them, and their cost is the difference.
+    """
+    settings, catalog = Settings.model_validate({"waves": {"break_seconds": 3}}), catalog_with(FULL_HORDE)
+    async with Rig.open(catalog, settings, seed=1) as rig, Rig.open(catalog, settings, seed=1) as twin:
+        games, camera, frame = [Game(rig), Game(twin)], Camera(rig.world), None
+        for game in games:
+            while game.rig.world.phase.name != "wave":
+                await game.tick()
+            for _ in range(MARCH_MS // TICK_MS):
+                await game.tick()
         began_ms = rig.now_ms
         for number in range(WARM_UP_FRAMES + FRAMES):
-            now_ms, rig.world.cues = began_ms + number * 1000 / FPS, []
+            now_ms, cues = began_ms + number * 1000 / FPS, []
             while rig.now_ms <= now_ms:
-                await tick()
-                with watch.timing("snapshot"):
-                    frame = camera.frame()
-            yield Scene(frame, now_ms % TICK_MS / TICK_MS, rig.world.cues, "")
+                tick, ms = rig.now_ms // TICK_MS, {}
+                for game in games[:: 1 if tick % 2 else -1]:
+                    shown = game is games[tick // 2 % 2]
+                    ms[shown] = await game.tick(cues if shown else None)
+                    if game.rig is rig:
+                        with watch.timing("snapshot"):
+                            frame = camera.frame()
+                watch.ms["cues"].append(ms[True] - ms[False])
+            yield Scene(frame, now_ms % TICK_MS / TICK_MS, cues, "")
+        assert state_hash(rig.world) == state_hash(twin.world)
 
 
-async def _measure(screen, renderer):
+async def _measure(screen, renderers):
     watch, yardstick, settings, units = Stopwatch(), SpritesAndLabels(), Settings(), []
     commander = Commander(settings.overlay.keys, lambda _: None)
     composers, pictures = {layout: Composer(settings.chat, commander) for layout in LAYOUTS}, {}
     async for scene in fight(watch):
         if len(units) == WARM_UP_FRAMES:
             watch.ms.clear()
+            # As the game does once it has loaded. A full collection would fall on either side by chance.
+            gc.freeze()
         units.append(len(scene.frame.ids))
         for layout, composer in composers.items():
             projection = Projection.fit(layout, *SIZE)
             with watch.timing(layout):
                 pictures[layout] = composer.compose(scene, projection, len(units) / FPS)
-                renderer.upload(pictures[layout])
+                renderers[layout].upload(pictures[layout])
             if not pictures[layout].age_s:
                 watch.ms[f"{layout} picture"].append(watch.ms[layout][-1])
         yardstick.cast(scene.frame)
@@ -131,7 +157,7 @@ async def _measure(screen, renderer):
         # The software renderer has threads of its own.
         for layout, picture in pictures.items():
             with watch.timing(f"draw {layout}", time.process_time):
-                renderer.draw(picture, screen.ctx.screen, SIZE)
+                renderers[layout].draw(picture, screen.ctx.screen, SIZE)
                 screen.ctx.finish()
         with watch.timing("draw yardstick", time.process_time):
             screen.clear()
@@ -141,13 +167,14 @@ async def _measure(screen, renderer):
 
 
 def _rows(ms, units, driver):
-    snapshot, moving, rows = sum(ms["snapshot"]) / FRAMES, np.mean(ms["yardstick"]), []
+    snapshot = (sum(ms["snapshot"]) + max(0, sum(ms["cues"]))) / FRAMES
+    moving, rows = np.mean(ms["yardstick"]), []
     for layout in LAYOUTS:
         prepared = np.mean(ms[layout]) + snapshot
         rows.append(
             Row(
                 f"Preparing a frame of {units:,.0f} units, {layout}, mean",
-                f"{prepared:.2f} ms, of which snapshots {snapshot:.2f}: {moving / prepared:.1f} times faster",
+                f"{prepared:.2f} ms ({snapshot:.2f} in the ticks): {moving / prepared:.1f} times faster",
                 f"{moving:.1f} ms to move sprites and labels",
                 f"{TIMES_FASTER} times faster",
                 moving >= TIMES_FASTER * prepared,
@@ -163,6 +190,12 @@ def _rows(ms, units, driver):
 
 def measure() -> list[Row]:
     with any_display():
-        screen, renderer = open_renderer(SIZE)
-        with contextlib.closing(screen):
-            return asyncio.run(_measure(screen, renderer))
+        screen, _ = open_renderer(SIZE)
+        from overlay.view.renderer import Renderer
+
+        renderers = {layout: Renderer(screen.ctx, None, bake()) for layout in LAYOUTS}
+        try:
+            return asyncio.run(_measure(screen, renderers))
+        finally:
+            gc.unfreeze()
+            screen.close()

@@ -12,7 +12,7 @@ from random import Random
 import numpy as np
 
 from app.rules.readiness import TICK_MS
-from tests.benchmarks.live import Live
+from tests.benchmarks.live import UNTIL_TOLD_SECONDS, Live
 from tests.benchmarks.probe import SKILL
 from tests.benchmarks.rows import Row
 
@@ -49,13 +49,12 @@ cooldown_ms = 4000
 async def _fight():
     users, dice = [str(number + 1) for number in range(HEROES)], Random(1)
     timed, others = users[:TIMED_HEROES], users[TIMED_HEROES:]
-    async with Live.open(break_seconds=8, content=CONTENT) as live:
+    async with Live.open(break_seconds=UNTIL_TOLD_SECONDS, content=CONTENT) as live:
         joins = [(user, text) for user in timed for text in ("!join ranger", "!auto 1 off")]
         joins += [(user, f"!join {name}") for user, name in zip(others, cycle(OTHER_CLASSES))]
         await live.say(joins, a_second=500)
-        await live.game.says("Wave 1 begins")
+        await live.begin_wave(HEROES)
         await asyncio.sleep(MARCH_SECONDS)
-        assert await live.heroes() == HEROES
         turns = cycle(timed)
         lines = [
             (dice.choice(others), dice.choice(OTHER_LINES))

@@ -14,12 +14,13 @@ import psutil
 
 from app.cli.crowd import Crowd
 from tests.support.display import any_display
-from tests.support.running import running
+from tests.support.running import PATIENCE_S, running
 from tests.support.twitch import LoopbackTwitch
 
 ROOT = Path(__file__).parents[2]
 PROBED = ("tests.benchmarks.probe", "notes.json")
 UNCHANGED = ("app",)
+UNTIL_TOLD_SECONDS = 600
 
 
 class Live:
@@ -64,6 +65,14 @@ class Live:
 
     async def heroes(self):
         return len(await self.game.listed(self.twitch.channel, "roster"))
+
+    async def begin_wave(self, heroes):
+        """Once that many have joined, however long the store takes over them."""
+        async with asyncio.timeout(PATIENCE_S):
+            while await self.heroes() < heroes:  # noqa: ASYNC110
+                await asyncio.sleep(1)
+        await self.twitch.say("999999", "Moderator", "!keep wave", badges=["moderator"])
+        await self.game.says("Wave 1 begins")
 
     def processes(self):
         """The overlay, the service, and the helper that multiprocessing starts."""
