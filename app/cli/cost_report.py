@@ -89,9 +89,14 @@ def report(readings: Sequence[Reading], machine: Machine, overlay: OverlaySettin
         f"  Picture:   {picture if graphics else 'not measured, as there was no window'}.",
         f"  Battle:    {_battle(speed)}.",
     ]
-    advice = _for_the_picture(overlay, graphics) if stuttered else []
     hungry = busiest > _MOST_OF_THE_PROCESSOR or memory > _MOST_OF_THE_MEMORY * machine.memory_bytes
-    if lagged or stuttered or hungry:
+    advice = []
+    if (lagged or stuttered or hungry) and _SOFTWARE.search(graphics):
+        advice.append(
+            "No graphics card is drawing the window. Install your card's driver, and rehearse again."
+        )
+    elif lagged or stuttered or hungry:
+        advice += [_for_the_picture(overlay)] if stuttered else []
         advice += _for_the_load(heroes, strained=lagged or stuttered)
     elif speed is not None:
         advice.append("This PC can take that crowd. To be sure, rehearse with your game and OBS running.")
@@ -100,11 +105,9 @@ def report(readings: Sequence[Reading], machine: Machine, overlay: OverlaySettin
     return "\n".join([*lines, *advice])
 
 
-def _for_the_picture(overlay: OverlaySettings, graphics: str) -> list[str]:
-    if _SOFTWARE.search(graphics):
-        return ["The picture stuttered, and no graphics card is drawing it. Install your card's driver."]
+def _for_the_picture(overlay: OverlaySettings) -> str:
     lower = f"set fps = {_LOWEST_FPS} or " * (overlay.fps > _LOWEST_FPS)
-    return [f"The picture stuttered. Under [overlay] in config.toml, {lower}lower the width and height."]
+    return f"The picture stuttered. Under [overlay] in config.toml, {lower}lower the width and height."
 
 
 def _for_the_load(heroes: int, *, strained: bool) -> list[str]:
