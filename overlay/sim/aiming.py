@@ -17,14 +17,14 @@ _NEARLY_IN_REACH = 2
 
 
 class Aim:
-    """Good for one tick, and for either viewers' commands (`manual`) or the AI's own."""
+    """Good for one tick, and for either viewers' commands (`manual`) or the AI's own. Both share `tended`."""
 
-    def __init__(self, world: World, *, manual: bool) -> None:
+    def __init__(self, world: World, tended: set[int], *, manual: bool) -> None:
         self._world = world
         self._manual = manual
         self._heals_below = 1 if manual else _AI_HEALS_BELOW
         self._triages: dict[int, Triage] = {}
-        self.tended: set[int] = set()
+        self._tended = tended
 
     def worth_a_look(self, slots: Slots, actions: Ints) -> Mask:
         """A sieve for many actions at once. Most have nobody in range, and `targets` is slow to say so."""
@@ -65,7 +65,7 @@ class Aim:
 
     def tend(self, slot: int) -> None:
         """Two healers in one tick would otherwise both spend their heal on the same ally."""
-        self.tended.add(slot)
+        self._tended.add(slot)
         for triage in () if self._manual else self._triages.values():
             triage.waiting.pop(slot, None)
 
@@ -83,7 +83,7 @@ class Aim:
         if not len(triage):
             return False
         ranges = world.actions.ally_range[actions] * factor
-        return triage.admit(pick(world.units.position, slots), ranges, self.tended)
+        return triage.admit(pick(world.units.position, slots), ranges, self._tended)
 
     def _enemy(self, slot: int, action: Action, faction: int) -> list[int]:
         world, units = self._world, self._world.units

@@ -1,5 +1,7 @@
 """Some units as they stand in one tick, gathered once for the many questions asked about them."""
 
+from functools import cached_property
+
 import numpy as np
 from scipy.spatial import cKDTree
 from scipy.spatial.distance import cdist
@@ -29,18 +31,33 @@ def near_any(points: Floats, others: Floats, radius: Floats | float) -> Mask:
 
 
 class Bodies:
+    """What is asked of them is gathered on first use, so they must not move meanwhile."""
+
     def __init__(self, units: Units, slots: Slots) -> None:
-        self.slots, self.points = slots, pick(units.position, slots)
-        self.size, self._flying = units.size[slots], units.flying[slots]
-        self._x, self._y = self.points.T.copy()
-        self._extent = pick(units.extent, slots) if units.building[slots].any() else None
+        self._units, self.slots = units, slots
 
     def __len__(self) -> int:
         return len(self.slots)
 
+    @cached_property
+    def points(self) -> Floats:
+        return pick(self._units.position, self.slots)
+
+    @cached_property
+    def size(self) -> Floats:
+        return self._units.size[self.slots]
+
+    @cached_property
+    def _flying(self) -> Mask:
+        return self._units.flying[self.slots]
+
+    @cached_property
+    def _extent(self) -> Floats | None:
+        return pick(self._units.extent, self.slots) if self._units.building[self.slots].any() else None
+
     def distances(self, point: Point) -> Floats:
         """To a walker's middle, or a building's edge."""
-        across, down = self._x - point[0], self._y - point[1]
+        across, down = self.points[:, 0] - point[0], self.points[:, 1] - point[1]
         if self._extent is not None:
             across = np.maximum(np.abs(across) - self._extent[:, 0], 0)
             down = np.maximum(np.abs(down) - self._extent[:, 1], 0)

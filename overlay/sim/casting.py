@@ -1,4 +1,7 @@
-"""Skills and items: first what viewers queued, then what the AI can fit around that."""
+"""Skills and items: first what viewers queued, then what the AI can fit around that.
+
+A cell is one action of one unit: a flat index into the per-action arrays.
+"""
 
 import numpy as np
 
@@ -16,12 +19,12 @@ from overlay.sim.world import Entry, Telegraph, World
 
 
 def cast(world: World) -> None:
-    """Actions are handled as cells: flat indexes into the units' per-action arrays."""
-    units, for_viewers = world.units, Aim(world, manual=True)
+    tended: set[int] = set()
+    units, for_viewers = world.units, Aim(world, tended, manual=True)
     _land_telegraphs(world)
     _cast_queued(world, for_viewers)
     if units.target.max(initial=NONE) != NONE or (units.alive & (units.hp < units.max_hp)).any():
-        _autocast(world, for_viewers)
+        _autocast(world, Aim(world, tended, manual=False), for_viewers)
 
 
 def _ready(world: World, cells: Ints) -> Mask:
@@ -49,7 +52,9 @@ def _cast_queued(world: World, aim: Aim) -> None:
     if not len(cells := which(units.queued_rank != NONE)):
         return
     ready, overdue = cells[_ready(world, cells)], set(cells[queue.overdue(world, cells)].tolist())
-    promising = set(ready[aim.worth_a_look(ready // COLUMNS, units.action.take(ready))].tolist())
+    if len(ready):
+        ready = ready[aim.worth_a_look(ready // COLUMNS, units.action.take(ready))]
+    promising = set(ready.tolist())
     for slot in sorted({cell // COLUMNS for cell in promising | overdue}):
         for column in queue.in_order(world, slot):
             cell = slot * COLUMNS + column
@@ -66,9 +71,8 @@ def _cast_queued(world: World, aim: Aim) -> None:
                 units.queued_since_ms[slot, column] = world.now_ms
 
 
-def _autocast(world: World, for_viewers: Aim) -> None:
-    units, now_ms, aim = world.units, world.now_ms, Aim(world, manual=False)
-    aim.tended = for_viewers.tended
+def _autocast(world: World, aim: Aim, for_viewers: Aim) -> None:
+    units, now_ms = world.units, world.now_ms
     cells = which(units.autocast & (units.action != NONE) & (units.ready_at_ms <= now_ms))
     active = (units.alive & ~units.retreating)[cells // COLUMNS]
     cells = cells[active & _ready(world, cells) & (units.queued_rank.take(cells) == NONE)]

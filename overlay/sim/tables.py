@@ -29,7 +29,7 @@ class KindTable:
         self.speed: Floats = of_spec(lambda spec: float(spec.speed))
         self.scan_range: Floats = of_spec(lambda spec: float(spec.scan_range))
         self.siege_range: Floats = of_spec(lambda spec: float(spec.siege.range if spec.siege else 1))
-        self.siege_speed: Floats = of_spec(lambda spec: float(spec.siege.speed if spec.siege else 1))
+        siege_speed: Floats = of_spec(lambda spec: float(spec.siege.speed if spec.siege else 1))
         self.buildings_only: Mask = of_spec(lambda spec: isinstance(spec, Monster) and spec.buildings_only)
         self.sets_own_siege: Mask = of_spec(lambda spec: isinstance(spec, Monster) and spec.siege is not None)
         self.defender: Mask = np.array([kind.role in ("hero", "militia") for kind in self.kinds])
@@ -55,7 +55,7 @@ class KindTable:
         )
 
         # By kind, then by whether it is dug in; for the reach, then by whether the target flies.
-        self.speed_by_stance: Floats = np.stack([self.speed, self.speed * self.siege_speed], axis=1)
+        self.speed_by_stance: Floats = np.stack([self.speed, self.speed * siege_speed], axis=1)
         self.reach_by_stance: Floats = np.stack([self.reach, self.reach * self.siege_range[:, None]], axis=1)
         self.range_factor: Floats = np.stack([np.ones(len(specs)), self.siege_range], axis=1)
         self.threat_made: list[float] = [spec.threat for spec in specs]

@@ -22,13 +22,13 @@ TICKS_A_SECOND = 1000 // TICK_MS
 LEVEL, WAVE = 10, 10
 APPROACH_SECONDS, FIELD_SECONDS, SIEGE_SECONDS = 10, 20, 20
 FALL_BACK_SECONDS = 5
-# Walls this worn fall soon after the monsters reach them.
+# Walls and towers this worn fall soon after the monsters reach them.
 WALL_HEALTH = 0.005
 
 
 @dataclass
 class Tick:
-    """`overlay_ms` is CPU time for all of the overlay's work but the frame; `referee_ms` for the master's."""
+    """`overlay_ms` is CPU time for all of the overlay's work but the frame; `referee_ms` for the batch."""
 
     overlay_ms: float = 0
     referee_ms: float = 0
@@ -127,7 +127,7 @@ class Fight:
         battle, content = self.rig.host.battle, self.rig.catalog.content
         battle.town.wave = WAVE
         for place, lot in battle.garrison.lots.items():
-            if lot.building in ("wall", "gate"):
+            if lot.building in ("wall", "gate", "tower"):
                 battle.town.health[place] = WALL_HEALTH
         battle.garrison.renew(len(self._viewers))
         belt, xp = dict.fromkeys(content.items, 3), xp_for(content.levels, LEVEL)

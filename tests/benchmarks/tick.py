@@ -18,7 +18,7 @@ def measure():
     for heroes, monsters, map_size, most in SIZES:
         magent = Magent(map_size)
         ticks = asyncio.run(_fought(heroes, monsters, magent))
-        median, p99 = np.percentile([tick.overlay_ms for tick in ticks], (50, 99))
+        median, p99, slowest = np.percentile([tick.overlay_ms for tick in ticks], (50, 99, 100))
         size, fallen = (
             f"{heroes:,} heroes and {monsters:,} monsters",
             ticks[0].buildings - ticks[-1].buildings,
@@ -33,12 +33,13 @@ def measure():
                 most,
             ),
             at_most(
-                f"Tick, p99, {size}, with a retreat through the gate and {fallen} buildings falling",
+                f"Tick, p99, {size}, with a retreat through the gate (buildings lost: {fallen})",
                 f"{p99:.2f} ms",
                 f"the median: {median:.2f} ms",
                 p99 / median,
                 3,
             ),
+            Row(f"Tick, slowest, {size}", f"{slowest:.1f} ms"),
         ]
     median = np.median([tick.overlay_ms for tick in asyncio.run(_fought(*SMALL))])
     return [*rows, Row("Tick, median, {} heroes and {} monsters".format(*SMALL), f"{median:.2f} ms")]
