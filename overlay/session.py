@@ -95,6 +95,7 @@ class Session:
         world, battle_ms = self.world, self.battle_ms(now_ms)
         if world is None or battle_ms < self.next_tick_ms():
             return []
+        world.notes_events = self.on_attack_event is not None
         while self._intents:
             commander.command(world, self._intents.popleft())
         due = battle_ms // TICK_MS
@@ -104,11 +105,10 @@ class Session:
         oldest = next(iter(world.pending.values()), None)
         if oldest is None or world.now_ms - oldest.sent_ms < _OVERDUE_MS:
             self.ticks_on_time += len(batches)
-        # A crowd changes hundreds of targets a tick, so that is noted only for a listener.
-        events, world.events = world.events, [] if self.on_attack_event else None
         if self.on_attack_event:
-            for event in events or ():
+            for event in world.events:
                 self.on_attack_event(event)
+        world.events.clear()
         return batches
 
     def publish(self) -> tuple[Frame | None, list[Cue], list[bytes]]:

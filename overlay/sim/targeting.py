@@ -60,7 +60,7 @@ def set_targets(world: World, slots: Slots, chosen: Slots) -> None:
     slots, chosen = slots[changed], chosen[changed]
     weapons = world.kinds.weapon.take(2 * units.kind[slots] + units.flying[chosen])
     switched = which((chosen != NONE) & (weapons != units.weapon[slots]) & (weapons != NONE))
-    if world.events is not None:
+    if world.notes_events:
         world.events += _changes(world, slots, chosen)
         for unit, weapon in zip(units.id[slots[switched]].tolist(), weapons[switched].tolist(), strict=True):
             world.events.append(WeaponChanged(unit, world.catalog.actions[weapon].id))
@@ -71,7 +71,7 @@ def release_target(world: World, gone: int, *, killed: bool) -> None:
     """Everyone who was after this unit looks again at once."""
     units, gone_id = world.units, int(world.units.id[gone])
     hunters = which(units.target == gone)
-    if world.events is not None:
+    if world.notes_events:
         for unit, ordered in zip(
             units.id[hunters].tolist(), (units.ordered_target[hunters] == gone).tolist(), strict=True
         ):

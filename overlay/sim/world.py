@@ -114,7 +114,9 @@ class World:
         self.reports: list[Report] = []
         self.works: list[Work] = []
         self.decrees: list[Decree] = []
-        self.events: list[AttackEvent] | None = []
+        self.events: list[AttackEvent] = []
+        # A crowd changes hundreds of targets a tick, so they are noted only for a listener.
+        self.notes_events = False
         self.cues: list[Cue] | None = None
 
         # To each unit's target, measured once a tick.
