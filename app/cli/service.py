@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import gc
 import logging
 import secrets
 import time
@@ -72,6 +73,8 @@ async def serve(
             asyncio.get_running_loop().call_later(0.1, stop.set)
 
         add_control(app, HostControls(host, bot, plan, troubles, switch_to))
+        # The libraries' objects live for good, and walking them all would stall the battle.
+        gc.freeze()
         on_serving(await listen(stack, app, server.host, server.port))
 
         async with asyncio.TaskGroup() as group:

@@ -78,6 +78,8 @@ async def resume(path: Path, fresh: Battle, settings: Settings, database: Store,
     profiles = await database.run(players.load, [hero.profile.user_id for hero in saved.heroes])
     if saved.fits(fresh.catalog, settings) and (same_stream or saved.assault):
         battle = saving.restore(saved, fresh.catalog, settings, fresh.referee.channel)
+        for user_id in sorted(battle.roster.heroes.keys() - profiles.keys()):
+            battle.roster.leave(user_id)  # A power cut undid their first join.
         for profile in profiles.values():
             battle.roster.update(profile, in_wave=battle.assault is not None)
         # A game that starts paused or hidden would look broken.

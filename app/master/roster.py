@@ -32,6 +32,7 @@ class Hero:
     standing: dict[str, Ordered] = field(default_factory=dict)
     queue: dict[int, Queued] = field(default_factory=dict)  # by command id, until the overlay reports on it
     last_reward: tuple[int, Reward] | None = None  # with its wave
+    player: tuple[Profile, Player] | None = None  # as last worked out, and from which profile
     revision: int = 0  # rises when the profile or the stats change
 
     @property
@@ -107,12 +108,12 @@ class Roster:
 
     def renew(self, hero: Hero) -> None:
         """Full health, with the class, level and gear that the profile has now."""
-        before = self._spawned(hero)
+        before = spawned(hero.fighter)
         hero.fighter = self._renewed(hero.fighter, hero.profile)
         hero.revision += 1
         self._referee.record(Enter(hero.fighter))
-        if (after := self._spawned(hero)) != before:
-            self._referee.announce(after)
+        if spawned(hero.fighter) != before:
+            self._referee.announce(self._spawned(hero))
 
     def renew_all(self) -> None:
         self.away.clear()
@@ -154,7 +155,12 @@ class Roster:
         return spawned(hero.fighter, player=self._player(hero))
 
     def _player(self, hero: Hero) -> Player:
-        profile, chosen = hero.profile, hero.profile.preferences
+        if hero.player is None or hero.player[0] is not hero.profile:
+            hero.player = hero.profile, self._player_of(hero.profile)
+        return hero.player[1]
+
+    def _player_of(self, profile: Profile) -> Player:
+        chosen = profile.preferences
         level = level_at(self._catalog.content.levels, profile.xp)
         tiers = [worn_tier(self._catalog.content, profile, slot) for slot in ("weapon", "armour")]
         who = profile.user_id, profile.name, profile.login, profile.colour

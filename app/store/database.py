@@ -1,8 +1,9 @@
 """Open the store, bring it up to date, and run its work off the event loop."""
 
 import asyncio
+import contextlib
 import errno
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
@@ -20,6 +21,8 @@ from app.toml_files import InputError
 
 P = ParamSpec("P")
 T = TypeVar("T")
+W = TypeVar("W")
+_UNSYNCED: set[object] = set()
 
 FILE_NAME = "chatkeep.db"
 THROW_AWAY = "sqlite://"
@@ -53,6 +56,15 @@ class Store(Protocol):
         self, work: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
         """Call `work(connection, ...)` in one transaction, which any exception rolls back."""
+
+
+def unsynced(work: W) -> W:
+    """Marks work whose commit to SQLite does not wait for the disk.
+
+    It survives a crash. A power cut can undo it, until any other commit has followed.
+    """
+    _UNSYNCED.add(work)
+    return work
 
 
 def store_url(database_url: str, data_dir: Path) -> str:
@@ -120,7 +132,7 @@ class Database:
         tries = 0
         while True:
             try:
-                with self._engine.begin() as connection:
+                with self._syncing(work not in _UNSYNCED), self._engine.begin() as connection:
                     return work(connection, *args, **kwargs)
             except (DataError, IntegrityError, OverflowError) as error:
                 raise StoreRefusedError(cause_of(error)) from None
@@ -128,6 +140,18 @@ class Database:
                 tries, cause = tries + 1, cause_of(error)
                 if _code(error) != _DEADLOCK or tries == _DEADLOCK_TRIES:
                     raise (StoreFullError if cause == _FULL else StoreError)(cause) from None
+
+    @contextlib.contextmanager
+    def _syncing(self, wanted: bool) -> Iterator[None]:
+        if wanted or self._engine.name != "sqlite":
+            yield
+            return
+        with contextlib.closing(self._engine.raw_connection()) as connection:
+            connection.cursor().execute("PRAGMA synchronous = NORMAL")
+            try:
+                yield
+            finally:
+                connection.cursor().execute("PRAGMA synchronous = FULL")
 
     def close(self) -> None:
         self._thread.shutdown()

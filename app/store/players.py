@@ -7,6 +7,7 @@ import msgspec
 from sqlalchemy import ColumnElement, Connection, bindparam, insert, select, update
 
 from app.rules.progress import Profile
+from app.store.database import unsynced
 from app.store.inserting import insert_if_new
 from app.store.tables import ledger, members, players
 
@@ -32,6 +33,7 @@ def save(connection: Connection, profiles: Iterable[Profile]) -> None:
         connection.execute(update(players).where(players.c.user_id == bindparam("key")), rows)
 
 
+@unsynced  # A raid is a thousand of these, and a newcomer has nothing to lose.
 def enrol(connection: Connection, channel: str, newcomer: Profile) -> Profile:
     """The stored player under their present name, or else `newcomer`."""
     profile = load(connection, [newcomer.user_id]).get(newcomer.user_id)

@@ -1,6 +1,7 @@
 """How long the master's loop is held up while a won wave is sealed, stored, audited and paid."""
 
 import asyncio
+import gc
 import statistics
 import tempfile
 import time
@@ -41,6 +42,7 @@ async def _stalls(database_url):
     settings = with_room_for(Settings.model_validate({"waves": {"break_seconds": 2}}), VIEWERS)
     crowd, waves = Crowd(VIEWERS, 1, settings.chat.prefix), []
     async with Rig.open(catalog_for(settings), settings, seed=1, database_url=database_url) as rig:
+        gc.freeze()  # As the service does once it has started.
         receive, settle, tick_ms = rig.host.receive, rig.bookkeeper.settle, []
 
         def timed_receive(data):
@@ -59,6 +61,7 @@ async def _stalls(database_url):
             for viewer, text in crowd.lines(rig.now_ms):
                 rig.chat.hear(viewer, text)
             await rig.tick()
+    gc.unfreeze()
     return waves
 
 

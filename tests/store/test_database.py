@@ -1,5 +1,6 @@
 import contextlib
 import sqlite3
+from functools import partial
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -8,7 +9,7 @@ from sqlalchemy import inspect, make_url
 
 from app.rules.progress import Profile
 from app.store import players
-from app.store.database import FILE_NAME, Database, StoreError, _with_driver, store_url
+from app.store.database import FILE_NAME, Database, StoreError, _with_driver, store_url, unsynced
 from app.store.tables import metadata
 from app.toml_files import InputError
 
@@ -123,3 +124,16 @@ def test_a_bad_address_is_named_without_its_password(url):
     with pytest.raises(InputError, match=r"server\.database_url") as error:
         Database(url)
     assert "hunter2" not in str(error.value)
+
+
+def test_only_a_join_commits_without_waiting_for_the_disk(tmp_path):
+    def syncing(connection):
+        return connection.exec_driver_sql("PRAGMA synchronous").scalar()
+
+    full, normal = 2, 1
+    with opened(tmp_path) as database:
+        assert database.run_now(unsynced(partial(syncing))) == normal
+        assert database.run_now(syncing) == full
+        with pytest.raises(ZeroDivisionError):
+            database.run_now(unsynced(lambda _: 1 / 0))
+        assert database.run_now(syncing) == full
