@@ -1,5 +1,6 @@
 """Print the balance report as Markdown. Exits 1 if a target is missed."""
 
+import argparse
 import os
 import sys
 from collections import defaultdict
@@ -86,8 +87,11 @@ def column(results):
 
 
 def main():
+    parser = argparse.ArgumentParser(prog="python -m tests.balance", description=__doc__)
+    parser.add_argument("--one-core", action="store_true", help="play one stream at a time")
+    processes = 1 if parser.parse_args().one_core else None
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
-    with get_context("spawn").Pool() as pool:
+    with get_context("spawn").Pool(processes) as pool:
         results = pool.map(play, list(streams()), chunksize=1)
     rows, missed = defaultdict(dict), False
     for viewers in sorted(SEEDS, reverse=True):

@@ -19,6 +19,7 @@ DELAY_MS = 10_000
 VETERAN_LEVEL = 25
 # The steered save their potions while the waves are easy.
 SPENDS_FROM_WAVE = 9
+STANDING_ORDER = "!attack most-dmg"
 
 
 @dataclass(frozen=True)
@@ -69,18 +70,13 @@ class Steering:
             self._type(player.user_id, "!use 2", 6000)
             if wave == SPENDS_FROM_WAVE:
                 self._type(player.user_id, "!when hp<35 use 1")
-                self._type(player.user_id, self._usual_order(player.user_id))
+                self._type(player.user_id, STANDING_ORDER)
 
     def wave_ended(self):
         for user_id, hero in self._rig.host.battle.roster.heroes.items():
             for item, wanted in (("tonic", 1), ("potion", 2)):
                 if hero.fighter.items[item] < wanted:
                     self._type(user_id, f"!buy {item}")
-
-    def _usual_order(self, user_id):
-        """Those who can shoot guard the town, and the rest hold the front."""
-        guards = self._rig.host.battle.roster.heroes[user_id].fighter.kind in ("ranger", "mage")
-        return "!attack most-dmg" if guards else "!attack"
 
     def _dodge(self, danger):
         world = self._rig.world
@@ -93,11 +89,7 @@ class Steering:
             # They time it by the countdown on screen, to lose as little of the fight as they can.
             wait_ms = max(0, danger.lands_ms - danger.began_ms - DELAY_MS - 3000)
             self._type(player.user_id, f"!goto {cell}", wait_ms)
-            self._type(
-                player.user_id,
-                self._usual_order(player.user_id),
-                danger.lands_ms - danger.began_ms - DELAY_MS + 100,
-            )
+            self._type(player.user_id, STANDING_ORDER, danger.lands_ms - danger.began_ms - DELAY_MS + 100)
 
     def _type(self, user_id, text, wait_ms=0):
         heapq.heappush(self._typed, (self._rig.now_ms + wait_ms + DELAY_MS, user_id, text))
