@@ -73,7 +73,7 @@ def play(connection, channel, profile, town):
 
 def go_live(connection, channel):
     keys.add(connection, keys.IssuedKey(channel, channel, 0))
-    return tenures.take(connection, channel, only_if_live=False)[0]
+    return tenures.take(connection, channel, only_if_live=False).fence
 
 
 @pytest.mark.parametrize("data", VERSIONS, indirect=True)
