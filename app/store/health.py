@@ -85,7 +85,9 @@ def _rows_are_readable(connection: sqlite3.Connection) -> bool:
     """SQLite checks its pages, and not what a row holds."""
     for table in metadata.sorted_tables:
         columns = ", ".join(f"[{column.name}]" for column in table.columns)
-        broken = [f"NOT json_valid([{c.name}])" for c in table.columns if isinstance(c.type, JSON)]
+        broken = [
+            f"NOT json_valid(ifnull([{c.name}], 'null'))" for c in table.columns if isinstance(c.type, JSON)
+        ]
         if connection.execute(
             f"SELECT {columns} FROM {table.name} WHERE {' OR '.join(broken) or 0}"
         ).fetchone():

@@ -117,7 +117,7 @@ def test_a_player_in_both_keeps_everything_from_both(run, data, hosted, monkeypa
         local.run_now(go_live, "demo")
 
     code, out = run("move-store")
-    assert code == 0 and "of whom 1 had a hero" in out and "1 held" in out
+    assert code == 0 and "of whom 1 had a hero" in out and "1 held" in out, out
     both = hosted.run_now(players.load, ["101"])["101"]
     assert asyncio.run(balances(hosted))["101"] == (ada.xp + 100, ada.gold + 50)
     assert (both.name, both.hero_class, both.holdings["potion"]) == (
