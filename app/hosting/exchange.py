@@ -14,6 +14,7 @@ from redis.exceptions import RedisError
 from app.hosting import notes
 from app.hosting.leases import lease_key
 from app.hosting.notes import Answer, News, Note, Query, Question
+from app.rewards.relay import honour_cancellation
 from app.trouble import Trouble
 
 logger = logging.getLogger(__name__)
@@ -108,6 +109,7 @@ class Exchange:
                 receivers = await pipeline.execute()
             except (RedisError, OSError):
                 receivers = [0] * len(due)
+            honour_cancellation()
             for (_, asked), count in zip(due, receivers, strict=True):
                 if (waiting := self._asked.get(asked)) and count <= 0 and not waiting.done():
                     waiting.set_exception(NoOwnerError() if count else unanswered())
@@ -125,11 +127,13 @@ class Exchange:
                 self.is_listening = False
                 with contextlib.suppress(RedisError, OSError):
                     await inbox.aclose()
+            honour_cancellation()
             await asyncio.sleep(_RETRY_SECONDS)
 
     async def _listen(self, inbox: Any, trouble: Trouble) -> None:
         pinged = False
         while True:
+            honour_cancellation()
             message = await inbox.get_message(timeout=_QUIET_SECONDS)
             if message is None and pinged:
                 raise TimeoutError("it has gone silent")

@@ -14,6 +14,7 @@ from app.hosting.exchange import Exchange, NoOwnerError, RefusedError, unanswere
 from app.hosting.leases import Leases
 from app.hosting.notes import HandOver
 from app.hosting.tenure import Grounds, Tenure
+from app.rewards.relay import honour_cancellation
 from app.store import keys, tenures
 from app.store.database import StoreError
 from app.trouble import Trouble
@@ -187,4 +188,5 @@ async def _each_round(job: Callable[[], Awaitable[None]], warning: str) -> None:
             trouble.clear()
         except _TROUBLES as error:
             trouble.report(error)
+        honour_cancellation()
         await asyncio.sleep(ROUND_SECONDS)

@@ -1,5 +1,6 @@
 """The Redis stream between the outbox and the workers. Nothing durable lives in it."""
 
+import asyncio
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -39,12 +40,20 @@ def _delivery(entry_id: bytes, fields: dict[bytes, bytes], *, suspect: bool) -> 
     return Delivery(entry_id, period_id, fields.get(b"log", b""), suspect)
 
 
+def honour_cancellation() -> None:
+    """Call it after using Redis. Python 3.11's `wait_for`, which redis-py sends with, can swallow one."""
+    if (task := asyncio.current_task()) and task.cancelling():
+        raise asyncio.CancelledError
+
+
 @contextmanager
 def _reaching_redis() -> Iterator[None]:
     try:
         yield
     except (RedisError, EmbeddedError, OSError) as error:
         raise RelayError(str(error)) from None
+    finally:
+        honour_cancellation()
 
 
 def redis_client(url: str) -> Any:

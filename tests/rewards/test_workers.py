@@ -94,3 +94,18 @@ async def test_a_dead_worker_is_forgotten_only_once_its_entries_are_settled(offi
     assert await consumers() == [b"dead"]
     await office.worker.work()
     assert await consumers() == []
+
+
+@pytest.mark.parametrize("redis_url", ["real"], indirect=True)
+async def test_a_stop_is_heard_at_whatever_moment_of_a_call_to_redis_it_comes(office):
+    async def keep_calling():
+        for _ in range(100):
+            await office.relay.backlog()
+
+    for turns in range(1, 30):
+        calling = asyncio.create_task(keep_calling())
+        for _ in range(turns):
+            await asyncio.sleep(0)
+        calling.cancel()
+        await asyncio.wait([calling])
+        assert calling.cancelled()
