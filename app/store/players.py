@@ -1,10 +1,11 @@
 """Queries on players. Each runs inside the caller's transaction."""
 
 from collections.abc import Callable, Collection, Iterable
+from functools import cache
 from typing import Any, TypeVar
 
 import msgspec
-from sqlalchemy import ColumnElement, Connection, bindparam, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Executable, bindparam, insert, select, update
 
 from app.rules.progress import Profile
 from app.store.database import unsynced
@@ -13,24 +14,29 @@ from app.store.tables import ledger, members, players
 
 T = TypeVar("T")
 _IDS_PER_QUERY = 500
+_SAVE = update(players).where(players.c.user_id == bindparam("key"))
+
+
+@cache  # Building it costs more than running it.
+def _locking_query(dialect: str) -> Executable:
+    chosen = players.c.user_id.in_(bindparam("ids", expanding=True))
+    # The weaker lock lets others add ledger rows that refer to these players.
+    return select(players).where(chosen).order_by(_id_order(dialect)).with_for_update(key_share=True)
 
 
 def load(connection: Connection, user_ids: Collection[str]) -> dict[str, Profile]:
     """The rows stay locked until the transaction ends. A fixed order keeps two lockers from deadlock."""
-    ordered, found = sorted(user_ids), {}
+    query, ordered, found = _locking_query(connection.dialect.name), sorted(user_ids), {}
     for start in range(0, len(ordered), _IDS_PER_QUERY):
-        chosen = players.c.user_id.in_(ordered[start : start + _IDS_PER_QUERY])
-        query = select(players).where(chosen).order_by(_id_order(connection))
-        # The weaker lock lets others add ledger rows that refer to these players.
-        query = query.with_for_update(key_share=True)
-        found.update({row.user_id: _profile(row) for row in connection.execute(query)})
+        rows = connection.execute(query, {"ids": ordered[start : start + _IDS_PER_QUERY]})
+        found.update({row.user_id: _profile(row) for row in rows})
     return found
 
 
 def save(connection: Connection, profiles: Iterable[Profile]) -> None:
     rows = [{**msgspec.to_builtins(profile), "key": profile.user_id} for profile in profiles]
     if rows:
-        connection.execute(update(players).where(players.c.user_id == bindparam("key")), rows)
+        connection.execute(_SAVE, rows)
 
 
 @unsynced  # A raid is a thousand of these, and a newcomer has nothing to lose.
@@ -73,15 +79,15 @@ def leaders(connection: Connection, channel: str, count: int) -> list[Profile]:
         select(players)
         .join(members)
         .where(members.c.channel == channel)
-        .order_by(players.c.xp.desc(), _id_order(connection))
+        .order_by(players.c.xp.desc(), _id_order(connection.dialect.name))
         .limit(count)
     )
     return [_profile(row) for row in connection.execute(query)]
 
 
-def _id_order(connection: Connection) -> ColumnElement[str]:
+def _id_order(dialect: str) -> ColumnElement[str]:
     """As Python sorts, whatever language the database was made for."""
-    return players.c.user_id.collate("C" if connection.dialect.name == "postgresql" else "BINARY")
+    return players.c.user_id.collate("C" if dialect == "postgresql" else "BINARY")
 
 
 def _profile(row: Any) -> Profile:
