@@ -1,6 +1,7 @@
 """Everyone who watches one channel. Nothing here waits for a client."""
 
 import asyncio
+import math
 import struct
 from collections import deque
 from collections.abc import Callable
@@ -11,6 +12,9 @@ from extension_api.game import Channel
 
 _MOST_OUTCOMES_UNSENT = 64
 _LOOK_SECONDS = 0.25
+# A loop that wakes this late is short of time. Pages then get half their frames, so that commands stay quick.
+_LATE_SECONDS, _THRIFT_SECONDS = 0.025, 5
+_MANY_SEATS = 5  # Fewer cost little, and one may be the Browser Source that is on stream.
 
 
 def _framed(view: bytes) -> bytes:
@@ -44,6 +48,9 @@ class Audience:
         self._by_viewer: dict[str, set[Seat]] = {}
         self._cast = b""
         self._next_look: asyncio.TimerHandle | None = None
+        self._thrifty = False
+        self._late_at = -math.inf
+        self._skipped = False
 
     def seats_of(self, user_id: str) -> int:
         return len(self._by_viewer.get(user_id, ()))
@@ -71,6 +78,10 @@ class Audience:
     def show(self, view: bytes, *, is_cast: bool) -> None:
         if is_cast:
             self._cast = view
+        else:
+            self._skipped = self._thrifty and not self._skipped
+            if self._skipped:
+                return
         message = _framed(view)
         for seat in self._seats if self._cast else ():
             if not (seat.cast or seat.field) and seat.write_now(message):
@@ -89,7 +100,11 @@ class Audience:
     def _look(self) -> None:
         """One timer for all, so that a socket with nothing to say costs next to nothing."""
         loop = asyncio.get_running_loop()
-        self._next_look = loop.call_later(_LOOK_SECONDS, self._look) if self._seats else None
+        if self._next_look and loop.time() - self._next_look.when() > _LATE_SECONDS:
+            self._late_at = loop.time()
+        self._thrifty = len(self._seats) >= _MANY_SEATS and loop.time() - self._late_at < _THRIFT_SECONDS
+        pause = _LOOK_SECONDS * (1 + self._thrifty)
+        self._next_look = loop.call_later(pause, self._look) if self._seats else None
         for seat in self._seats:
             if seat.has_news():
                 seat.stirred.set()

@@ -5,6 +5,7 @@ import json
 import re
 import struct
 import time
+from unittest.mock import Mock
 
 import aiohttp
 import numpy as np
@@ -110,6 +111,19 @@ async def test_a_slow_client_gets_the_newest_frame_and_everyone_the_same_bytes()
     for number in range(1000):
         audience.show(newest := b"%d" % number, is_cast=False)
     assert all(seat.field is newest and seat.cast == b"cast" for seat in seats)
+
+
+@pytest.mark.parametrize(("seats", "frames"), [(4, 10), (5, 5)])
+async def test_a_server_that_falls_behind_halves_a_crowds_frames(monkeypatch, seats, frames):
+    monkeypatch.setattr("extension_api.audience._LATE_SECONDS", -1)
+    audience, written, looked = Audience(Mock()), [], asyncio.Event()
+    for _ in range(seats):
+        audience.add(seat := Seat(), None)
+    seat.write_now, seat.has_news = lambda message: not written.append(message), looked.set
+    await looked.wait()
+    for number in range(11):
+        audience.show(b"view", is_cast=not number)
+    assert len(written) == 1 + frames
 
 
 @pytest.mark.parametrize("size", [0, 108, 109, 2**16 - 18, 2**16 - 17])
