@@ -37,8 +37,10 @@ def main() -> None:
     rows = []
     for name in chosen:
         started = time.monotonic()
-        rows += importlib.import_module(f"tests.benchmarks.{name}").measure()
+        rows += (found := importlib.import_module(f"tests.benchmarks.{name}").measure())
         print(f"{name}: {time.monotonic() - started:.0f} s", file=sys.stderr)
+        for row in found:
+            print(f"  {row.what}: {row.figure}", file=sys.stderr)
     print(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}\n")
     print(markdown(rows))
 

@@ -71,8 +71,14 @@ class Live:
         async with asyncio.timeout(PATIENCE_S):
             while await self.heroes() < heroes:  # noqa: ASYNC110
                 await asyncio.sleep(1)
-        await self.twitch.say("999999", "Moderator", "!keep wave", badges=["moderator"])
-        await self.game.says("Wave 1 begins")
+
+        async def begun():
+            # Again and again, since it is declined until the overlay has linked and a break has begun.
+            await self.twitch.say("999999", "Moderator", "!keep wave", badges=["moderator"])
+            await asyncio.sleep(0.2)
+            return "Wave 1 begins" in self.game.output
+
+        await self.game.until(begun)
 
     def processes(self):
         """The overlay, the service, and the helper that multiprocessing starts."""
