@@ -26,6 +26,7 @@ from app.rules.house_rules import HouseRule
 from app.toml_files import InputError, explain, merged, read_toml, suggestion
 
 ENV_PREFIX = "CHATKEEP_"
+LOGIN_PATTERN = r"[a-z0-9_]{1,25}"
 
 
 def _lower(value: object) -> object:
@@ -35,7 +36,7 @@ def _lower(value: object) -> object:
 def _channel_login(typed: str) -> str:
     address = r"^(https?://)?((www|m)\.)?twitch\.tv/(?:popout/|moderator/)*([^/?#]+).*"
     login = re.sub(address, r"\4", typed.strip().lower()).lstrip("#@")
-    if typed.strip() and not re.fullmatch(r"[a-z0-9_]{1,25}", login):
+    if typed.strip() and not re.fullmatch(LOGIN_PATTERN, login):
         raise ValueError("write the name as it is after twitch.tv/ (letters, digits and _)")
     return login
 
@@ -91,6 +92,14 @@ class TwitchSettings(Section):
     eventsub_url: Annotated[str, _url("wss", "ws")] = "wss://eventsub.wss.twitch.tv/ws"
     api_url: Annotated[str, _url("https", "http", ending="/helix/")] = "https://api.twitch.tv/helix/"
     auth_url: Annotated[str, _url("https", "http", ending="/")] = "https://id.twitch.tv/"
+
+
+def typed_channel(typed: str) -> str:
+    """The login that a name or an address stands for; empty if it stands for none."""
+    try:
+        return TwitchSettings(channel=typed).channel
+    except ValidationError:
+        return ""
 
 
 def _command_word(value: str) -> str:

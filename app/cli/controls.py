@@ -3,12 +3,10 @@
 import time
 from collections.abc import Callable
 
-from pydantic import ValidationError
-
 from app.cli.journal import Troubles
 from app.cli.remembered import Remembered, remember
 from app.cli.service_plan import ServicePlan
-from app.config import TwitchSettings
+from app.config import typed_channel
 from app.master.host import Host
 from app.rules.commands import Keep, Source
 from app.rules.readiness import TICK_MS
@@ -72,11 +70,7 @@ class HostControls:
     def choose_channel(self, typed: str) -> None:
         if not self._plan.asks_for_channel:
             raise ApiError(409, "not_possible", "This run's channel comes from its settings or flags.")
-        try:
-            channel = TwitchSettings(channel=typed).channel
-        except ValidationError:
-            channel = ""
-        if not channel:
+        if not (channel := typed_channel(typed)):
             raise ApiError(
                 422, "malformed", "Write the name as it is after twitch.tv/ (letters, digits and _)."
             )

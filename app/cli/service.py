@@ -16,7 +16,7 @@ from app.cli.journal import Troubles
 from app.cli.listening import listen
 from app.cli.service_plan import ServicePlan
 from app.cli.wiring import ChatInlet
-from app.master.host import Host
+from app.master.host import Host, steady_ms
 from app.master.resuming import keep_checkpoints, save_path, write_save
 from app.rewards.bookkeeper import Bookkeeper
 from app.rewards.relay import Relay
@@ -57,7 +57,7 @@ async def serve(
             Catalog.from_json(plan.content_json),
             settings,
             database,
-            clock=lambda: time.perf_counter_ns() // 1_000_000,
+            clock=steady_ms,
             seeds=lambda: secrets.randbits(63),
             save=save,
         )

@@ -14,7 +14,7 @@ from app.config import Settings
 from app.hosting.postings import Postings
 from app.master import saving
 from app.master.battle import Battle
-from app.master.host import Host
+from app.master.host import Host, steady_ms
 from app.protocol import CAST_VIEW, FIELD_VIEW
 from app.rewards.bookkeeper import Bookkeeper
 from app.rewards.relay import Relay
@@ -35,10 +35,6 @@ _VIEW_BYTES, _VIEW_BYTES_PER_HERO, _VIEW_BURST_SECONDS = 150_000, 500, 2
 Send = Callable[[bytes], None]
 
 
-def _steady_ms() -> int:
-    return time.perf_counter_ns() // 1_000_000
-
-
 @dataclass(frozen=True)
 class Grounds:
     """What all the battles of one server share."""
@@ -48,7 +44,7 @@ class Grounds:
     database: Database
     relay: Relay
     recall: Callable[[str, str], Awaitable[object]]
-    clock: Callable[[], int] = _steady_ms
+    clock: Callable[[], int] = steady_ms
 
 
 @dataclass(frozen=True)

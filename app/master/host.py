@@ -32,6 +32,11 @@ logger = logging.getLogger(__name__)
 MOST_WAITING_PER_VIEWER = 16
 
 
+def steady_ms() -> int:
+    """The real `clock` of a Host."""
+    return time.perf_counter_ns() // 1_000_000
+
+
 class ShowView(Protocol):
     def __call__(self, view: bytes, *, is_cast: bool) -> None: ...
 

@@ -8,7 +8,7 @@ from typing import Protocol
 
 from app.config import Settings
 from app.rewards.relay import Relay, RelayError
-from app.rewards.worker import Worker
+from app.rewards.worker import DELAY_WARNING, Worker
 from app.store import periods, pruning
 from app.store.database import Database, StoreError, StoreFullError
 from app.trouble import Trouble
@@ -91,7 +91,7 @@ class Bookkeeper:
                 self._to_pay.set()
 
     async def _keep_paying(self) -> None:
-        trouble = Trouble("Rewards are delayed (%s). Nothing is lost: they are paid once it works again.")
+        trouble = Trouble(DELAY_WARNING)
         while True:
             self._to_pay.clear()
             try:

@@ -15,6 +15,7 @@ from app.store.database import Database, StoreError, StoreRefusedError
 
 logger = logging.getLogger(__name__)
 MOST_ATTEMPTS = 5
+DELAY_WARNING = "Rewards are delayed (%s). Nothing is lost: they are paid once it works again."
 
 
 class Worker:

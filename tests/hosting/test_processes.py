@@ -13,7 +13,8 @@ from aiohttp.test_utils import TestServer
 
 from app.cli.hosting.overlay_keys import new_key
 from app.protocol import PROTOCOL_VERSION, VERSION_HEADER
-from tests.support.cluster import Cluster, free_port
+from tests.support.cluster import Cluster
+from tests.support.ports import free_port
 from tests.support.quick_content import write_quick_content
 from tests.support.twitch import LoopbackTwitch
 

@@ -4,20 +4,15 @@ import asyncio
 import contextlib
 import os
 import signal
-import socket
 import sys
 from pathlib import Path
 
 from app.cli.hosting import keys
 from app.config import Settings
+from tests.support.ports import free_port
 from tests.support.running import running
 
 ROOT = Path(__file__).parents[2]
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
 
 
 class Part:

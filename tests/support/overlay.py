@@ -2,14 +2,10 @@
 
 import asyncio
 import contextlib
-import time
 
+from app.master.host import steady_ms
 from app.protocol import INSTANCE_HEADER, OVERLAY_ROUTE, PROTOCOL_VERSION, VERSION_HEADER
 from overlay.session import Session
-
-
-def _now_ms():
-    return time.perf_counter_ns() // 1_000_000
 
 
 class PlainOverlay:
@@ -25,7 +21,7 @@ class PlainOverlay:
 
     async def __aenter__(self):
         self.socket = await self._http.ws_connect(self._url, headers=self._headers, max_msg_size=0)
-        self.session.receive(await self.socket.receive_bytes(), _now_ms())
+        self.session.receive(await self.socket.receive_bytes(), steady_ms())
         self._tasks = [asyncio.create_task(job) for job in (self._listen(), self._tick())]
         return self
 
@@ -40,12 +36,12 @@ class PlainOverlay:
 
     async def _listen(self):
         async for message in self.socket:
-            self.session.receive(message.data, _now_ms())
+            self.session.receive(message.data, steady_ms())
 
     async def _tick(self):
         with contextlib.suppress(ConnectionError):
             while True:
-                if batches := self.session.advance(_now_ms()):
+                if batches := self.session.advance(steady_ms()):
                     for data in (*batches, *self.session.publish()[2]):
                         await self.socket.send_bytes(data)
                 await asyncio.sleep(0.025)

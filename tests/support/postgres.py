@@ -5,7 +5,6 @@ import os
 import secrets
 import shutil
 import signal
-import socket
 import subprocess
 import tempfile
 import time
@@ -16,6 +15,7 @@ import psutil
 import psycopg
 import pytest
 
+from tests.support.ports import free_port
 from tests.support.programs import require
 
 START_SECONDS = 60
@@ -37,8 +37,7 @@ def program(name):
 
 class Postgres:
     def __init__(self, folder):
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            self._port = probe.getsockname()[1]
+        self._port = free_port()
         self.password = secrets.token_hex(8)
         self._home = Path(folder).resolve()
         self._home.mkdir(parents=True, exist_ok=True)

@@ -1,18 +1,17 @@
 """A private redis-server that keeps nothing on disk."""
 
-import socket
 import subprocess
 
 import pytest
 import redis
 
+from tests.support.ports import free_port
 from tests.support.programs import require
 
 
 class RedisServer:
     def __init__(self, folder):
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            self._port = probe.getsockname()[1]
+        self._port = free_port()
         self.url = f"redis://127.0.0.1:{self._port}/0"
         self._folder = folder
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from app.cli.gateway import from_store, web_art
 from app.cli.hosting.routed import RoutedChannel, Routes
+from app.config import LOGIN_PATTERN
 from app.hosting import notes
 from app.master.links import channel_named_in
 from app.store import tenures
@@ -31,7 +32,7 @@ class Directory:
         login = login.lower()
         if login in self._channels:
             return self._channels[login]
-        if not re.fullmatch(r"[a-z0-9_]{1,25}", login):
+        if not re.fullmatch(LOGIN_PATTERN, login):
             return None
         if await from_store(self._database.run(tenures.is_hosted, login)):
             return self._channels.setdefault(login, RoutedChannel(login, self._routes))

@@ -4,11 +4,9 @@ import contextlib
 import time
 from collections.abc import Iterator
 
-from pydantic import ValidationError
-
 from app.cli.hosting.operations import shared_store
 from app.cli.hosting.overlay_keys import new_key
-from app.config import Settings, TwitchSettings
+from app.config import Settings, typed_channel
 from app.store import keys
 from app.store.database import Database, StoreError
 from app.toml_files import InputError
@@ -25,11 +23,7 @@ def _store(settings: Settings) -> Iterator[Database]:
 
 def issue(settings: Settings, typed: str) -> tuple[str, keys.IssuedKey]:
     """The key itself, which is kept nowhere, and its record."""
-    try:
-        channel = TwitchSettings(channel=typed).channel
-    except ValidationError:
-        channel = ""
-    if not channel:
+    if not (channel := typed_channel(typed)):
         raise InputError("CHANNEL: write the name as it is after twitch.tv/ (letters, digits and _).")
     key = new_key(channel)
     issued = keys.IssuedKey(keys.hashed(key), channel, time.time())

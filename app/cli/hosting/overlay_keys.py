@@ -3,7 +3,9 @@
 import re
 import secrets
 
-_FORM = re.compile(r"ck_([a-z0-9_]{1,25})\.[A-Za-z0-9_-]{43}")
+from app.config import LOGIN_PATTERN
+
+_FORM = re.compile(rf"ck_({LOGIN_PATTERN})\.[A-Za-z0-9_-]{{43}}")
 
 
 def new_key(channel: str) -> str:

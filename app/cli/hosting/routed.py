@@ -5,7 +5,7 @@ import contextlib
 import math
 import time
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 
 from app.cli import hero_view
@@ -31,6 +31,14 @@ _WATCH_AT_MOST_EVERY_SECONDS = 0.1
 _OFFLINE_AFTER_SECONDS = 3
 _LEADERBOARD_KEPT_SECONDS = 0.5
 _PENDING_KEPT_SECONDS = 2
+
+
+@contextlib.contextmanager
+def _as_api_error() -> Iterator[None]:
+    try:
+        yield
+    except RefusedError as error:
+        raise ApiError(error.status, error.code, error.message) from None
 
 
 @dataclass(frozen=True)
@@ -158,25 +166,18 @@ class RoutedChannel:
         return self._login in found.values()
 
     async def master_for(self, token: str, instance: str) -> Master:
-        try:
+        with _as_api_error():
             tenure = await self._routes.steward.take(self._login, instance)
-        except RefusedError as error:
-            raise ApiError(error.status, error.code, error.message) from None
         return OverlaySeat(tenure, keys.hashed(token), instance, self._routes.metrics)
 
     async def _ask(self, query: notes.Query) -> str:
-        try:
+        with _as_api_error():
             return await self._routes.exchange.ask(self._login, query)
-        except RefusedError as error:
-            raise ApiError(error.status, error.code, error.message) from None
 
     async def _ask_if_owned(self, query: notes.Query) -> str | None:
-        try:
+        with _as_api_error(), contextlib.suppress(NoOwnerError):
             return await self._routes.exchange.ask(self._login, query)
-        except NoOwnerError:
-            return None
-        except RefusedError as error:
-            raise ApiError(error.status, error.code, error.message) from None
+        return None
 
     def _feel(self, pulse: notes.Pulse) -> None:
         last = self._pulse

@@ -12,7 +12,7 @@ from app.cli.listening import listen
 from app.config import Settings
 from app.hosting.metrics import Metrics
 from app.rewards.relay import RESEND_AFTER_SECONDS, Relay, RelayError
-from app.rewards.worker import Worker
+from app.rewards.worker import DELAY_WARNING, Worker
 from app.store import pruning
 from app.store.database import Database, StoreError
 from app.trouble import Trouble
@@ -51,7 +51,7 @@ async def _health(_: web.Request) -> web.Response:
 async def _keep_paying(
     worker: Worker, database: Database, relay: Relay, log_megabytes: float, stop: asyncio.Event
 ) -> None:
-    trouble = Trouble("Rewards are delayed (%s). Nothing is lost: they are paid once it works again.")
+    trouble = Trouble(DELAY_WARNING)
     tidied_at = time.monotonic()
     while not stop.is_set():
         try:
