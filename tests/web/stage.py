@@ -74,6 +74,11 @@ def heroes(page):
     return [message["hero"] for message in page.heard if message["type"] == "me" and message["hero"]]
 
 
+def _unzipped(path):
+    with zipfile.ZipFile(path) as bundle:
+        return {name: bundle.read(name) for name in bundle.namelist()}
+
+
 class Stage:
     def __init__(self, twitch, browser, folder):
         self.twitch, self.browser, self.folder = twitch, browser, folder
@@ -97,18 +102,28 @@ class Stage:
             self.server = f"http://127.0.0.1:{self.game.port}"
             yield
 
-    @contextlib.asynccontextmanager
-    async def hosting_the_zip(self):
-        """On another origin, under Twitch's policy with the allowlist that the build printed."""
+    async def _built_zip(self):
+        """Its files, and the allowlist that the build printed."""
         async with self._run("extension", "build", "--server", self.server) as build:
             assert await build.ends() == 0, build.output
         allowed = re.search("URL Fetching Domains: (.*)", build.output)[1].replace(",", "")
+        return _unzipped(self.folder / "chatkeep-extension.zip"), allowed
+
+    def _recorded_zip(self, path, server):
+        """As if it had been built for this game's address."""
+        files = _unzipped(path)
+        pages = (name for name in files if name.endswith(".html"))
+        files |= {name: files[name].replace(server.encode(), self.server.encode()) for name in pages}
+        return files, f"{self.server} {self.server.replace('http', 'ws', 1)}"
+
+    @contextlib.asynccontextmanager
+    async def hosting_the_zip(self, recorded=None):
+        """On another origin, under Twitch's policy. `recorded` is a released zip and the address in it."""
+        files, allowed = self._recorded_zip(*recorded) if recorded else await self._built_zip()
         policy = (
             f"default-src 'self'; script-src 'self' {HELPER}; connect-src 'self' {allowed}; "
             "style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; frame-src 'none'"
         )
-        with zipfile.ZipFile(self.folder / "chatkeep-extension.zip") as bundle:
-            files = {name: bundle.read(name) for name in bundle.namelist()}
 
         async def serve(request):
             name = request.match_info["name"]
@@ -180,11 +195,11 @@ class Stage:
 
 
 @contextlib.asynccontextmanager
-async def staged(folder, config, *arguments):
+async def staged(folder, config, *arguments, recorded=None):
     secrets = f'[extension]\nsecrets = ["{base64.b64encode(SECRET).decode()}"]\n'
     await asyncio.to_thread((folder / "config.toml").write_text, config + secrets, encoding="utf-8")
     async with LoopbackTwitch() as twitch, async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"), args=_OFFLINE)
         stage = Stage(twitch, browser, folder)
-        async with stage.playing(*arguments), stage.hosting_the_zip(), browser:
+        async with stage.playing(*arguments), stage.hosting_the_zip(recorded), browser:
             yield stage

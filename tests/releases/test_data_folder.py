@@ -1,12 +1,12 @@
-"""What earlier releases wrote must keep working. If one of these fails, mend the code and not the files."""
+"""What a release stored opens whole. If one of these fails, mend the code and not the recording."""
 
 import contextlib
-import json
 import math
 import shutil
 
 import pytest
 
+from app.cli.remembered import Remembered, recall, recall_key
 from app.cli.rig import Rig
 from app.cli.wiring import DEMO_CHANNEL
 from app.config import Settings
@@ -17,19 +17,27 @@ from app.rules.content import content_hash
 from app.store import bans, links, periods, players
 from app.store.custody import open_store
 from app.store.tables import outbox
-from tests.store.release import BANNED, LINK, RELEASED, dump, pay_all, scene
+from chat_bot.tokens import load_credentials
+from tests.releases import data_folder
+from tests.releases.data_folder import BANNED, LINK, dump, pay_all, release_all, scene
+from tests.releases.recordings import RECORDED, having, holds, read
 from tests.support.arena import catalog_with
 from tests.support.books import balances, rows
 
 
-@pytest.fixture(params=sorted(path.name for path in RELEASED.iterdir() if path.is_dir()))
-def folder(request, tmp_path):
-    return shutil.copytree(RELEASED / request.param, tmp_path / "data")
+@pytest.fixture(params=having("data"))
+def release(request):
+    return request.param
 
 
 @pytest.fixture
-def expected(folder):
-    return json.loads((folder / "expected.json").read_text(encoding="utf-8"))
+def folder(release, tmp_path):
+    return shutil.copytree(RECORDED / release / "data", tmp_path / "data")
+
+
+@pytest.fixture
+def expected(release):
+    return read(release, "data.json")
 
 
 @pytest.fixture
@@ -52,35 +60,48 @@ def resumed(folder, database, monkeypatch):
     return start
 
 
-def holds(now, then):
-    """A later release may add keys and tables, and may lose none."""
-    if isinstance(then, dict):
-        return isinstance(now, dict) and all(key in now and holds(now[key], then[key]) for key in then)
-    if isinstance(then, list):
-        return isinstance(now, list) and len(now) == len(then) and all(map(holds, now, then))
-    return now == then
+async def waves(database, state):
+    return sorted(row.wave for row in await rows(database, outbox) if row.state == state and row.wave)
 
 
 async def test_the_store_opens_with_every_value(database, expected):
     tables = await database.run(dump)
-    assert [name for name, then in expected["tables"].items() if not holds(tables[name], then)] == []
 
+    assert [name for name, then in expected["tables"].items() if not holds(tables[name], then)] == []
     ada, mage = (await database.run(players.load, ["101", "102"])).values()
     assert (ada.colour, mage.name, mage.preferences.manual_skills) == ("#ff8800", "アダ", (2,))
     assert ("steel_arms", "rare") in [(piece.kind, piece.rarity) for piece in ada.bag]
     assert ada.xp and len(ada.preferences.tactics) == 1
     town = await database.run(periods.open_channel, DEMO_CHANNEL, expected["content_hash"], "")
-    assert (town.wave, town.undertaking.project, town.votes) == (3, "tower", {"102": "forge"})
+    assert (town.wave, town.undertaking.project) == (expected["scene"]["wave"], "tower")
+    assert town.votes == {"102": "forge"}
     assert (await database.run(links.find, LINK, DEMO_CHANNEL)).user_id == "101"
     assert await database.run(bans.load, DEMO_CHANNEL, 0) == {(BANNED, "blocked"): None}
 
 
 async def test_the_unpaid_wave_is_paid_what_it_earned(database, expected):
-    assert [row.wave for row in await rows(database, outbox) if row.state == "sealed" and row.wave] == [2]
-    before = await balances(database)
+    assert await waves(database, "sealed") == [expected["scene"]["wave"] - 1]
+    before, held = await balances(database), await waves(database, "held")
+
     assert await pay_all(database) == expected["once_paid"]
-    assert {row.state for row in await rows(database, outbox)} == {"paid"}
+
+    assert {row.state for row in await rows(database, outbox) if row.wave not in held} == {"paid"}
     assert all(xp > before[user_id][0] for user_id, (xp, _) in (await balances(database)).items())
+
+
+@pytest.mark.parametrize("release", having("python.json"))
+async def test_the_held_wave_waits_and_once_released_is_paid_what_it_earned(database, expected):
+    await pay_all(database)
+    assert await waves(database, "held") == [2]
+
+    assert await release_all(database) == expected["once_released"] != expected["once_paid"]
+
+
+@pytest.mark.parametrize("release", having("python.json"))
+def test_the_login_the_channel_and_the_keys_are_still_known(folder):
+    assert load_credentials(folder) == data_folder.LOGIN
+    assert recall(folder) == Remembered(DEMO_CHANNEL, data_folder.CONTROL_TOKEN)
+    assert recall_key(folder, data_folder.HOST) == data_folder.HOST_KEY
 
 
 async def test_with_its_own_content_the_save_resumes_exactly_and_its_wave_is_paid(
@@ -88,14 +109,14 @@ async def test_with_its_own_content_the_save_resumes_exactly_and_its_wave_is_pai
 ):
     stored = await database.run(periods.load_content, expected["content_hash"])
     assert content_hash(stored) == expected["content_hash"]
-    catalog = Catalog.from_json(stored)
-    catalog.hash = expected["content_hash"]  # A key that the content has gained since would change it.
-    async with resumed(catalog) as rig:
+
+    async with resumed(Catalog.from_json(stored)) as rig:
         assert scene(rig) == expected["scene"]
         assert list(rig.world.tactics) == [rig.host.battle.roster.heroes["101"].fighter.id]
         while rig.host.battle.assault and rig.now_ms < 300_000:
             await rig.tick()
-    assert [row.state for row in await rows(database, outbox) if row.wave == 3] == ["paid"]
+
+    assert expected["scene"]["wave"] in await waves(database, "paid")
 
 
 async def test_with_other_content_the_heroes_carry_over(resumed, expected):

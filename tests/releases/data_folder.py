@@ -1,22 +1,19 @@
-"""`python -m tests.store.release` writes this version's store and saved battle into `released`.
-
-Run it just before a release. Never write a released version's folder again.
-"""
+"""A data folder as a stream leaves it: an unpaid wave, a held wave, a saved battle and a login."""
 
 import asyncio
 import contextlib
 import hashlib
-import json
 import shutil
 import tempfile
 import time
-import tomllib
 from pathlib import Path
 
 from sqlalchemy import select
 
+from app.cli.remembered import Remembered, remember, remember_key
 from app.cli.wiring import DEMO_CHANNEL
 from app.master.resuming import save_path, write_save
+from app.rewards import review
 from app.rewards.relay import Relay
 from app.rewards.worker import Worker
 from app.rules.progress import Piece
@@ -24,11 +21,12 @@ from app.rules.viewer import Viewer
 from app.store import bans, links, periods
 from app.store.custody import compact
 from app.store.database import FILE_NAME, Database, store_url
-from app.store.tables import metadata, players
+from app.store.tables import metadata, outbox, players
+from chat_bot.tokens import Credentials, save_credentials
 from overlay.intents import Overrule
+from tests.releases import recordings
 from tests.support.arena import Arena
 
-RELEASED = Path(__file__).with_name("released")
 HEROES = {
     Viewer("101", "Ada", "ada", "#ff8800"): "warrior",
     Viewer("102", "アダ", "ada_jp"): "mage",
@@ -37,6 +35,9 @@ HEROES = {
 }
 LINK = "5f" * 32
 BANNED = "666"
+LOGIN = Credentials("client", "1000", "keepbot", "made-up access", "made-up refresh")
+CONTROL_TOKEN = "made-up control token"
+HOST, HOST_KEY = "https://keep.example.com", "ck_demo.made-up"
 
 
 def dump(connection):
@@ -77,8 +78,24 @@ async def pay_all(database):
     while await relay.publish(database, 0) + await worker.work():
         pass
     await relay.close()
+    return await _balances(database)
+
+
+async def release_all(database):
+    """Pay the held waves, as their operator may. Returns each player's XP and gold afterwards."""
+    for period_id in await _ids(database, "held"):
+        await review.release(database, period_id)
+    return await _balances(database)
+
+
+async def _balances(database):
     rows = await database.run(lambda connection: connection.execute(select(players)).all())
     return {row.user_id: [row.xp, row.gold] for row in rows}
+
+
+async def _ids(database, state):
+    waves = select(outbox.c.id).where(outbox.c.state == state, outbox.c.wave > 0)
+    return await database.run(lambda connection: connection.scalars(waves).all())
 
 
 def _play(arena):
@@ -93,13 +110,16 @@ def _play(arena):
     say(ada, "!when hp<60 use 1")
     say(mage, "!auto 2 off")
     arena.finish_wave()
+
+    # From here on, periods are sealed and nobody pays them.
+    arena.rig.bookkeeper.settle = arena.rig.host.store_sealed
+    assert arena.finish_wave().won
+    (doubted,) = arena.wait(_ids(arena.rig.database, "sealed"))
+    arena.rig.database.run_now(periods.hold, doubted, "implausible: held for the recording")
     arena.stock_up(wood=70, stone=45, iron=5)
     arena.rig.session.send(Overrule("tower", None))
     arena.run_until(lambda: arena.battle.assault)
     say(mage, "!vote forge")
-
-    # From here on, periods are sealed and nobody pays them.
-    arena.rig.bookkeeper.settle = arena.rig.host.store_sealed
     assert arena.finish_wave().won
     arena.run_until(lambda: arena.battle.assault)
     arena.run_until(lambda: any(tally.damage for tally in arena.battle.referee.combat.tallies.values()))
@@ -121,16 +141,13 @@ def write(folder):
             expected = {"content_hash": arena.catalog.hash, "scene": scene(arena.rig)}
             expected["tables"] = arena.rig.database.run_now(dump)
         compact(made / FILE_NAME)
+        save_credentials(made, LOGIN)
+        remember(made, Remembered(DEMO_CHANNEL, CONTROL_TOKEN))
+        remember_key(made, HOST, HOST_KEY)
         with contextlib.closing(
             Database(store_url("", shutil.copytree(made, Path(name) / "paid")))
         ) as database:
             expected["once_paid"] = asyncio.run(pay_all(database))
-        text = json.dumps(expected, ensure_ascii=False, indent=1) + "\n"
-        (made / "expected.json").write_text(text, encoding="utf-8", newline="\n")
-        shutil.copytree(made, folder, dirs_exist_ok=True)
-
-
-if __name__ == "__main__":
-    project = tomllib.loads((RELEASED.parents[2] / "pyproject.toml").read_text(encoding="utf-8"))
-    write(target := RELEASED / project["project"]["version"])
-    print(f"Wrote {target}.")
+            expected["once_released"] = asyncio.run(release_all(database))
+        recordings.write(folder / "data.json", expected)
+        shutil.copytree(made, folder / "data")
