@@ -18,7 +18,7 @@ INSTANCE_HEADER = "Chatkeep-Instance"
 SILENCE_MS = 2000
 LEAD_MS = 150
 # An overlay's message that starts with one of these is a view, which the master passes on unread.
-CAST_VIEW, FIELD_VIEW = b"C", b"F"
+ROSTER_VIEW, FIELD_VIEW = b"C", b"F"
 
 Tone = Literal["plain", "good", "bad"]
 

@@ -5,7 +5,7 @@ import logging
 logger = logging.getLogger(__name__)
 
 
-class Trouble:
+class WarnOnce:
     def __init__(self, message: str) -> None:
         self._message = message
         self._reported = False

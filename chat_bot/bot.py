@@ -11,11 +11,11 @@ from pathlib import Path
 from app.config import Settings
 from app.rules.channel_events import ChannelEvent
 from app.rules.viewer import Reply, Viewer
-from chat_bot.faults import LoginUnusable, Reconnector
-from chat_bot.guest import read_as_guest
-from chat_bot.inbox import Inbox
 from chat_bot.replies import ReplyQueue
-from chat_bot.tokens import Credentials, TokenStore
+from chat_bot.twitch.auth.tokens import Credentials, TokenStore
+from chat_bot.twitch.inbox import Inbox
+from chat_bot.twitch.irc.guest import read_as_guest
+from chat_bot.twitch.reconnect import LoginUnusable, Reconnector
 
 __all__ = ["ChatBot", "ChatStatus"]
 
@@ -94,8 +94,8 @@ class ChatBot:
     async def _try_login(self, credentials: Credentials) -> None:
         logins_seen = self._store.logins_seen
         # twitchio is slow to load: guests never do, and the game's loop must not wait for it.
-        await asyncio.to_thread(importlib.import_module, "chat_bot.account")
-        from chat_bot.account import AccountSession
+        await asyncio.to_thread(importlib.import_module, "chat_bot.twitch.eventsub.session")
+        from chat_bot.twitch.eventsub.session import AccountSession
 
         def on_ready() -> None:
             # Only now, so that somebody is reading all through the change.

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable
 from typing import Any, Protocol
 
 from app.rules.commands import Command
-from app.rules.viewer import Outcome, Viewer
+from app.rules.viewer import CommandOutcome, Viewer
 from extension_api import models
 
 Send = Callable[[bytes], None]
@@ -13,8 +13,8 @@ Send = Callable[[bytes], None]
 class Listener(Protocol):
     """Everyone who watches one channel."""
 
-    def show(self, view: bytes, *, is_cast: bool) -> None: ...
-    def tell(self, outcome: Outcome) -> None: ...
+    def show(self, view: bytes, *, is_roster: bool) -> None: ...
+    def tell(self, outcome: CommandOutcome) -> None: ...
 
 
 class Master(Protocol):

@@ -10,7 +10,7 @@ from aiohttp import WSMsgType, web
 from pydantic import BaseModel, SecretStr, ValidationError
 
 from extension_api import models
-from extension_api.audience import Audience, Seat
+from extension_api.audience import Audience, Watcher
 from extension_api.errors import ApiError
 from extension_api.game import Channel, Game
 from extension_api.identity import Identity, identify, known
@@ -66,8 +66,8 @@ class _Visit:
         self._transport = transport
         self._sockets = sockets
         self._socket = socket
-        self._seat = Seat()
-        self._seat.write_now, self._seat.has_news = self._write_now, self._has_news
+        self._watcher = Watcher()
+        self._watcher.write_now, self._watcher.has_news = self._write_now, self._has_news
         self._hello: models.Hello | None = None
         self._greeted: models.Hello | None = None
         self._identity: Identity | None = None
@@ -86,7 +86,7 @@ class _Visit:
             for task in tasks:
                 task.cancel()
             if self._identity:
-                self._sockets.audience(self._identity.channel).remove(self._seat)
+                self._sockets.audience(self._identity.channel).remove(self._watcher)
 
     async def _finish(self, done: set[asyncio.Task[None]]) -> None:
         errors = [error for task in done if (error := task.exception())]
@@ -112,13 +112,13 @@ class _Visit:
                 self._hello = models.Hello.model_validate_json(message.data)
             except ValidationError:
                 raise ApiError(422, "malformed", 'Send {"type": "hello"}, with any token.') from None
-            self._seat.stirred.set()
+            self._watcher.stirred.set()
 
     async def _speak(self) -> None:
-        seat = self._seat
+        watcher = self._watcher
         while True:
-            await seat.stirred.wait()
-            seat.stirred.clear()
+            await watcher.stirred.wait()
+            watcher.stirred.clear()
             assert self._hello
             try:
                 await self._look(await self._check_identity(self._hello))
@@ -127,11 +127,11 @@ class _Visit:
                 if error.status != 503 or self._greeted is not self._hello:
                     raise
                 self._stamp, self._link_changes = _UNKNOWN, -1
-            if cast := seat.cast:
-                seat.cast = b""
-                await self._send(cast)
-            if (field := seat.field) and not seat.cast:
-                seat.field = b""
+            if roster := watcher.roster:
+                watcher.roster = b""
+                await self._send(roster)
+            if (field := watcher.field) and not watcher.roster:
+                watcher.field = b""
                 await self._send(field)
 
     def _write_now(self, message: bytes) -> bool:
@@ -173,7 +173,7 @@ class _Visit:
             if before and before.standing == "pending" and hello is self._greeted and error.status == 401:
                 raise ApiError(401, "expired_token", "The link code has lapsed.") from None
             raise
-        self._take_seat(identity)
+        self._join_audience(identity)
         if not before or hello is not self._greeted or before.standing != identity.standing:
             self._greeted, self._stamp, self._me = hello, _UNKNOWN, ""
             await self._send(models.Welcome(you=identity.standing, guide=identity.channel.guide()))
@@ -185,26 +185,26 @@ class _Visit:
         lapsed = identity.standing == "pending" and not await identity.channel.link_is_pending(token)
         return lapsed or identity.channel.link_changes() != self._link_changes
 
-    def _take_seat(self, identity: Identity) -> None:
+    def _join_audience(self, identity: Identity) -> None:
         audience, user_id = (
             self._sockets.audience(identity.channel),
             identity.viewer and identity.viewer.user_id,
         )
         if (
             user_id
-            and user_id != self._seat.user_id
-            and audience.seats_of(user_id) >= MOST_SOCKETS_PER_VIEWER
+            and user_id != self._watcher.user_id
+            and audience.watchers_of(user_id) >= MOST_SOCKETS_PER_VIEWER
         ):
             raise ApiError(429, "too_many_sockets", "The game is open in too many of your tabs.")
         if self._identity and self._identity.channel is not identity.channel:
-            self._sockets.audience(self._identity.channel).remove(self._seat)
+            self._sockets.audience(self._identity.channel).remove(self._watcher)
         self._identity = identity
-        audience.add(self._seat, user_id or None)
+        audience.add(self._watcher, user_id or None)
 
     async def _look(self, identity: Identity) -> None:
         """Send what has changed. The hero goes before an outcome, so that the page can show both at once."""
         channel = identity.channel
-        outcomes = len(self._seat.outcomes)
+        outcomes = len(self._watcher.outcomes)
         if (online := channel.is_online()) is not None and online != self._online:
             self._online = online
             await self._send(models.Online(online=online))
@@ -217,7 +217,7 @@ class _Visit:
                 self._me = me
                 await self._send(me)
         for _ in range(outcomes):
-            await self._send(self._seat.outcomes.popleft())
+            await self._send(self._watcher.outcomes.popleft())
 
     async def _send(self, message: BaseModel | str | bytes) -> None:
         async with asyncio.timeout(_STUCK_SECONDS):

@@ -36,7 +36,7 @@ RECORD = np.dtype(
 )
 POSITION_STEPS = 512
 _CROWD = 300
-_FRAME_MS, _CROWDED_FRAME_MS, _CAST_MS = 100, 200, 500
+_FRAME_MS, _CROWDED_FRAME_MS, _ROSTER_MS = 100, 200, 500
 _HEADLINE_MS = 6000
 _MOST_EFFECTS, _MOST_WORDS = 40, 12
 
@@ -51,8 +51,8 @@ class Broadcast:
         self._headlines: deque[Headline] = deque(maxlen=5)
         self._effects: deque[Cue] = deque(maxlen=_MOST_EFFECTS)
         self._words: deque[Cue] = deque(maxlen=_MOST_WORDS)
-        self._cast: object = None
-        self._cast_ms = self._frame_ms = -_HEADLINE_MS
+        self._roster: object = None
+        self._roster_ms = self._frame_ms = -_HEADLINE_MS
 
     def hear(self, cues: Sequence[Cue]) -> None:
         for cue in cues:
@@ -67,14 +67,16 @@ class Broadcast:
     def is_due(self, now_ms: int, units: int) -> bool:
         return now_ms - self._frame_ms >= (_CROWDED_FRAME_MS if units > _CROWD else _FRAME_MS)
 
-    def cast(self, frame: Frame) -> bytes:
+    def roster(self, frame: Frame) -> bytes:
         """Empty unless it has changed."""
         buildings = np.flatnonzero(frame.extent[:, 0])
         extents = dict(zip(frame.ids[buildings].tolist(), frame.extent[buildings].tolist(), strict=True))
-        cast = frame.plates, frame.town, extents
-        if (frame.time_ms - self._cast_ms < _CAST_MS and not frame.status.paused) or cast == self._cast:
+        roster = frame.plates, frame.town, extents
+        if (
+            frame.time_ms - self._roster_ms < _ROSTER_MS and not frame.status.paused
+        ) or roster == self._roster:
             return b""
-        self._cast, self._cast_ms = cast, frame.time_ms
+        self._roster, self._roster_ms = roster, frame.time_ms
         plates = {
             unit: (p.user_id, p.name, p.login, p.colour, p.level, p.weapon_tier, p.armour_tier)
             for unit, p in frame.plates.items()

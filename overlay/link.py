@@ -26,7 +26,7 @@ from app.rules.readiness import TICK_MS
 from overlay.frame import Cue, Frame, Scene
 from overlay.intents import Intent
 from overlay.session import Session
-from overlay.sim.stash import StashError
+from overlay.sim.save import StashError
 
 logger = logging.getLogger(__name__)
 _RETRY_SECONDS = 0.5
@@ -43,7 +43,7 @@ def _now_ms() -> int:
     return time.perf_counter_ns() // 1_000_000
 
 
-class Link:
+class MasterLink:
     """A `Feed` for the window. `url` may be changed while it runs; it is read at each connection."""
 
     def __init__(

@@ -4,17 +4,17 @@ from collections import deque
 from collections.abc import Callable, Sequence
 
 from app import protocol
-from app.protocol import CAST_VIEW, FIELD_VIEW, SILENCE_MS, Event, Parted, Parting, Stash, Update, Welcome
+from app.protocol import FIELD_VIEW, ROSTER_VIEW, SILENCE_MS, Event, Parted, Parting, Stash, Update, Welcome
 from app.rules.catalog import Catalog
 from app.rules.house_rules import HouseRule
 from app.rules.readiness import TICK_MS
 from overlay.broadcast import Broadcast
 from overlay.frame import Cue, Frame
 from overlay.intents import Intent
-from overlay.sim import commander, inbox, stash
+from overlay.sim import commander, inbox, save
 from overlay.sim.events import AttackEvent
+from overlay.sim.snapshot import Snapshotter
 from overlay.sim.step import step
-from overlay.sim.still import Camera
 from overlay.sim.world import World
 
 # Further behind than this, ticks are skipped: playing them all would land a burst of hits.
@@ -32,7 +32,7 @@ class Session:
     def __init__(self, *, cues: bool = False, house_rules: Sequence[HouseRule] = ()) -> None:
         self.parted = False
         self.ticks_on_time = 0
-        self._camera: Camera | None = None
+        self._snapshotter: Snapshotter | None = None
         self._broadcast: Broadcast | None = None
         self._house_rules = house_rules
         self._intents: deque[Intent] = deque(maxlen=_MOST_INTENTS)
@@ -55,8 +55,13 @@ class Session:
         elif isinstance(message, Welcome):
             world = World(Catalog.from_json(message.content), message.gcd_ms, message.tick, self._house_rules)
             if message.stash:
-                stash.unpack(message.stash, world)
-            self.world, self.parted, self._camera, self._broadcast = world, False, Camera(world), None
+                save.unpack(message.stash, world)
+            self.world, self.parted, self._snapshotter, self._broadcast = (
+                world,
+                False,
+                Snapshotter(world),
+                None,
+            )
             self._apply(message.update, now_ms)
             # Only now, since what the welcome retold is no news.
             world.cues = [] if self._cues else None
@@ -72,7 +77,7 @@ class Session:
         return protocol.encode(Parting())
 
     def stashed(self) -> bytes:
-        return protocol.encode(Stash(stash.pack(self.world) if self.world else b""))
+        return protocol.encode(Stash(save.pack(self.world) if self.world else b""))
 
     def battle_ms(self, now_ms: int) -> int:
         """The master's clock as we last heard it, carried forward. It stops when the master goes silent."""
@@ -114,19 +119,19 @@ class Session:
     def publish(self) -> tuple[Frame | None, list[Cue], list[bytes]]:
         """After `advance`: a frame if anyone needs one, the cues, and the views to send to the master."""
         world, broadcast = self.world, self._broadcast
-        if world is None or self._camera is None or world.cues is None:
+        if world is None or self._snapshotter is None or world.cues is None:
             return None, [], []
         cues, world.cues = world.cues, []
         due = broadcast is not None and (
             world.staging.paused or broadcast.is_due(world.now_ms, len(world.units.slot_of))
         )
-        frame, views = self._camera.frame() if self._cues or due else None, []
+        frame, views = self._snapshotter.frame() if self._cues or due else None, []
         if broadcast:
             broadcast.hear(cues)
         if broadcast and frame and due:
-            if cast := broadcast.cast(frame):
-                views.append(CAST_VIEW + cast)
-            views.append(FIELD_VIEW + broadcast.field(frame, self._camera.target_numbers()))
+            if roster := broadcast.roster(frame):
+                views.append(ROSTER_VIEW + roster)
+            views.append(FIELD_VIEW + broadcast.field(frame, self._snapshotter.target_numbers()))
         return frame, cues, views
 
     def _apply(self, update: Update, now_ms: int) -> None:

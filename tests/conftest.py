@@ -16,4 +16,4 @@ def pytest_configure():
             del os.environ[name]
 
 
-pytest.register_assert_rewrite("tests.support.books", "tests.support.running")
+pytest.register_assert_rewrite("tests.support.books", "tests.support.running", "tests.web.stage")

@@ -7,17 +7,17 @@ from pathlib import Path
 
 from PIL import Image
 
-from app.cli.crowd import Crowd
-from app.cli.rig import Rig
-from app.cli.wiring import catalog_for, with_room_for
 from app.config import OverlaySettings, Settings
 from app.rules.readiness import TICK_MS
+from app.runtime.headless.rig import Rig
+from app.runtime.headless.simulated_viewers import SimulatedViewers
+from app.runtime.wiring import catalog_for, with_room_for
 from overlay.art.atlas import bake
 from overlay.frame import Scene
-from overlay.sim.still import Camera
-from overlay.view.commander import Commander
+from overlay.sim.snapshot import Snapshotter
 from overlay.view.composer import Composer
-from overlay.view.projection import STRIP_HEIGHT, Projection
+from overlay.view.drawing.projection import STRIP_HEIGHT, Projection
+from overlay.view.input.commander import Commander
 from tests.support.display import any_display
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
@@ -33,8 +33,8 @@ class Studio:
         self.rig, self.renderer = rig, renderer
         self.commander = Commander(rig.settings.overlay.keys, rig.session.send)
         self._composer = Composer(rig.settings.chat, self.commander)
-        self._crowd = Crowd(viewers, 1, rig.settings.chat.prefix)
-        self._camera = Camera(rig.world)
+        self._crowd = SimulatedViewers(viewers, 1, rig.settings.chat.prefix)
+        self._camera = Snapshotter(rig.world)
         rig.world.cues = []
 
     @classmethod
@@ -70,8 +70,8 @@ class Studio:
 
 def open_renderer(size=(320, 180)):
     os.environ["ARCADE_SOUND_BACKENDS"] = "silent"
-    from overlay.view.renderer import Renderer
-    from overlay.view.screen import open_screen
+    from overlay.view.display.renderer import Renderer
+    from overlay.view.display.screen import open_screen
 
     screen, _ = open_screen(OverlaySettings(width=size[0], height=size[1]))
     return screen, Renderer(screen.ctx, None, bake())

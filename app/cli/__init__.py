@@ -1,1 +1,1 @@
-"""Commands and wiring."""
+"""Arguments and printing, and nothing else."""

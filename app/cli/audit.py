@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer import Argument, Context, Option
 
+from app.admin.plain_text import printable
 from app.cli.options import ConfigFile, DataDir
 from app.config import default_data_dir, load_settings
-from app.rewards.plain_text import printable
 from app.toml_files import InputError
 
 if TYPE_CHECKING:
@@ -35,9 +35,9 @@ def audit(
     """List the waves that the audit held. The game may be running."""
     context.obj = config, data_dir
     if context.invoked_subcommand is None:
-        from app.rewards import review
+        from app.admin import held_waves
 
-        _print(lambda database: review.list_held(database, channel), context, config, data_dir)
+        _print(lambda database: held_waves.list_held(database, channel), context, config, data_dir)
     elif channel is not None:
         raise InputError(f"--channel is for the list; `{context.invoked_subcommand}` takes an id alone.")
 
@@ -45,25 +45,25 @@ def audit(
 @commands.command()
 def show(context: Context, wave: WaveId, config: ConfigFile = None, data_dir: DataDir = None) -> None:
     """Replay a wave as a readable account."""
-    from app.rewards import review
+    from app.admin import held_waves
 
-    _print(lambda database: review.show(database, wave), context, config, data_dir)
+    _print(lambda database: held_waves.show(database, wave), context, config, data_dir)
 
 
 @commands.command()
 def release(context: Context, wave: WaveId, config: ConfigFile = None, data_dir: DataDir = None) -> None:
     """Pay a held wave after all."""
-    from app.rewards import review
+    from app.admin import held_waves
 
-    _print(lambda database: review.release(database, wave), context, config, data_dir)
+    _print(lambda database: held_waves.release(database, wave), context, config, data_dir)
 
 
 @commands.command()
 def reject(context: Context, wave: WaveId, config: ConfigFile = None, data_dir: DataDir = None) -> None:
     """Close a held wave for good, and pay nothing."""
-    from app.rewards import review
+    from app.admin import held_waves
 
-    _print(lambda database: review.reject(database, wave), context, config, data_dir)
+    _print(lambda database: held_waves.reject(database, wave), context, config, data_dir)
 
 
 def _print(
@@ -89,7 +89,7 @@ def _print(
 
 def _open(config: Path | None, data_dir: Path) -> "Database":
     """Without the game's lock, and without making or upgrading a file."""
-    from app.cli.keeping import file_of, require_progress
+    from app.admin.backup_restore import file_of, require_progress
     from app.store.database import Database, store_url
 
     settings = load_settings(config)

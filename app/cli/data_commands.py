@@ -18,7 +18,7 @@ def register(cli: typer.Typer) -> None:
 
 def doctor(config: ConfigFile = None, data_dir: DataDir = None) -> None:
     """Check this PC and the settings, and say what to mend."""
-    from app.cli.doctor import run_doctor
+    from app.admin.doctor import run_doctor
 
     raise typer.Exit(run_doctor(config, data_dir or default_data_dir(), typer.echo))
 
@@ -26,7 +26,7 @@ def doctor(config: ConfigFile = None, data_dir: DataDir = None) -> None:
 def backup(config: ConfigFile = None, data_dir: DataDir = None) -> None:
     """Back up progress now. The game may be running."""
     settings = load_settings(config)
-    from app.cli.keeping import back_up
+    from app.admin.backup_restore import back_up
 
     typer.echo(back_up(settings, data_dir or default_data_dir()))
 
@@ -38,7 +38,7 @@ def restore(
 ) -> None:
     """List the backups, or go back to one."""
     settings, folder = load_settings(config), data_dir or default_data_dir()
-    from app.cli.keeping import go_back, list_backups
+    from app.admin.backup_restore import go_back, list_backups
 
     typer.echo(list_backups(settings, folder) if backup is None else go_back(settings, folder, backup))
 
@@ -53,7 +53,7 @@ def export(
 ) -> None:
     """Write the players as JSON, or as CSV for a spreadsheet."""
     settings = load_settings(config)
-    from app.cli.keeping import export_to
+    from app.admin.backup_restore import export_to
 
     typer.echo(export_to(settings, data_dir or default_data_dir(), file))
 
@@ -65,7 +65,7 @@ def forget(
 ) -> None:
     """Remove a viewer and all their progress. On one PC, close the game first."""
     settings = load_settings(config)
-    from app.cli.forget import forget_viewer
+    from app.admin.forget import forget_viewer
 
     typer.echo(forget_viewer(settings, data_dir or default_data_dir(), user))
 
@@ -80,6 +80,6 @@ def move_store(
 ) -> None:
     """Add the data folder's store to the PostgreSQL at server.database_url."""
     settings, folder = load_settings(config), data_dir or default_data_dir()
-    from app.cli.move_store import move_store as move
+    from app.admin.move_store import move_store as move
 
     typer.echo(move(settings, folder, kept_town=keep_town, dry_run=dry_run))

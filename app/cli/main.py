@@ -9,10 +9,11 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from app.cli import audit, console, data_commands
-from app.cli.hosting import commands as hosting_commands
+from app.cli import audit, data_commands
+from app.cli import hosted_commands as hosting_commands
 from app.cli.options import ConfigFile, DataDir, Headless, Screenshot, Seconds, at_home, finite, settings_with
 from app.config import default_data_dir
+from app.runtime import console
 from app.toml_files import InputError
 
 cli = typer.Typer(
@@ -40,7 +41,7 @@ def run(
 ) -> None:
     """Play on this PC. With no channel, a demo with simulated viewers."""
     settings = settings_with(config, twitch={"channel": channel}, server={"port": port})
-    from app.cli.play import play
+    from app.runtime.local.play import play
 
     with console.logging_to(console.print_line):
         code = play(
@@ -62,8 +63,8 @@ def login(
 ) -> None:
     """Log in to Twitch, so that the game can answer in chat."""
     settings = settings_with(config, twitch={"client_id": client_id})
-    from chat_bot.login import LoginError
-    from chat_bot.login import login as device_login
+    from chat_bot.twitch.auth.login import LoginError
+    from chat_bot.twitch.auth.login import login as device_login
 
     try:
         name = asyncio.run(device_login(settings, data_dir or default_data_dir(), typer.echo))
@@ -89,7 +90,7 @@ def simulate(
 ) -> None:
     """Play on a fake clock, with no window or network, and print JSON lines."""
     settings = settings_with(config)
-    from app.cli.simulate import run_simulation
+    from app.runtime.headless.simulate import run_simulation
 
     asyncio.run(
         run_simulation(
@@ -109,7 +110,7 @@ def build(
 ) -> None:
     """Write the zip to upload to Twitch, and print what to enter there."""
     settings = settings_with(config)
-    from app.cli.extension import build_extension
+    from app.admin.extension_build import build_extension
 
     typer.echo(build_extension(settings, server, output))
 

@@ -1,1 +1,1 @@
-"""One battle per channel: referee, waves and roster."""
+"""One channel's battle, and the host that joins it to viewers, the overlay and the store."""

@@ -7,18 +7,18 @@ from typing import Literal
 from msgspec import Struct, field, structs
 
 from app.config import Settings
-from app.master.assault import Assault, AssaultState
-from app.master.clock import BattleClock
-from app.master.council import Council
-from app.master.dispatch import Dispatch
-from app.master.festivities import Festivities
-from app.master.garrison import Garrison
-from app.master.referee import Referee
-from app.master.roster import Roster
-from app.master.spending import tactic_allows
+from app.master.fight.clock import BattleClock
+from app.master.fight.item_permits import tactic_allows
+from app.master.fight.order_relay import OrderRelay
+from app.master.fight.projects import Projects
+from app.master.fight.raids_and_subs import RaidsAndSubs
+from app.master.fight.referee import Referee
+from app.master.fight.roster import Roster
+from app.master.fight.town_units import TownUnits
+from app.master.fight.wave_spawner import WaveSpawner, WaveSpawnerState
 from app.protocol import Batch, Phase, Staging, Told, TownNews, Update, WaveEnded, Welcome
-from app.rules.belongings import NotPossibleError
 from app.rules.catalog import Catalog
+from app.rules.inventory import NotPossibleError
 from app.rules.payout import wave_budget
 from app.rules.readiness import TICK_MS
 from app.rules.town import Town, snapshot, town_bonus
@@ -57,11 +57,11 @@ class Battle:
         self.clock = BattleClock()
         self.referee = Referee(catalog, channel, settings.combat.gcd_ms)
         self.roster = Roster(self.referee, settings.field.cap)
-        self.garrison = Garrison(self.referee, town)
-        self.festivities = Festivities(self.referee)
-        self.council = Council(self.referee, self.garrison, town)
-        self.dispatch = Dispatch(self.referee, self.roster, settings.chat, self._monster_numbered)
-        self.assault: Assault | None = None
+        self.town_units = TownUnits(self.referee, town)
+        self.raids_and_subs = RaidsAndSubs(self.referee)
+        self.projects = Projects(self.referee, self.town_units, town)
+        self.order_relay = OrderRelay(self.referee, self.roster, settings.chat, self._monster_numbered)
+        self.spawner: WaveSpawner | None = None
         self._renew_field()
         self._open(None)
 
@@ -71,10 +71,10 @@ class Battle:
         self.clock.connect(now_ms)
         stash, schedule.stash = schedule.stash, b""
         if not stash:
-            schedule.announced, schedule.news = self._phase(), self.council.news()
-            events = [*self.garrison.recap(), schedule.announced, schedule.news]
-            events += [schedule.staging, *self.festivities.recap()]
-            events += self.assault.recap() if self.assault else ()
+            schedule.announced, schedule.news = self._phase(), self.projects.news()
+            events = [*self.town_units.recap(), schedule.announced, schedule.news]
+            events += [schedule.staging, *self.raids_and_subs.recap()]
+            events += self.spawner.recap() if self.spawner else ()
             # Last, since their orders may name the rest.
             events += self.roster.recap()
         update = Update(self.clock.clock_ms, events)
@@ -112,7 +112,7 @@ class Battle:
 
     def wind_down(self) -> None:
         """Before a quit: a break's work and spending are sealed, and an unfinished wave costs nothing."""
-        if not self.assault and self._close_break():
+        if not self.spawner and self._close_break():
             self._open(None)
 
     def _next_seed(self) -> int:
@@ -133,19 +133,19 @@ class Battle:
             referee.judge(
                 request,
                 by_tactic=request.cites < 0
-                and tactic_allows(request, referee.combat, self.roster, self.garrison),
+                and tactic_allows(request, referee.combat, self.roster, self.town_units),
             )
         for stroke in batch.works:
             referee.judge_work(stroke)
         for report in batch.reports:
-            self.dispatch.hear(report)
+            self.order_relay.hear(report)
         for decree in batch.decrees[-1:]:
             try:
-                self.council.overrule(decree.project, decree.tile)
+                self.projects.overrule(decree.project, decree.tile)
             except NotPossibleError as error:
                 referee.announce(Told(f"Sorry, {error}", "bad"))
-        if self.assault:
-            self._run_wave(self.assault)
+        if self.spawner:
+            self._run_wave(self.spawner)
         else:
             self._run_break()
         self._announce_phase()
@@ -153,8 +153,8 @@ class Battle:
 
     def _run_break(self) -> None:
         schedule, now_ms, heroes = self.schedule, self.referee.now_ms, len(self.roster.heroes)
-        self.garrison.muster(heroes)
-        self.council.attend(heroes)
+        self.town_units.muster(heroes)
+        self.projects.attend(heroes)
         if not heroes:
             schedule.phase = "rest"
         elif schedule.phase == "rest":
@@ -171,32 +171,32 @@ class Battle:
         self._close_break()
         self._renew_field()
         content, wave = self.catalog.content, self.town.wave
-        self.festivities.wave_begins(wave)
-        defenders = self.garrison.defenders(len(self.roster.heroes)) + self.festivities.allies
+        self.raids_and_subs.wave_begins(wave)
+        defenders = self.town_units.defenders(len(self.roster.heroes)) + self.raids_and_subs.allies
         plan = plan_wave(content, wave, defenders, self._next_seed(), self._line_up())
         self._open(Terms(wave, defenders, wave_budget(content, wave), plan[-1].after_ms, self._line_up()))
-        self.schedule.phase, self.assault = (
+        self.schedule.phase, self.spawner = (
             "wave",
-            Assault(self.referee, AssaultState(self.referee.now_ms, plan)),
+            WaveSpawner(self.referee, WaveSpawnerState(self.referee.now_ms, plan)),
         )
         self._announce_phase()
-        self.assault.press()
-        self.festivities.grant_boon()
+        self.spawner.press()
+        self.raids_and_subs.grant_boon()
 
-    def _run_wave(self, assault: Assault) -> None:
-        assault.press()
-        overtime = self.referee.now_ms - assault.state.began_ms >= self.catalog.content.waves.limit_ms
-        if not self.garrison.keep.hp:
+    def _run_wave(self, spawner: WaveSpawner) -> None:
+        spawner.press()
+        overtime = self.referee.now_ms - spawner.state.began_ms >= self.catalog.content.waves.limit_ms
+        if not self.town_units.keep.hp:
             self._seal_wave(won=False)
-        elif assault.beaten or overtime:
-            self._seal_wave(won=assault.beaten)
+        elif spawner.beaten or overtime:
+            self._seal_wave(won=spawner.beaten)
         elif self.roster.heroes:
             return
         # An abandoned wave was not sealed, so the town goes back to what it was before it.
-        assault.withdraw()
-        self.festivities.wave_ends()
+        spawner.withdraw()
+        self.raids_and_subs.wave_ends()
         self.roster.dismiss_absent()
-        self.assault, self.schedule.starts_ms = None, self.referee.now_ms + self._break_ms
+        self.spawner, self.schedule.starts_ms = None, self.referee.now_ms + self._break_ms
         self.schedule.phase = "break" if self.roster.heroes else "rest"
         self._renew_field()
         self._open(None)
@@ -206,15 +206,15 @@ class Battle:
         if won:
             town.best_wave = max(town.best_wave, town.wave)
         town.wave = town.wave + 1 if won else after_setback(content, town.wave)
-        self.council.write_books(after_a_win=won)
+        self.projects.update_town(after_a_win=won)
         # A fallen keep is rebuilt whole, or one loss would bring the next.
-        self.garrison.note_health(mended_share=content.economy.mend_share if won else 1)
+        self.town_units.note_health(mended_share=content.economy.mend_share if won else 1)
         self._seal(won=won)
 
     def _close_break(self) -> bool:
         """Seal the break if anything came of it."""
-        self.council.write_books()
-        self.garrison.note_health()
+        self.projects.update_town()
+        self.town_units.note_health()
         busy = any(t.used or t.banked or t.strokes for t in self.referee.combat.tallies.values())
         if busy := busy or self.town != self.schedule.town_when_sealed:
             self._seal(won=False)
@@ -231,14 +231,14 @@ class Battle:
         self.referee.combat.put_out_burns()
         self.roster.bonus = town_bonus(self.catalog.content, self.town)
         self.roster.renew_all()
-        self.garrison.renew(len(self.roster.heroes), self.festivities.allies)
-        self.council.open_books()
+        self.town_units.renew(len(self.roster.heroes), self.raids_and_subs.allies)
+        self.projects.load_town()
 
     def _result_pending(self) -> bool:
         return any(period.wave for period in self.roster.unstored)
 
     def _monster_numbered(self, number: int) -> int:
-        return self.assault.unit_numbered(number) if self.assault else 0
+        return self.spawner.unit_numbered(number) if self.spawner else 0
 
     def _line_up(self) -> tuple[str, ...]:
         """The next wave's kinds. They are shown in the break, so they owe nothing to its secret seed."""
@@ -248,8 +248,8 @@ class Battle:
 
     def _phase(self) -> Phase:
         schedule, wave = self.schedule, self.town.wave
-        if self.assault:
-            return Phase("wave", wave, 0, self.assault.undeployed, self.assault.state.enrages > 0)
+        if self.spawner:
+            return Phase("wave", wave, 0, self.spawner.undeployed, self.spawner.state.enrages > 0)
         if schedule.phase == "rest":
             return Phase("rest", wave)
         shown = schedule.announced
@@ -265,7 +265,7 @@ class Battle:
     def _announce_town(self) -> None:
         schedule = self.schedule
         if self.referee.now_ms - schedule.news_ms >= _TOWN_NEWS_EVERY_MS:
-            schedule.news_ms, news = self.referee.now_ms, self.council.news()
+            schedule.news_ms, news = self.referee.now_ms, self.projects.news()
             if news != schedule.news:
                 schedule.news = news
                 self.referee.announce(news)

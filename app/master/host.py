@@ -13,20 +13,20 @@ from typing import Any, Protocol
 from app import protocol
 from app.config import Settings
 from app.master.battle import Battle
-from app.master.desk import BARRED, Desk
-from app.master.links import Links
-from app.master.moderation import Moderation
-from app.master.payday import Payday
-from app.master.resuming import resume
-from app.protocol import CAST_VIEW, FIELD_VIEW, Batch, Cheer, Load, Parted, Parting, Update
-from app.rules.belongings import NotPossibleError
+from app.master.saves.checkpoints import resume
+from app.master.viewers.browser_links import BrowserLinks
+from app.master.viewers.command_handler import BARRED, CommandHandler
+from app.master.viewers.moderation import Moderation
+from app.master.viewers.reward_notices import RewardNotices
+from app.protocol import FIELD_VIEW, ROSTER_VIEW, Batch, Cheer, Load, Parted, Parting, Update
 from app.rules.catalog import Catalog
 from app.rules.channel_events import Banned, ChannelEvent, Raid
 from app.rules.commands import Ask, Command, Keep, Link, Source
-from app.rules.viewer import Outcome, Reply, Viewer
-from app.store import periods
+from app.rules.inventory import NotPossibleError
+from app.rules.viewer import CommandOutcome, Reply, Viewer
 from app.store.database import Store, StoreError
-from app.store.periods import Settlement
+from app.store.queries import periods
+from app.store.queries.periods import Settlement
 
 logger = logging.getLogger(__name__)
 MOST_WAITING_PER_VIEWER = 16
@@ -38,7 +38,7 @@ def steady_ms() -> int:
 
 
 class ShowView(Protocol):
-    def __call__(self, view: bytes, *, is_cast: bool) -> None: ...
+    def __call__(self, view: bytes, *, is_roster: bool) -> None: ...
 
 
 @dataclass
@@ -59,11 +59,13 @@ class Host:
         self.channel = battle.referee.channel
         self.database = database
         self.settings = settings
-        self.links = Links(self.channel, database, clock)
+        self.links = BrowserLinks(self.channel, database, clock)
         self.moderation = Moderation(battle, database, settings)
         self.overlay_cpu = 0.0
-        self.desk = Desk(battle, database, self.links, self.moderation, settings.chat.prefix)
-        self.on_outcome: Callable[[Outcome], None] = lambda _: None
+        self.command_handler = CommandHandler(
+            battle, database, self.links, self.moderation, settings.chat.prefix
+        )
+        self.on_outcome: Callable[[CommandOutcome], None] = lambda _: None
         self._show: ShowView | None = None
         self.on_reply: Callable[[Reply], None] = lambda _: None
         self.on_settled: Callable[[Settlement], None] = lambda _: None
@@ -71,7 +73,7 @@ class Host:
         self.on_update: Callable[[Update], None] = lambda _: None
         # With the milliseconds that the command took, and whether it was declined.
         self.on_served: Callable[[Source, int, bool], None] = lambda *_: None
-        self._payday = Payday(battle)
+        self._reward_notices = RewardNotices(battle)
         self._clock = clock
         self._send: Callable[[bytes], None] | None = None
         self._parted = False
@@ -129,7 +131,7 @@ class Host:
 
     def hint(self, viewer: Viewer, text: str) -> None:
         if not self.moderation.bars(viewer):
-            self.battle.dispatch.answer(viewer, text)
+            self.battle.order_relay.answer(viewer, text)
             self._flush()
 
     def happen(self, event: ChannelEvent) -> None:
@@ -138,11 +140,13 @@ class Host:
             self.moderation.ban(event.user_id, event.seconds)
             self._spawn(self.moderation.store_ban(event.user_id))
         elif isinstance(event, Raid):
-            battle.festivities.raid(self.moderation.may_name(event.raider), event.viewers, battle.town.wave)
+            battle.raids_and_subs.raid(
+                self.moderation.may_name(event.raider), event.viewers, battle.town.wave
+            )
         else:
             giver = self.moderation.may_name(event.viewer)
-            battle.festivities.subscribed(
-                giver.name if giver else "", event.gifts, in_wave=battle.assault is not None
+            battle.raids_and_subs.subscribed(
+                giver.name if giver else "", event.gifts, in_wave=battle.spawner is not None
             )
             if giver and (hero := battle.roster.heroes.get(giver.user_id)):
                 battle.referee.announce(Cheer(hero.fighter.id, "level", "Thank you!"))
@@ -169,9 +173,9 @@ class Host:
 
     def receive(self, data: bytes) -> None:
         """Raises msgspec.DecodeError if it is not an overlay's kind of message."""
-        if data.startswith((CAST_VIEW, FIELD_VIEW)):
+        if data.startswith((ROSTER_VIEW, FIELD_VIEW)):
             if self._show:
-                self._show(data[1:], is_cast=data.startswith(CAST_VIEW))
+                self._show(data[1:], is_roster=data.startswith(ROSTER_VIEW))
             return
         message = protocol.decode_from_overlay(data)
         if isinstance(message, Batch):
@@ -203,7 +207,7 @@ class Host:
         self._flush(always=True)
 
     @property
-    def has_books_to_keep(self) -> bool:
+    def has_unpaid(self) -> bool:
         return self.unpaid > 0
 
     @property
@@ -227,7 +231,7 @@ class Host:
             return
         for settlement in await self.database.run(periods.settlements, list(self._unsettled)):
             self._unsettled.remove(settlement.period_id)
-            self._payday.celebrate(settlement)
+            self._reward_notices.celebrate(settlement)
             self.on_settled(settlement)
         self._flush()
 
@@ -245,11 +249,11 @@ class Host:
             del self._lanes[user_id]
 
     async def _serve(self, waiting: _Waiting) -> str | None:
-        dispatch = self.battle.dispatch
+        order_relay = self.battle.order_relay
         if self.moderation.bars(waiting.viewer) and not waiting.viewer.moderator:
             return BARRED
         try:
-            await self.desk.serve(waiting.viewer, waiting.command, waiting.source)
+            await self.command_handler.serve(waiting.viewer, waiting.command, waiting.source)
         except NotPossibleError as error:
             declined = str(error)
         except StoreError as error:
@@ -260,14 +264,14 @@ class Host:
             declined = "that went wrong; try again"
         else:
             viewer = waiting.viewer
-            if viewer.ticket and not any(outcome.ticket == viewer.ticket for outcome in dispatch.outcomes):
-                dispatch.outcomes.append(Outcome(viewer.user_id, viewer.ticket, "done"))
+            if viewer.ticket and not any(outcome.ticket == viewer.ticket for outcome in order_relay.outcomes):
+                order_relay.outcomes.append(CommandOutcome(viewer.user_id, viewer.ticket, "done"))
             return None
         tell = (
-            dispatch.answer
+            order_relay.answer
             if isinstance(waiting.command, Ask | Link)
             or (isinstance(waiting.command, Keep) and waiting.viewer.moderator)
-            else dispatch.notify
+            else order_relay.notify
         )
         tell(waiting.viewer, declined, good=False)
         return declined
@@ -281,12 +285,12 @@ class Host:
             update.watched = self._show is not None
             self._send(protocol.encode(update))
             self.on_update(update)
-        dispatch = self.battle.dispatch
-        for reply in dispatch.replies:
+        order_relay = self.battle.order_relay
+        for reply in order_relay.replies:
             self.on_reply(reply)
-        for outcome in dispatch.outcomes:
+        for outcome in order_relay.outcomes:
             self.on_outcome(outcome)
-        dispatch.replies.clear()
-        dispatch.outcomes.clear()
+        order_relay.replies.clear()
+        order_relay.outcomes.clear()
         if self.battle.roster.unstored:
             self.on_sealed()

@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 
 from app.protocol import Fate, TownNews, Why
-from app.rules.belongings import piece_name, wares
 from app.rules.commands import When
 from app.rules.content import Content
+from app.rules.inventory import piece_name, wares
 from app.rules.payout import Reward
-from app.rules.progress import Profile, level_at, xp_for
+from app.rules.profile import Profile, level_at, xp_for
 
 FATES = {
     Fate.CROWDED_OUT: "dropped: queue full",
@@ -132,7 +132,7 @@ def tactics(profile: Profile, prefix: str) -> str:
     return f"Your tactics: {'; '.join(saved)}" if saved else f"No tactics yet. Try {prefix}when hp<30 use 1"
 
 
-def payday(wave: int, rewards: Sequence[Reward]) -> str:
+def rewards_paid(wave: int, rewards: Sequence[Reward]) -> str:
     xp, gold = sum(reward.xp for reward in rewards), sum(reward.gold for reward in rewards)
     heroes = "1 hero" if len(rewards) == 1 else f"{len(rewards)} heroes"
     if not wave:

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 
 import msgspec
 
-from app.rewards.plausibility import Scrutiny
-from app.rules import labour
+from app.rewards.plausibility import PlausibilityCheck
+from app.rules import work
 from app.rules.catalog import KEEP, Catalog
 from app.rules.combat import Combat
 from app.rules.outcomes import Refused, Request, Work
@@ -43,7 +43,7 @@ def audit(log: bytes, catalog: Catalog) -> list[Reward]:
     """Raises AuditError, also for a wave that keeps the rules and is implausible."""
     replay = Replay(log, catalog)
     rewards = replay.run()
-    if doubts := replay.scrutiny.doubts():
+    if doubts := replay.plausibility.doubts():
         raise AuditError(f"implausible: {'; '.join(doubts)}")
     return rewards
 
@@ -58,7 +58,7 @@ class Replay:
         self.content = catalog.content
         self.began_ms = header.start.now_ms
         self.combat = Combat(catalog, header.gcd_ms, header.start, header.seed)
-        self.scrutiny = Scrutiny(catalog, self.combat.fighters)
+        self.plausibility = PlausibilityCheck(catalog, self.combat.fighters)
         self.deployed: Counter[str] = Counter()
         self.left_alive: Counter[str] = Counter()
         self.close: Close | None = None
@@ -69,7 +69,7 @@ class Replay:
             for time_ms, entries in self._ticks:
                 self._play(time_ms, entries)
                 if self.header.terms:
-                    self.scrutiny.follow(time_ms, entries)
+                    self.plausibility.follow(time_ms, entries)
                 if on_tick:
                     on_tick(entries)
                 self.combat.changes.clear()
@@ -100,7 +100,7 @@ class Replay:
                     f"unit {entry.actor}'s action at {self.combat.state.now_ms} ms is {answer.reason}"
                 )
         elif isinstance(entry, Work):
-            if refused := labour.work(self.combat, entry).refused:
+            if refused := work.work(self.combat, entry).refused:
                 raise AuditError(f"unit {entry.actor}'s work at {self.combat.state.now_ms} ms is {refused}")
         elif not isinstance(entry, Close):
             if isinstance(entry, Undertake):

@@ -7,7 +7,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from app.rewards.plain_text import counted
+from app.plural import counted
 from app.rules.catalog import TOWN, Catalog
 from app.rules.content import Monster
 from app.rules.field import WIDTH
@@ -61,7 +61,7 @@ class _Attacker:
     slow_until_ms: int = 0
 
 
-class Scrutiny:
+class PlausibilityCheck:
     """Follows one wave. `fighters` is the live state of its replay."""
 
     def __init__(self, catalog: Catalog, fighters: dict[int, Fighter]) -> None:

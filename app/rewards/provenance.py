@@ -6,8 +6,8 @@ from functools import lru_cache
 from app.rewards.audit import AuditError, read_header
 from app.rules.catalog import Catalog
 from app.rules.content import content_hash
-from app.store import periods
 from app.store.database import Database
+from app.store.queries import periods
 
 _catalog_from = lru_cache(maxsize=4)(Catalog.from_json)
 

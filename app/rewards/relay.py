@@ -12,8 +12,8 @@ from burner_redis import ResponseError as EmbeddedError
 from redis.asyncio import BlockingConnectionPool, Redis
 from redis.exceptions import AuthenticationError, RedisError
 
-from app.store import periods
 from app.store.database import Store
+from app.store.queries import periods
 from app.toml_files import InputError
 
 STREAM = "chatkeep:logs"
@@ -28,16 +28,16 @@ class RelayError(Exception):
 
 
 @dataclass(frozen=True)
-class Delivery:
+class StreamEntry:
     entry_id: bytes
     period_id: str
     log: bytes
     suspect: bool = False  # a worker may have died on it
 
 
-def _delivery(entry_id: bytes, fields: dict[bytes, bytes], *, suspect: bool) -> Delivery:
+def _delivery(entry_id: bytes, fields: dict[bytes, bytes], *, suspect: bool) -> StreamEntry:
     period_id = fields.get(b"id", b"").decode(errors="replace")
-    return Delivery(entry_id, period_id, fields.get(b"log", b""), suspect)
+    return StreamEntry(entry_id, period_id, fields.get(b"log", b""), suspect)
 
 
 def honour_cancellation() -> None:
@@ -93,7 +93,7 @@ class Relay:
         with _reaching_redis():
             await self._redis.xadd(STREAM, {b"id": period_id.encode(), b"log": log})
 
-    async def receive(self, consumer: str, *, wait_ms: int | None = None) -> list[Delivery]:
+    async def receive(self, consumer: str, *, wait_ms: int | None = None) -> list[StreamEntry]:
         """New entries, after any that this consumer or a dead one left unacknowledged for long."""
         with _reaching_redis():
             await self._ensure_group()
@@ -115,7 +115,7 @@ class Relay:
             if entry_id
         ]
 
-    async def acknowledge(self, delivery: Delivery) -> None:
+    async def acknowledge(self, delivery: StreamEntry) -> None:
         with _reaching_redis():
             # As one, or a death in between would leave an entry that nobody reads or deletes.
             both = self._redis.pipeline()

@@ -8,10 +8,10 @@ from collections.abc import Callable
 
 from app.rewards.audit import AuditError, audit
 from app.rewards.provenance import catalog_of
-from app.rewards.relay import Delivery, Relay
+from app.rewards.relay import Relay, StreamEntry
 from app.rules.wave_log import RULES_VERSION, log_digest
-from app.store import periods
 from app.store.database import Database, StoreError, StoreRefusedError
+from app.store.queries import periods
 
 logger = logging.getLogger(__name__)
 MOST_ATTEMPTS = 5
@@ -34,7 +34,7 @@ class Worker:
             await self._relay.acknowledge(delivery)
         return len(deliveries)
 
-    async def _settle(self, delivery: Delivery) -> None:
+    async def _settle(self, delivery: StreamEntry) -> None:
         run, period_id = self._database.run, delivery.period_id
         row, digest = await run(periods.find, period_id), log_digest(delivery.log)
         if row is None or (digest != row.digest and delivery.log != row.log):
@@ -64,7 +64,7 @@ class Worker:
                 # Left unsettled, it would come again after every restart and stop all later pay.
                 await self._hold(period_id, f"the log broke the audit ({type(error).__name__})")
 
-    async def _pay(self, delivery: Delivery, row: periods.OutboxRow) -> None:
+    async def _pay(self, delivery: StreamEntry, row: periods.OutboxRow) -> None:
         catalog = await catalog_of(self._database, delivery.log, row)
         rewards = await asyncio.to_thread(audit, delivery.log, catalog)
         if await self._database.run(periods.pay, delivery.period_id, catalog.content, rewards):

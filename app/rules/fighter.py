@@ -4,7 +4,7 @@ from msgspec import Struct, field
 
 from app.rules.catalog import Catalog
 from app.rules.content import Bonus
-from app.rules.progress import Profile, hero_stats, level_at
+from app.rules.profile import Profile, hero_stats, level_at
 
 
 class Fighter(Struct, omit_defaults=True):

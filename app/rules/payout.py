@@ -6,10 +6,10 @@ from random import Random
 
 from msgspec import Struct, field
 
-from app.rules import belongings
+from app.rules import inventory
 from app.rules.combat import Tally
 from app.rules.content import Content
-from app.rules.progress import Piece, Profile
+from app.rules.profile import Piece, Profile
 from app.rules.wave_plan import is_boss_wave
 
 
@@ -103,6 +103,6 @@ def receive(content: Content, profile: Profile, reward: Reward) -> None:
     profile.gold += reward.gold
     for name, count in reward.goods.items():
         if name not in content.items or profile.holdings.get(name, 0) < content.rewards.most_items:
-            belongings.take(profile, name, count)
+            inventory.take(profile, name, count)
     if reward.gear:
-        belongings.take_gear(content, profile, Piece(reward.gear.kind, reward.gear.rarity))
+        inventory.take_gear(content, profile, Piece(reward.gear.kind, reward.gear.rarity))

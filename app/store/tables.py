@@ -16,18 +16,18 @@ from sqlalchemy import (
     UniqueConstraint,
 )
 
-from app.store.words import LongWords, Words
+from app.store.column_types import SafeString, SafeText
 
 metadata = MetaData()
 
 players = Table(
     "players",
     metadata,
-    Column("user_id", Words, primary_key=True),
-    Column("name", Words, nullable=False),
-    Column("login", Words, nullable=False),
-    Column("colour", Words, nullable=False),
-    Column("hero_class", Words, nullable=False),
+    Column("user_id", SafeString, primary_key=True),
+    Column("name", SafeString, nullable=False),
+    Column("login", SafeString, nullable=False),
+    Column("colour", SafeString, nullable=False),
+    Column("hero_class", SafeString, nullable=False),
     Column("xp", BigInteger, nullable=False),
     Column("gold", BigInteger, nullable=False),
     Column("holdings", JSON, nullable=False),
@@ -39,7 +39,7 @@ players = Table(
 channels = Table(
     "channels",
     metadata,
-    Column("login", Words, primary_key=True),
+    Column("login", SafeString, primary_key=True),
     Column("town", JSON, nullable=False),
 )
 
@@ -47,27 +47,27 @@ channels = Table(
 members = Table(
     "members",
     metadata,
-    Column("channel", Words, primary_key=True),
-    Column("user_id", Words, ForeignKey("players.user_id"), primary_key=True),
+    Column("channel", SafeString, primary_key=True),
+    Column("user_id", SafeString, ForeignKey("players.user_id"), primary_key=True),
 )
 
 contents = Table(
     "contents",
     metadata,
-    Column("hash", Words, primary_key=True),
-    Column("body", LongWords, nullable=False),
+    Column("hash", SafeString, primary_key=True),
+    Column("body", SafeText, nullable=False),
 )
 
 outbox = Table(
     "outbox",
     metadata,
-    Column("id", Words, primary_key=True),
-    Column("channel", Words, nullable=False),
+    Column("id", SafeString, primary_key=True),
+    Column("channel", SafeString, nullable=False),
     Column("wave", Integer, nullable=False),  # zero for a break
     Column("rules_version", Integer, nullable=False),
-    Column("digest", Words, nullable=False),
-    Column("state", Words, nullable=False),  # sealed, paid or held
-    Column("reason", LongWords, nullable=False),
+    Column("digest", SafeString, nullable=False),
+    Column("state", SafeString, nullable=False),  # sealed, paid or held
+    Column("reason", SafeText, nullable=False),
     Column("sealed_at", Float, nullable=False),
     Column("sent_at", Float),
     Column("log", LargeBinary),  # pruned some time after it is paid
@@ -79,9 +79,9 @@ outbox = Table(
 strays = Table(
     "strays",
     metadata,
-    Column("digest", Words, primary_key=True),
-    Column("period_id", Words, nullable=False),
-    Column("reason", LongWords, nullable=False),
+    Column("digest", SafeString, primary_key=True),
+    Column("period_id", SafeString, nullable=False),
+    Column("reason", SafeText, nullable=False),
     Column("log", LargeBinary, nullable=False),
 )
 
@@ -90,8 +90,8 @@ ledger = Table(
     "ledger",
     metadata,
     Column("id", BigInteger().with_variant(Integer, "sqlite"), primary_key=True),
-    Column("period_id", Words),  # none for a purchase
-    Column("user_id", Words, ForeignKey("players.user_id"), nullable=False),
+    Column("period_id", SafeString),  # none for a purchase
+    Column("user_id", SafeString, ForeignKey("players.user_id"), nullable=False),
     Column("xp", BigInteger, nullable=False),
     Column("gold", BigInteger, nullable=False),
     Column("detail", JSON, nullable=False),
@@ -102,10 +102,10 @@ ledger = Table(
 links = Table(
     "links",
     metadata,
-    Column("token_hash", Words, primary_key=True),
-    Column("channel", Words, nullable=False),
-    Column("user_id", Words, nullable=False),
-    Column("name", Words, nullable=False),
+    Column("token_hash", SafeString, primary_key=True),
+    Column("channel", SafeString, nullable=False),
+    Column("user_id", SafeString, nullable=False),
+    Column("name", SafeString, nullable=False),
     Column("linked_at", Float, nullable=False),
     Index("links_by_viewer", "channel", "user_id"),
 )
@@ -114,9 +114,9 @@ links = Table(
 bans = Table(
     "bans",
     metadata,
-    Column("channel", Words, primary_key=True),
-    Column("user_id", Words, primary_key=True),
-    Column("kind", Words, primary_key=True),
+    Column("channel", SafeString, primary_key=True),
+    Column("user_id", SafeString, primary_key=True),
+    Column("kind", SafeString, primary_key=True),
     Column("until", Float),
 )
 
@@ -124,8 +124,8 @@ bans = Table(
 tenures = Table(
     "tenures",
     metadata,
-    Column("channel", Words, primary_key=True),
-    Column("twitch_id", Words, unique=True),
+    Column("channel", SafeString, primary_key=True),
+    Column("twitch_id", SafeString, unique=True),
     Column("fence", BigInteger, nullable=False),
     Column("live", Boolean, nullable=False),  # some server should be running its battle
     Column("save", LargeBinary),  # the battle, on its way from one server to the next
@@ -136,8 +136,8 @@ tenures = Table(
 overlay_keys = Table(
     "overlay_keys",
     metadata,
-    Column("key_hash", Words, primary_key=True),
-    Column("channel", Words, nullable=False),
+    Column("key_hash", SafeString, primary_key=True),
+    Column("channel", SafeString, nullable=False),
     Column("issued_at", Float, nullable=False),
 )
 
@@ -145,8 +145,8 @@ overlay_keys = Table(
 posts = Table(
     "posts",
     metadata,
-    Column("user_id", Words, ForeignKey("players.user_id", ondelete="CASCADE"), primary_key=True),
-    Column("channel", Words, nullable=False),
+    Column("user_id", SafeString, ForeignKey("players.user_id", ondelete="CASCADE"), primary_key=True),
+    Column("channel", SafeString, nullable=False),
     Index("posts_by_channel", "channel"),
 )
 
@@ -154,8 +154,8 @@ posts = Table(
 escrow = Table(
     "escrow",
     metadata,
-    Column("channel", Words, primary_key=True),
-    Column("user_id", Words, ForeignKey("players.user_id", ondelete="CASCADE"), primary_key=True),
+    Column("channel", SafeString, primary_key=True),
+    Column("user_id", SafeString, ForeignKey("players.user_id", ondelete="CASCADE"), primary_key=True),
     Column("goods", JSON, nullable=False),
 )
 
@@ -163,8 +163,8 @@ escrow = Table(
 moves = Table(
     "moves",
     metadata,
-    Column("channel", Words, primary_key=True),
-    Column("fingerprint", Words, nullable=False),  # of the store that it came from
+    Column("channel", SafeString, primary_key=True),
+    Column("fingerprint", SafeString, nullable=False),  # of the store that it came from
     Column("moved_at", Float, nullable=False),
 )
 
@@ -172,8 +172,8 @@ moves = Table(
 receipts = Table(
     "receipts",
     metadata,
-    Column("user_id", Words, ForeignKey("players.user_id", ondelete="CASCADE"), primary_key=True),
-    Column("ticket", Words, primary_key=True),
+    Column("user_id", SafeString, ForeignKey("players.user_id", ondelete="CASCADE"), primary_key=True),
+    Column("ticket", SafeString, primary_key=True),
     Column("bought_at", Float, nullable=False),
-    Column("text", Words, nullable=False),
+    Column("text", SafeString, nullable=False),
 )

@@ -2,7 +2,7 @@
 
 from overlay.frame import Burst, Shot
 from overlay.sim.arrays import NONE, Ints, assign, pick, which
-from overlay.sim.asking import ask
+from overlay.sim.requests import ask
 from overlay.sim.units import WEAPON, AttackState, Task
 from overlay.sim.world import World
 

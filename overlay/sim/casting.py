@@ -12,10 +12,10 @@ from overlay.frame import Burst, Danger
 from overlay.sim import queue
 from overlay.sim.aiming import Aim
 from overlay.sim.arrays import NONE, Ints, Mask, which
-from overlay.sim.asking import ask
 from overlay.sim.bodies import Bodies
+from overlay.sim.requests import ask
 from overlay.sim.units import COLUMNS
-from overlay.sim.world import Entry, Telegraph, World
+from overlay.sim.world import QueueEntry, Telegraph, World
 
 
 def cast(world: World) -> None:
@@ -109,7 +109,13 @@ def _would_delay_queue(world: World, aim: Aim, slot: int) -> bool:
 
 
 def _fire(
-    world: World, aim: Aim, slot: int, column: int, action: Action, targets: list[int], entry: Entry | None
+    world: World,
+    aim: Aim,
+    slot: int,
+    column: int,
+    action: Action,
+    targets: list[int],
+    entry: QueueEntry | None,
 ) -> None:
     ask(world, slot, column, action, targets, entry)
     world.units.cast_ms[slot] = world.now_ms

@@ -29,7 +29,7 @@ from app.rules.outcomes import (
     Worked,
 )
 from overlay.frame import Amount, Bubble, Credit, Cue, Headline, Moment, Recap, Retraction
-from overlay.sim import asking, spawning, squads, viewers, work
+from overlay.sim import requests, spawning, squads, viewer_commands, work
 from overlay.sim.arrays import NONE
 from overlay.sim.world import World
 
@@ -46,12 +46,12 @@ def apply(world: World, event: Event) -> None:
     slot_of, world.at_ease = world.units.slot_of, False
     match event:
         case Accepted():
-            asking.answered(world, event)
+            requests.answered(world, event)
             source = slot_of.get(event.actor, NONE)
             for impact in event.impacts:
                 _feel(world, source, impact)
         case Refused():
-            asking.answered(world, event)
+            requests.answered(world, event)
         case Burned():
             _feel(world, slot_of.get(event.source, NONE), event.impact)
         case Afflicted() if event.unit in slot_of:
@@ -63,7 +63,7 @@ def apply(world: World, event: Event) -> None:
         case Removed() if event.unit in slot_of:
             spawning.remove(world, slot_of[event.unit])
         case Ordered():
-            viewers.obey(world, event)
+            viewer_commands.obey(world, event)
         case Retreat():
             squads.retreat(world, event.squad)
         case Worked():

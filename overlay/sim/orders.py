@@ -13,7 +13,7 @@ from overlay.sim.places import formation_spot, reachable_spot
 from overlay.sim.sites import take_site
 from overlay.sim.targeting import POLICIES
 from overlay.sim.units import Task
-from overlay.sim.world import Order, Shelf, World
+from overlay.sim.world import Order, SuspendedOrders, World
 
 _TASKS = {
     "move": Task.MOVE,
@@ -70,7 +70,7 @@ def has_next(world: World, slot: int) -> bool:
 def shelve(world: World, slot: int) -> None:
     """Put the unit's orders aside for a wave or a tactic. What is on the shelf already stays there."""
     unit, policy = int(world.units.id[slot]), int(world.units.policy[slot])
-    world.shelves.setdefault(unit, Shelf(world.plans.get(unit, []), policy))
+    world.shelves.setdefault(unit, SuspendedOrders(world.plans.get(unit, []), policy))
     world.plans[unit] = [Order("auto", "ai", policy=policy)]
     _start(world, slot)
 
@@ -81,7 +81,7 @@ def take_up(world: World, slot: int) -> None:
     if shelf := world.shelves.pop(unit, None):
         world.units.policy[slot] = shelf.policy
         if shelf.orders and shelf.orders[0].verb in WORK and world.phase.name == "wave":
-            world.shelves[unit], shelf = shelf, Shelf([], shelf.policy)
+            world.shelves[unit], shelf = shelf, SuspendedOrders([], shelf.policy)
         world.plans[unit] = shelf.orders or [Order("auto", "ai", policy=shelf.policy)]
         _start(world, slot)
 

@@ -3,7 +3,7 @@
 from app.rules.catalog import KEEP
 from app.rules.commands import CastSkill, Source, UseItem, When
 from app.rules.tactics import Situation, citation, holds
-from overlay.sim import orders, viewers
+from overlay.sim import orders, viewer_commands
 from overlay.sim.arrays import NONE, which
 from overlay.sim.world import World
 
@@ -50,15 +50,15 @@ def _town(world: World) -> tuple[float, float, bool]:
 def _follow(world: World, slot: int, place: int, tactic: When, *, met: bool) -> None:
     units, action = world.units, tactic.do
     if isinstance(action, CastSkill | UseItem):
-        cell = slot, viewers.column_of(action)
+        cell = slot, viewer_commands.column_of(action)
         # It takes a place in the queue only when it could soon be used.
         idle = units.queued_rank[cell] == NONE and not units.pending[cell] and units.action[cell] != NONE
         if met and idle and world.now_ms >= max(units.ready_at_ms[cell], units.tactic_rests_ms[cell]):
-            viewers.carry_out(world, slot, action, Source.TACTIC, citation(place))
+            viewer_commands.carry_out(world, slot, action, Source.TACTIC, citation(place))
     elif met and not units.tactic_holds[slot, place] and world.now_ms - units.steered_ms[slot] >= _YIELDS_MS:
         units.tactic_holds[slot, place] = True
         orders.shelve(world, slot)
-        if not viewers.carry_out(world, slot, action, Source.TACTIC, 0):
+        if not viewer_commands.carry_out(world, slot, action, Source.TACTIC, 0):
             orders.take_up(world, slot)
     elif not met and units.tactic_holds[slot, place]:
         # Any other that still holds fires again.

@@ -45,14 +45,14 @@ class Order(Struct):
     command_id: int = 0
 
 
-class Shelf(Struct):
+class SuspendedOrders(Struct):
     """Orders put aside for a wave or a tactic."""
 
     orders: list[Order]
     policy: int
 
 
-class Entry(Struct, array_like=True):
+class QueueEntry(Struct, array_like=True):
     """One place in a hero's queue."""
 
     rank: int
@@ -67,7 +67,7 @@ class Pending(Struct, array_like=True):
     sent_ms: int
     ready_was_ms: int
     gcd_was_ms: int
-    entry: Entry | None
+    entry: QueueEntry | None
 
 
 class Telegraph(Struct):
@@ -101,7 +101,7 @@ class World:
         self.staging = Staging()
         self.banners: dict[int, Player] = {}
         self.plans: dict[int, list[Order]] = {}  # by unit id; the first is the present order
-        self.shelves: dict[int, Shelf] = {}
+        self.shelves: dict[int, SuspendedOrders] = {}
         self.tactics: dict[int, list[When]] = {}
         self.rallies: dict[int, Point] = {}
         self.turns = 0

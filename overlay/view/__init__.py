@@ -1,1 +1,1 @@
-"""The window. Only `renderer` and `screen` touch OpenGL; the rest prepares a frame as arrays."""
+"""The window's picture. `composer` joins the parts into a frame."""

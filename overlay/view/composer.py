@@ -10,23 +10,24 @@ import numpy as np
 from app.config import ChatSettings
 from app.rules.field import ROWS
 from overlay.frame import Amount, Bubble, Burst, Frame, Headline, Moment, Recap, Retraction, Scene, Shot
-from overlay.view import buildings, cards, dangers, ground, hints, hud, town, walkers
-from overlay.view.amounts import Amounts
-from overlay.view.commander import Commander
-from overlay.view.effects import MOST_SHOTS, Effects
-from overlay.view.elbow_room import ElbowRoom
-from overlay.view.furniture import Furniture
-from overlay.view.keeper import Keeper
-from overlay.view.labels import Labels, Patch
-from overlay.view.looks import Wardrobe
-from overlay.view.moments import Moments
-from overlay.view.news import News
-from overlay.view.projection import Projection
-from overlay.view.quads import NO_QUADS, Quads, joined
-from overlay.view.recap import Honours
-from overlay.view.room import Room
-from overlay.view.stage import CrowdSize, Stage, set_stage
-from overlay.view.tags import Tags, health_bars
+from overlay.view.drawing.labels import Labels, Patch
+from overlay.view.drawing.looks import Outfits
+from overlay.view.drawing.occupancy import Occupancy
+from overlay.view.drawing.projection import Projection
+from overlay.view.drawing.quads import NO_QUADS, Quads, joined
+from overlay.view.drawing.stage import CrowdSize, Stage, set_stage
+from overlay.view.field import buildings, ground, telegraphs, units
+from overlay.view.field.celebrations import Celebrations
+from overlay.view.field.combat_text import CombatText
+from overlay.view.field.declutter import Declutter
+from overlay.view.field.effects import MOST_SHOTS, Effects
+from overlay.view.input.commander import Commander
+from overlay.view.input.gizmos import Gizmos
+from overlay.view.nameplates.tags import Tags, health_bars
+from overlay.view.panels import cards, hints, hud, town
+from overlay.view.panels.cache import PanelCache
+from overlay.view.panels.feed import NewsFeed
+from overlay.view.panels.recap import RecapCard
 
 # By the least size of sprite, how often a new picture is composed. The frames between only move its quads
 # along, and the smaller a sprite, the fewer of its poses can be told apart.
@@ -46,16 +47,16 @@ class Composer:
     def __init__(self, chat: ChatSettings, commander: Commander) -> None:
         self._chat, self._commander = chat, commander
         self._labels = Labels()
-        self._keeper = Keeper(self._labels)
+        self._cache = PanelCache(self._labels)
         self._crowd = CrowdSize()
-        self._elbow_room = ElbowRoom()
-        self._wardrobe = Wardrobe()
-        self._amounts = Amounts()
+        self._declutter = Declutter()
+        self._outfits = Outfits()
+        self._combat_text = CombatText()
         self._effects = Effects()
-        self._moments = Moments()
-        self._honours = Honours()
+        self._celebrations = Celebrations()
+        self._recap_card = RecapCard()
         self._tags = Tags(self._labels)
-        self._news = News(self._labels)
+        self._news = NewsFeed(self._labels)
         self._cues: defaultdict[type, list[Any]] = defaultdict(list)  # since the last picture
         self._picture: Picture | None = None
         self._time_ms: int | None = None
@@ -66,7 +67,7 @@ class Composer:
         for cue in scene.cues:
             self._cues[type(cue)].append(cue)
         last, age_s = self._picture, clock_s - self._clock_s
-        projection = self._commander.lens.over(whole)
+        projection = self._commander.camera.over(whole)
         if (
             last
             and 0 < age_s < self._lasts_s
@@ -81,8 +82,8 @@ class Composer:
         return self._picture
 
     def _afresh(self, scene: Scene, whole: Projection, projection: Projection, elapsed_s: float) -> Quads:
-        frame, labels, room, clock_s = scene.frame, self._labels, Room(projection), self._clock_s
-        keep = self._keeper.keep
+        frame, labels, room, clock_s = scene.frame, self._labels, Occupancy(projection), self._clock_s
+        keep = self._cache.keep
         self._news.hear(self._cues[Headline], frame, clock_s)
         for retraction in self._cues[Retraction]:
             self._news.retract(retraction.name)
@@ -99,9 +100,9 @@ class Composer:
         if frame is not None:
             stage = self._set_stage(scene, frame, projection, elapsed_s)
             self._commander.see(stage, clock_s)
-            furniture = Furniture(self._commander, stage)
-            hint, card = furniture.help() or hint, self._card(stage, furniture, room)
-            parts += self._battle(stage, furniture, room)
+            gizmos = Gizmos(self._commander, stage)
+            hint, card = gizmos.help() or hint, self._card(stage, gizmos, room)
+            parts += self._battle(stage, gizmos, room)
             self._lasts_s = _lasts_s(stage, fading=len(banner) > 0)
             liveries = stage.looks.liveries if stage.is_throng else {}
         footer = keep(
@@ -112,8 +113,8 @@ class Composer:
         )
         return joined([*parts, footer, feed, banner, card])
 
-    def _cell_names(self, projection: Projection, room: Room, first_row: int, alpha: float) -> Quads:
-        return self._keeper.keep(
+    def _cell_names(self, projection: Projection, room: Occupancy, first_row: int, alpha: float) -> Quads:
+        return self._cache.keep(
             f"cells from {first_row}",
             (projection, alpha),
             room,
@@ -122,9 +123,9 @@ class Composer:
 
     def _set_stage(self, scene: Scene, frame: Frame, projection: Projection, elapsed_s: float) -> Stage:
         cues = self._cues
-        self._moments.hear(cues[Moment], frame.time_ms)
+        self._celebrations.hear(cues[Moment], frame.time_ms)
         size = self._crowd.follow(frame, projection.layout, elapsed_s)
-        frame, nudging = self._elbow_room.spread(frame, projection.whole, size, elapsed_s)
+        frame, nudging = self._declutter.spread(frame, projection.whole, size, elapsed_s)
         # A tick that is only a little late must not freeze everyone until the next picture.
         ticking = scene.blend < 1 or self._time_ms not in (None, frame.time_ms)
         self._time_ms = frame.time_ms
@@ -133,23 +134,23 @@ class Composer:
             scene.blend,
             projection,
             size,
-            spotlit_ids=self._moments.spotlit,
+            spotlit_ids=self._celebrations.spotlit,
             nudging=nudging,
             is_running=ticking and frame.status.phase != "rest" and not frame.status.paused,
         )
-        self._amounts.hear(cues[Amount], stage)
+        self._combat_text.hear(cues[Amount], stage)
         self._tags.hear(sorted([*cues[Bubble], *cues[Moment]], key=attrgetter("time_ms")), stage)
-        self._honours.hear(cues[Recap])
-        shots, bursts = self._elbow_room.aimed(cues[Shot][-MOST_SHOTS:]), self._elbow_room.aimed(cues[Burst])
+        self._recap_card.hear(cues[Recap])
+        shots, bursts = self._declutter.aimed(cues[Shot][-MOST_SHOTS:]), self._declutter.aimed(cues[Burst])
         self._effects.hear(shots, bursts, stage.now_ms)
         return stage
 
-    def _card(self, stage: Stage, furniture: Furniture, room: Room) -> Quads:
+    def _card(self, stage: Stage, gizmos: Gizmos, room: Occupancy) -> Quads:
         """There is room for one: the commander's, else the recap, else the vote."""
-        labels, keep, frame = self._labels, self._keeper.keep, stage.frame
-        if len(card := furniture.card(labels, room)):
+        labels, keep, frame = self._labels, self._cache.keep, stage.frame
+        if len(card := gizmos.card(labels, room)):
             return card
-        if lines := self._honours.lines(stage):
+        if lines := self._recap_card.lines(stage):
             shows = lines, stage.projection
             return keep(
                 "recap", shows, room, lambda: cards.card(stage.projection, labels, room, lines[0], lines[1:])
@@ -157,51 +158,51 @@ class Composer:
         ballot = frame.town, frame.status.phase, stage.projection
         return keep("ballot", ballot, room, lambda: town.ballot(stage, labels, room, self._chat))
 
-    def _battle(self, stage: Stage, furniture: Furniture, room: Room) -> list[Quads]:
-        labels, keep = self._labels, self._keeper.keep
+    def _battle(self, stage: Stage, gizmos: Gizmos, room: Occupancy) -> list[Quads]:
+        labels, keep = self._labels, self._cache.keep
         # These claim their room before the tags do.
-        panels = [hud.panels(stage, labels, room, self._keeper), furniture.minimap(room)]
-        warned = dangers.countdowns(stage), stage.projection, list(room.taken)
-        panels.append(keep("signs", warned, room, lambda: dangers.signs(stage, labels, room)))
+        panels = [hud.panels(stage, labels, room, self._cache), gizmos.minimap(room)]
+        warned = telegraphs.countdowns(stage), stage.projection, list(room.taken)
+        panels.append(keep("signs", warned, room, lambda: telegraphs.signs(stage, labels, room)))
         threads, tags = self._tags.draw(stage, room)
         foundations, walls, wall_depth, wall_bars = keep(
             "town",
-            buildings.condition(stage, furniture.marked),
+            buildings.condition(stage, gizmos.marked),
             room,
-            lambda: (buildings.foundations(stage), *buildings.town(stage, furniture.marked)),
+            lambda: (buildings.foundations(stage), *buildings.town(stage, gizmos.marked)),
         )
-        crowd, crowd_depth = walkers.bodies(
-            stage, self._wardrobe.of(stage.frame), self._amounts.flashing(stage)
+        crowd, crowd_depth = units.bodies(
+            stage, self._outfits.of(stage.frame), self._combat_text.flashing(stage)
         )
-        beams, celebrations = self._moments.draw(stage)
+        beams, celebrations = self._celebrations.draw(stage)
         # Small whole numbers sort fastest.
         depth = np.concatenate([wall_depth, crowd_depth]).astype(np.int16)
         figures = joined([walls, *crowd]).take(depth.argsort(kind="stable"), 0)
-        unlit = np.count_nonzero(depth < walkers.SPOTLIT_DEPTH // 2)
-        rims, throng = dangers.rims(stage), stage.is_throng
+        unlit = np.count_nonzero(depth < units.SPOTLIT_DEPTH // 2)
+        rims, throng = telegraphs.rims(stage), stage.is_throng
         return [
             foundations,
-            dangers.on_the_ground(stage),
+            telegraphs.on_the_ground(stage),
             self._effects.on_the_ground(stage),
             NO_QUADS if stage.size < 2 else rims,
-            walkers.shadows(stage),
-            furniture.on_the_ground(),
+            units.shadows(stage),
+            gizmos.on_the_ground(),
             NO_QUADS if throng else threads,
             figures[:unlit],
-            NO_QUADS if throng else walkers.marks(stage, stage.walker),
+            NO_QUADS if throng else units.marks(stage, stage.walker),
             rims if stage.size < 2 else NO_QUADS,
             # A throng hides the ground, so the nearest row of names goes over it.
             *([self._cell_names(stage.projection, room, ROWS - 1, 1), threads] if throng else []),
             self._effects.in_the_air(stage),
             celebrations,
             wall_bars,
-            self._amounts.draw(stage),
+            self._combat_text.draw(stage),
             beams,
             figures[unlit:],
-            walkers.marks(stage, stage.boss) if throng else NO_QUADS,
-            health_bars(stage, furniture.marked),
+            units.marks(stage, stage.boss) if throng else NO_QUADS,
+            health_bars(stage, gizmos.marked),
             tags,
-            furniture.over_the_crowd(),
+            gizmos.over_the_crowd(),
             *panels,
         ]
 

@@ -5,10 +5,10 @@ import jwt
 import pytest
 from aiohttp.test_utils import TestClient, TestServer
 
-from app.cli.gateway import HostGateway
-from app.cli.rig import Rig
 from app.config import Settings
 from app.content.loader import load_catalog
+from app.runtime.api.local_channel import LocalChannel
+from app.runtime.headless.rig import Rig
 from extension_api.server import build_app
 
 
@@ -60,6 +60,6 @@ async def api(built_in_catalog):
     secrets = [base64.b64encode(key).decode() for key in Api.keys]
     settings = Settings.model_validate({"twitch": {"channel": "keep"}, "extension": {"secrets": secrets}})
     async with Rig.open(built_in_catalog, settings, seed=1) as rig:
-        app = build_app(HostGateway(rig.host, Api.overlay_token, lambda: "1000"), settings)
+        app = build_app(LocalChannel(rig.host, Api.overlay_token, lambda: "1000"), settings)
         async with TestClient(TestServer(app)) as client:
             yield Api(rig, client)

@@ -11,11 +11,11 @@ import aiohttp
 import numpy as np
 import pytest
 
-from app.master import links
+from app.master.viewers import browser_links
 from app.rules.viewer import Viewer
 from app.store.database import StoreError
 from extension_api import live, openapi
-from extension_api.audience import Audience, Seat
+from extension_api.audience import Audience, Watcher
 from overlay.broadcast import POSITION_STEPS, RECORD
 
 ADA = Viewer("42", "Ada", "ada")
@@ -104,12 +104,12 @@ async def test_a_slow_client_gets_the_newest_frame_and_everyone_the_same_bytes()
         def listen(self, listener):
             self.listener = listener
 
-    audience, seats = Audience(Quiet()), [Seat(), Seat()]
+    audience, seats = Audience(Quiet()), [Watcher(), Watcher()]
     for seat in seats:
         audience.add(seat, None)
-    audience.show(b"cast", is_cast=True)
+    audience.show(b"cast", is_roster=True)
     for number in range(1000):
-        audience.show(newest := b"%d" % number, is_cast=False)
+        audience.show(newest := b"%d" % number, is_roster=False)
     assert all(seat.field is newest and seat.cast == b"cast" for seat in seats)
 
 
@@ -118,11 +118,11 @@ async def test_a_server_that_falls_behind_halves_a_crowds_frames(monkeypatch, se
     monkeypatch.setattr("extension_api.audience._LATE_SECONDS", -1)
     audience, written, looked = Audience(Mock()), [], asyncio.Event()
     for _ in range(seats):
-        audience.add(seat := Seat(), None)
+        audience.add(seat := Watcher(), None)
     seat.write_now, seat.has_news = lambda message: not written.append(message), looked.set
     await looked.wait()
     for number in range(11):
-        audience.show(b"view", is_cast=not number)
+        audience.show(b"view", is_roster=not number)
     assert len(written) == 1 + frames
 
 
@@ -139,14 +139,14 @@ async def test_a_view_of_any_size_arrives_whole(api, size):
 async def test_a_page_outlasts_a_moment_in_which_its_hero_cannot_be_read(api, visit, monkeypatch):
     page = await visit(token=api.token())
     await page.next("me")
-    troubles, profile_of = [StoreError()] * 2, api.rig.host.desk.profile_of
+    troubles, profile_of = [StoreError()] * 2, api.rig.host.command_handler.profile_of
 
     async def now_and_then(user_id):
         if troubles:
             raise troubles.pop()
         return await profile_of(user_id)
 
-    monkeypatch.setattr(api.rig.host.desk, "profile_of", now_and_then)
+    monkeypatch.setattr(api.rig.host.command_handler, "profile_of", now_and_then)
     await api.command("join")
     assert (await page.next("me"))["hero"]["on_field"] and not troubles
     assert (await page.next("outcome"))["state"] == "done"
@@ -271,14 +271,14 @@ async def test_a_code_lapses_and_cannot_be_typed_over_http(api, visit):
     assert await api.command("link", code=link["code"].lower()) == (409, "not_possible")
     page = await visit(token=link["token"])
     await page.next("welcome")
-    api.rig.now_ms += links.CODE_SECONDS * 1000
+    api.rig.now_ms += browser_links.CODE_SECONDS * 1000
     assert await page.refusal() == "expired_token"
     await say(api, ADA, f"!link {link['code']}")
     assert await api.call("GET", "/api/v1/me", link["token"]) == (401, "bad_token")
 
 
 async def test_pending_codes_are_limited_and_the_store_holds_no_token(api, monkeypatch):
-    monkeypatch.setattr(links, "MOST_PENDING", 1)
+    monkeypatch.setattr(browser_links, "MOST_PENDING", 1)
     link = await offer(api)
     assert await api.call("POST", "/api/v1/links") == (429, "too_many_codes")
     await say(api, ADA, f"!link {link['code']}")

@@ -4,8 +4,8 @@ import pytest
 
 from app.rules.commands import CastSkill, Source
 from app.rules.viewer import Viewer
-from app.store import players
 from app.store.database import StoreError
+from app.store.queries import players
 from extension_api import commands
 from extension_api.commands import BURST
 

@@ -4,9 +4,9 @@ import logging
 import pytest
 
 from app.config import Settings
-from chat_bot import timing
 from chat_bot.bot import ChatBot
-from chat_bot.tokens import Credentials, save_credentials
+from chat_bot.twitch import timing
+from chat_bot.twitch.auth.tokens import Credentials, save_credentials
 from tests.support.twitch import LoopbackTwitch, wait_until
 
 

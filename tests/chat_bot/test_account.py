@@ -7,8 +7,9 @@ from types import SimpleNamespace
 import pytest
 
 from app.rules.viewer import Reply, Viewer
-from chat_bot import bot, replies, sender
-from chat_bot.tokens import load_credentials
+from chat_bot import bot, replies
+from chat_bot.twitch.auth.tokens import load_credentials
+from chat_bot.twitch.eventsub import sender
 from tests.support.twitch import wait_until
 
 POST = "/helix/chat/messages"

@@ -7,8 +7,8 @@ import pytest
 
 from app.rules.channel_events import Banned, Raid, Subscribed
 from app.rules.viewer import Viewer
-from chat_bot import gifts
 from chat_bot.bot import ChatBot
+from chat_bot.twitch import gifts
 from tests.support.twitch import wait_until
 from tests.support.twitch_sockets import Notice
 

@@ -7,7 +7,7 @@ import pytest
 
 from app.rules.channel_events import Banned
 from app.rules.viewer import Reply, Viewer
-from chat_bot.tokens import FILE_NAME
+from chat_bot.twitch.auth.tokens import FILE_NAME
 from tests.support.twitch import wait_until
 
 PRIVMSG = "@id={};user-id=42;display-name={} :ada!ada@ada.tmi.twitch.tv PRIVMSG #keepstreamer {}\r\n"

@@ -6,8 +6,9 @@ from collections import defaultdict
 import pytest
 
 from app.rules.channel_events import Banned
-from chat_bot import limits, timing
-from chat_bot.hub import ChatHub
+from chat_bot.twitch import timing
+from chat_bot.twitch.irc import limits
+from chat_bot.twitch.irc.hub import ChatHub
 from tests.support.twitch import wait_until
 
 

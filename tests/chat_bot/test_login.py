@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 from app.toml_files import InputError
-from chat_bot import device_flow
-from chat_bot.login import LoginError, login
-from chat_bot.tokens import (
+from chat_bot.twitch.auth import device_flow
+from chat_bot.twitch.auth.login import LoginError, login
+from chat_bot.twitch.auth.tokens import (
     FILE_NAME,
     Credentials,
     TokenStore,

@@ -4,11 +4,11 @@ from typing import get_args
 import pytest
 
 from app.content.loader import load_catalog
-from app.rules.belongings import wares
 from app.rules.commands import Command
-from chat_bot.grammar import verbs
-from chat_bot.parser import Parsed, Parser
-from chat_bot.vocabulary import Vocabulary
+from app.rules.inventory import wares
+from chat_bot.parsing.grammar import verbs
+from chat_bot.parsing.parser import Parsed, Parser
+from chat_bot.parsing.vocabulary import Vocabulary
 
 CONTENT = load_catalog().content
 PARSER = Parser(CONTENT)

@@ -6,8 +6,8 @@ import logging
 import pytest
 
 from app.rules.viewer import Viewer
-from chat_bot import timing
 from chat_bot.bot import ChatStatus
+from chat_bot.twitch import timing
 from tests.support.twitch import wait_until
 
 pytestmark = pytest.mark.usefixtures("service")

@@ -2,8 +2,8 @@ import logging
 
 import pytest
 
-from chat_bot.redaction import guard_library_logs
-from chat_bot.tokens import Credentials
+from chat_bot.twitch.auth.tokens import Credentials
+from chat_bot.twitch.redaction import guard_library_logs
 
 SECRET = "s3cr3t%2Fvalue"
 

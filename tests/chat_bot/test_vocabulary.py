@@ -6,7 +6,7 @@ import pytest
 
 from app.content.loader import load_catalog
 from app.toml_files import InputError
-from chat_bot.parser import Parsed, Parser
+from chat_bot.parsing.parser import Parsed, Parser
 
 CONTENT = load_catalog().content
 

@@ -6,20 +6,21 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from msgspec.structs import replace
 
+from app.admin import held_waves
 from app.config import Settings
-from app.rewards import review
 from app.rewards.audit import AuditError, Replay, audit
-from app.rules.progress import Profile
+from app.rules.profile import Profile
 from app.rules.town import Town
 from app.rules.wave_log import LogWriter, SealedPeriod, log_digest, read_log
-from app.store import periods, players, pruning, verdicts
-from app.store.custody import open_store
 from app.store.database import Database, store_url
+from app.store.maintenance import pruning
+from app.store.maintenance.startup import open_store
+from app.store.queries import held_periods, periods, players
 from app.store.tables import outbox
 from app.toml_files import InputError
-from tests.cheats.overlays import ModifiedOverlay, careless_toil, reach
 from tests.support.arena import Arena
 from tests.support.books import alter_outbox, balances, rows
+from tests.tools.cheats.overlays import ModifiedOverlay, careless_toil, reach
 
 NAMES = {"1": "Ada", "2": "Bo\x1b[2J\n\u202e", "3": "Cy", "4": "Di"}
 ID = "abc123"
@@ -101,9 +102,9 @@ def test_a_held_wave_is_listed_shown_and_released_once(books, command):
 
 
 @on_both_stores
-@pytest.mark.parametrize("rival", [review.release, review.reject])
+@pytest.mark.parametrize("rival", [held_waves.release, held_waves.reject])
 def test_of_two_operators_who_race_one_decides(books, rival, monkeypatch):
-    both_have_looked, decide = threading.Barrier(2), review._still_held
+    both_have_looked, decide = threading.Barrier(2), held_waves._still_held
 
     def look(case):
         both_have_looked.wait(30)
@@ -113,10 +114,10 @@ def test_of_two_operators_who_race_one_decides(books, rival, monkeypatch):
         with contextlib.closing(database), contextlib.suppress(InputError):
             return asyncio.run(verdict(database, ID))
 
-    monkeypatch.setattr(review, "_still_held", look)
+    monkeypatch.setattr(held_waves, "_still_held", look)
     stores = Database(books.url), Database(books.url)
     with ThreadPoolExecutor(2) as pool:
-        assert sum(map(bool, pool.map(operate, [review.release, rival], stores))) == 1
+        assert sum(map(bool, pool.map(operate, [held_waves.release, rival], stores))) == 1
     assert books.xp() == (books.owed if books.state() == "paid" else {})
 
 
@@ -213,7 +214,7 @@ def test_pruning_spares_the_held_before_the_rejected_and_a_few_of_every_channel(
     held = [f"held{number}" for number in range(pruning.HELD_LOGS_KEPT + 2)]
     for now, period_id in enumerate([*held, "rejected"], 1):
         books.hold(period_id, "forged", channel="other", now=now)
-    books.database.run_now(verdicts.reject, "rejected")
+    books.database.run_now(held_periods.reject, "rejected")
 
     assert logs_left((len(held) + 1.5) * (len(books.log) + pruning._ROW_BYTES) / 1e6) == {ID, *held}
     assert logs_left(0) == {ID, *held[2:]}

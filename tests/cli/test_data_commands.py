@@ -11,15 +11,16 @@ import pytest
 from sqlalchemy import update
 
 from app.config import Settings
-from app.master import saving
-from app.rules.progress import Profile
+from app.master.saves import format as save_format
+from app.rules.profile import Profile
 from app.rules.viewer import Viewer
-from app.store import backups, bans, links, lock, periods, players
-from app.store.custody import open_store
 from app.store.database import FILE_NAME, Database, store_url
-from app.store.health import examine
+from app.store.maintenance import backups, lock
+from app.store.maintenance.health import examine
+from app.store.maintenance.startup import open_store
+from app.store.queries import bans, links, periods, players
 from app.store.tables import outbox, strays
-from tests.store import release
+from tests.releases import data_folder
 from tests.store.test_database import from_the_future, overwritten
 from tests.support.arena import Arena
 from tests.support.books import balances, rows
@@ -27,9 +28,8 @@ from tests.support.books import balances, rows
 
 @pytest.fixture(scope="module")
 def stream(tmp_path_factory):
-    release.write(folder := tmp_path_factory.mktemp("stream"))
-    (folder / "expected.json").unlink()
-    return folder
+    data_folder.write(folder := tmp_path_factory.mktemp("stream"), held=False)
+    return folder / "data"
 
 
 @pytest.fixture
@@ -80,7 +80,7 @@ def test_restore_keeps_what_it_replaces_so_it_can_be_undone(run, data, monkeypat
 def test_a_backup_restores_on_another_pc_and_over_a_damaged_store(run, chatkeep, data, tmp_path):
     file = run("backup")[1].splitlines()[-1]
     assert chatkeep("restore", file, "--data-dir", tmp_path / "new")[0] == 0
-    assert ask(tmp_path / "new", release.dump) == ask(data, release.dump)
+    assert ask(tmp_path / "new", data_folder.dump) == ask(data, data_folder.dump)
 
     overwritten(data / FILE_NAME)
     assert "damaged-" in run("restore", "latest")[1]
@@ -122,8 +122,8 @@ def test_the_json_export_holds_the_progress_and_no_link(run, tmp_path):
     exported = json.loads(text)
     ada = next(player for player in exported["players"] if player["user_id"] == "101")
     assert (ada["class"], ada["channels"], ada["bag"][0]["kind"]) == ("warrior", ["demo"], "steel_arms")
-    assert exported["towns"]["demo"]["wave"] == 3 and exported["bans"][0]["user_id"] == release.BANNED
-    assert "アダ" in text and release.LINK not in text
+    assert exported["towns"]["demo"]["wave"] == 3 and exported["bans"][0]["user_id"] == data_folder.BANNED
+    assert "アダ" in text and data_folder.LINK not in text
 
 
 def test_the_csv_export_opens_as_utf8_and_runs_no_formula(run, data, tmp_path):
@@ -158,11 +158,11 @@ def test_forget_finds_a_viewer_by_id_login_or_name(run, data, typed):
 
 def test_forget_refuses_a_stranger_and_a_name_that_two_share(run, data):
     enrol(data, "9", "wren", "another")
-    before = ask(data, release.dump)
+    before = ask(data, data_folder.dump)
     for typed, words in (("Wren", "forget id:9"), ("nobody", "Nobody has"), ("@", "Nobody has")):
         code, _, err = run("forget", typed)
         assert code == 2 and words in err
-    assert ask(data, release.dump) == before
+    assert ask(data, data_folder.dump) == before
 
 
 def test_forget_leaves_no_trace_and_costs_the_others_nothing(run, data):
@@ -182,11 +182,11 @@ def test_forget_leaves_no_trace_and_costs_the_others_nothing(run, data):
 
     code, out, _ = run("forget", "ada_jp")
     assert code == 0 and str(data / "backups") in out and "ban or block" in out
-    assert '"102"' not in json.dumps(ask(data, release.dump))
+    assert '"102"' not in json.dumps(ask(data, data_folder.dump))
     save = (data / "battle-demo.save").read_bytes()
     left = [zlib.decompress(save.partition(b"\n")[2]), *(file.read_bytes() for file in data.glob("*.db*"))]
     assert not any(trace in held for trace in (b"ada_jp", "アダ".encode(), b'"102"') for held in left)
-    assert b'"102"' not in zlib.decompress(saving.read(save).referee.log)
+    assert b'"102"' not in zlib.decompress(save_format.read(save).referee.log)
 
     with contextlib.closing(Database(store_url("", data))) as database:
         assert asyncio.run(balances(database))["101"][0] > owed
@@ -204,11 +204,11 @@ def test_forgetting_someone_who_never_fought_keeps_the_save_and_the_logs(run, da
     save = (data / "battle-demo.save").read_bytes()
     assert run("forget", "lurker")[0] == 0
     assert (data / "battle-demo.save").read_bytes() == save
-    assert all(row["log"] for row in ask(data, release.dump)["outbox"])
+    assert all(row["log"] for row in ask(data, data_folder.dump)["outbox"])
 
 
 def test_forget_keeps_and_owns_up_to_a_log_that_it_cannot_pay(run, data):
     unpayable = update(outbox).where(outbox.c.wave == 2).values(rules_version=99)
     ask(data, lambda connection: connection.execute(unpayable).close())
     assert "still hold their id: 1" in run("forget", "wren")[1]
-    assert [row["wave"] for row in ask(data, release.dump)["outbox"] if row["log"]] == [2]
+    assert [row["wave"] for row in ask(data, data_folder.dump)["outbox"] if row["log"]] == [2]

@@ -4,13 +4,13 @@ import sys
 
 import pytest
 
-from app.cli import doctor
+from app.admin import doctor
 from app.config import Settings
-from app.rules.progress import Profile
-from app.store import players
-from app.store.custody import open_store
+from app.rules.profile import Profile
 from app.store.database import FILE_NAME
-from chat_bot import tokens
+from app.store.maintenance.startup import open_store
+from app.store.queries import players
+from chat_bot.twitch.auth import tokens
 from tests.store.test_database import from_the_future, overwritten
 from tests.support.twitch import LoopbackTwitch
 

@@ -10,32 +10,38 @@ import subprocess
 import pytest
 from sqlalchemy import update
 
-from app.cli import doctor
+from app.admin import doctor
 from app.config import Settings
 from app.rules.payout import Reward
-from app.rules.progress import Piece, Profile
+from app.rules.profile import Piece, Profile
 from app.rules.town import Town
 from app.rules.wave_log import SealedPeriod
-from app.store import bans, keys, lock, moving, periods, players, posts, pruning, tenures
 from app.store.database import FILE_NAME, Database, store_url
+from app.store.maintenance import import_store, lock, pruning
+from app.store.queries import bans, hero_claims, overlay_keys, ownership, periods, players
 from app.store.tables import outbox
-from tests.store import release
-from tests.store.test_released import holds
+from tests.releases import data_folder
+from tests.releases.recordings import RECORDED, having, holds, read
 from tests.support.arena import built_in
 from tests.support.books import balances
 from tests.support.postgres import program
 
-VERSIONS = sorted(path.name for path in release.RELEASED.iterdir() if path.is_dir())
+VERSIONS = having("data")
 
 
 @pytest.fixture
-def data(request, tmp_path):
-    return shutil.copytree(release.RELEASED / getattr(request, "param", VERSIONS[0]), tmp_path / "data")
+def version():
+    return "store-revision-1"
 
 
 @pytest.fixture
-def expected(data):
-    return json.loads((data / "expected.json").read_text(encoding="utf-8"))
+def data(version, tmp_path):
+    return shutil.copytree(RECORDED / version / "data", tmp_path / "data")
+
+
+@pytest.fixture
+def expected(version):
+    return read(version, "data.json")
 
 
 @pytest.fixture
@@ -72,33 +78,34 @@ def play(connection, channel, profile, town):
 
 
 def go_live(connection, channel):
-    keys.add(connection, keys.IssuedKey(channel, channel, 0))
-    return tenures.take(connection, channel, only_if_live=False).fence
+    overlay_keys.add(connection, overlay_keys.IssuedKey(channel, channel, 0))
+    return ownership.take(connection, channel, only_if_live=False).fence
 
 
-@pytest.mark.parametrize("data", VERSIONS, indirect=True)
+@pytest.mark.parametrize("version", VERSIONS)
 def test_a_released_store_moves_whole_and_once_and_its_unpaid_wave_is_paid(run, data, hosted, expected):
-    source, empty = (data / FILE_NAME).read_bytes(), hosted.run_now(release.dump)
+    source, empty = (data / FILE_NAME).read_bytes(), hosted.run_now(data_folder.dump)
     assert "would move" in run("move-store", "--dry-run")[1]
-    assert hosted.run_now(release.dump) == empty
+    assert hosted.run_now(data_folder.dump) == empty
 
     code, out = run("move-store")
     assert code == 0 and "Players: 4, of whom 0" in out
-    moved, then = hosted.run_now(release.dump), expected["tables"]
+    moved, then = hosted.run_now(data_folder.dump), expected["tables"]
+    then.pop("moves", None)  # The move itself adds its row.
     for row in then["outbox"] + then["ledger"]:
         row.pop("sent_at" if "state" in row else "id")
     assert [name for name in then if not holds(moved[name], then[name])] == ["links"]
     assert moved["links"] == []
 
-    assert asyncio.run(release.pay_all(hosted)) == expected["once_paid"]
+    assert asyncio.run(data_folder.pay_all(hosted)) == expected["once_paid"]
     hosted.run_now(pruning.prune, 0)
-    before = hosted.run_now(release.dump)
+    before = hosted.run_now(data_folder.dump)
     assert run("move-store") == (0, "This store is in the database already. Nothing was changed.\n")
-    assert hosted.run_now(release.dump) == before and (data / FILE_NAME).read_bytes() == source
+    assert hosted.run_now(data_folder.dump) == before and (data / FILE_NAME).read_bytes() == source
 
     edit(data, "UPDATE players SET name = 'played on'")
     code, out = run("move-store")
-    assert code == 2 and "twice" in out and hosted.run_now(release.dump) == before
+    assert code == 2 and "twice" in out and hosted.run_now(data_folder.dump) == before
 
 
 def test_a_player_in_both_keeps_everything_from_both(run, data, hosted, monkeypatch):
@@ -112,7 +119,7 @@ def test_a_player_in_both_keeps_everything_from_both(run, data, hosted, monkeypa
         for database in (local, hosted):
             database.run_now(pruning.prune, 0)
         ada = local.run_now(players.load, ["101"])["101"]
-        local.run_now(posts.release, "demo", ["101"], {"101": {"potion": 1}})
+        local.run_now(hero_claims.release, "demo", ["101"], {"101": {"potion": 1}})
         local.run_now(periods.hold, held := local.run_now(periods.unpaid, "demo")[0], "too fast")
         local.run_now(go_live, "demo")
 
@@ -129,18 +136,22 @@ def test_a_player_in_both_keeps_everything_from_both(run, data, hosted, monkeypa
         both.bag[0] == worn and Piece("steel_arms", "rare") in both.bag and len(both.bag) == 1 + len(ada.bag)
     )
     assert hosted.run_now(periods.find, held).state == "held"
-    assert [key.channel for key in hosted.run_now(keys.listed)] == hosted.run_now(tenures.live) == ["other"]
+    assert (
+        [key.channel for key in hosted.run_now(overlay_keys.listed)]
+        == hosted.run_now(ownership.live)
+        == ["other"]
+    )
 
 
 @pytest.mark.parametrize(("kept", "wave"), [("local", 3), ("hosted", 9)])
 def test_a_channel_in_both_must_be_at_rest_and_needs_a_choice_of_town(run, hosted, expected, kept, wave):
     town = Town(wave=9, best_wave=8, periods=20, stock={"wood": 1000})
     hosted.run_now(play, "demo", Profile("7", "Bo", "mage"), town)
-    hosted.run_now(bans.add, "demo", release.BANNED, "blocked", 5.0)
+    hosted.run_now(bans.add, "demo", data_folder.BANNED, "blocked", 5.0)
     hosted.run_now(go_live, "demo")
     code, out = run("move-store")
     assert code == 2 and "being played" in out
-    hosted.run_now(tenures.retire, "demo")
+    hosted.run_now(ownership.retire, "demo")
     code, out = run("move-store")
     assert code == 2 and "--keep-town" in out
 
@@ -149,7 +160,7 @@ def test_a_channel_in_both_must_be_at_rest_and_needs_a_choice_of_town(run, hoste
     wood = expected["tables"]["channels"][0]["town"]["stock"]["wood"]
     assert (town.wave, town.best_wave, town.stock["wood"]) == (wave, 8, 1000 + wood)
     assert len(hosted.run_now(players.leaders, "demo", 9)) == 5
-    assert hosted.run_now(bans.load, "demo", 10) == {(release.BANNED, "blocked"): None}
+    assert hosted.run_now(bans.load, "demo", 10) == {(data_folder.BANNED, "blocked"): None}
 
 
 def test_a_store_that_disagrees_with_itself_is_refused(run, data, tmp_path):
@@ -167,10 +178,10 @@ def test_a_store_that_disagrees_with_itself_is_refused(run, data, tmp_path):
 
 
 def test_a_move_that_fails_its_last_check_changes_nothing(run, hosted, monkeypatch):
-    monkeypatch.setattr(moving, "_add_ledger", lambda *_: None)
-    before = hosted.run_now(release.dump)
+    monkeypatch.setattr(import_store, "_add_ledger", lambda *_: None)
+    before = hosted.run_now(data_folder.dump)
     code, out = run("move-store")
-    assert code == 2 and "would not equal their ledger" in out and hosted.run_now(release.dump) == before
+    assert code == 2 and "would not equal their ledger" in out and hosted.run_now(data_folder.dump) == before
 
 
 def test_a_command_that_cannot_begin_says_why(run, data, tmp_path, postgres, postgres_url, monkeypatch):
@@ -197,9 +208,9 @@ def test_a_command_that_cannot_begin_says_why(run, data, tmp_path, postgres, pos
 def test_export_and_forget_cover_a_hero_who_is_in_a_live_channel(run, hosted, tmp_path, expected):
     run("move-store")
     fences = {channel: hosted.run_now(go_live, channel) for channel in ("demo", "second", "unrelated")}
-    hosted.run_now(posts.release, "demo", ["102"], {"102": {"potion": 1}})
-    hosted.run_now(posts.claim, "second", Profile("102", "", "mage"))
-    hosted.run_now(tenures.pass_on, "second", b'a battle with "102" in it')
+    hosted.run_now(hero_claims.release, "demo", ["102"], {"102": {"potion": 1}})
+    hosted.run_now(hero_claims.claim, "second", Profile("102", "", "mage"))
+    hosted.run_now(ownership.pass_on, "second", b'a battle with "102" in it')
 
     with hosted._engine.begin() as paying:
         players.load(paying, ["102"])
@@ -210,8 +221,8 @@ def test_export_and_forget_cover_a_hero_who_is_in_a_live_channel(run, hosted, tm
 
     code, out = run("forget", "ada_jp", folder=tmp_path / "operator")
     assert code == 0 and "#demo, #second." in out
-    assert "102'" not in repr(left := hosted.run_now(release.dump)) and not left["tenures"][1]["save"]
-    now = hosted.run_now(tenures.fences, list(fences))
+    assert "102'" not in repr(left := hosted.run_now(data_folder.dump)) and not left["tenures"][1]["save"]
+    now = hosted.run_now(ownership.fences, list(fences))
     assert [channel for channel in fences if now[channel] == fences[channel]] == ["unrelated"]
     assert list(asyncio.run(balances(hosted))["101"]) == expected["once_paid"]["101"]
     assert "already" in run("move-store")[1] and not hosted.run_now(players.load, ["102"])
@@ -229,10 +240,10 @@ def test_forget_waits_for_a_verdict_on_a_held_wave(run, hosted):
 
 def test_the_advised_dump_and_restore_go_back(run, hosted, postgres_url):
     run("move-store")
-    before = hosted.run_now(release.dump)
+    before = hosted.run_now(data_folder.dump)
     advice = run("backup")[1].replace("URL", postgres_url)
     dump, restore = (line[line.index("pg_") :].split() for line in advice.splitlines()[1:])
     subprocess.run([program(dump[0]), *dump[1:]], check=True)
     hosted.run_now(players.change, "101", lambda profile: setattr(profile, "gold", 9999))
     subprocess.run([program(restore[0]), *restore[1:]], check=True)
-    assert hosted.run_now(release.dump) == before
+    assert hosted.run_now(data_folder.dump) == before

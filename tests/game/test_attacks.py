@@ -162,7 +162,7 @@ def test_the_kill_of_an_ordered_target_is_marked_as_ordered(make_arena):
     ada = arena.join("ada", "ranger")
     arena.run(1100)
     arena.chat("ada", "!attack 2")
-    ordered = arena.battle.assault.unit_numbered(2)
+    ordered = arena.battle.spawner.unit_numbered(2)
     arena.run_until(lambda: any(isinstance(e, TargetKilled) and e.unit == ada for e in arena.attack_events))
     assert TargetKilled(ada, ordered, ordered=True) in arena.attack_events
 

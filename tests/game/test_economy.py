@@ -155,7 +155,7 @@ def test_the_streamer_overrules_the_vote_from_chat_and_nobody_else_can(make_aren
     arena.chat("ada", "!vote forge")
     arena.chat("ada", "!overrule wall")
     assert arena.told("ada")[-1] == "only the streamer can overrule the vote"
-    arena._serve(lambda: arena.rig.chat.hear(Viewer("9", "Boss", "boss"), "!overrule tower"))
+    arena.serve(lambda: arena.rig.chat.hear(Viewer("9", "Boss", "boss"), "!overrule tower"))
     arena.stock_up(**RICH)
     arena.run(100)
     assert arena.battle.town.undertaking.project == "tower"
@@ -226,7 +226,7 @@ def test_a_barracks_trains_militia_who_go_to_its_rally_point(arena):
     complete(arena, "barracks")
     arena.rig.session.send(Rally((arena.unit("built 1"),), (50, 8)))
     arena.run(100_000)
-    recruits = arena.battle.garrison.state.recruits
+    recruits = arena.battle.town_units.state.recruits
     assert len(recruits) == 2
     assert all(arena.distance(recruit, (50, 8)) < 4 for recruit in recruits)
 
@@ -237,7 +237,7 @@ def test_an_upgrade_helps_everyone_from_the_next_wave_and_costs_more_each_time(m
     arena.join("bo")
     complete(arena, "forge")
     assert arena.fighter("bo").power == 1
-    arena.run_until(lambda: arena.battle.assault)
+    arena.run_until(lambda: arena.battle.spawner)
     assert arena.fighter("bo").power == pytest.approx(1.03)
     assert next(b.cost for b in arena.world.town.ballot if b.project == "forge") == {"wood": 32, "iron": 64}
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from app.rules.progress import xp_for
+from app.rules.profile import xp_for
 
 FIGHTS = {
     "five_newcomers": (5, 1, 1),

@@ -5,18 +5,18 @@ import pytest
 from app.protocol import Retract, Spawned, Told
 from app.rules.channel_events import Banned, Raid, Subscribed
 from app.rules.viewer import Viewer
-from overlay.sim.still import Camera
+from overlay.sim.snapshot import Snapshotter
 
 MOD = Viewer("mod", "mod", moderator=True)
 RAIDER = Viewer("77", "Sunny", "sunny", "#ffaa00")
 
 
 def say(arena, viewer, text):
-    arena._serve(lambda: arena.rig.chat.hear(viewer, text))
+    arena.serve(lambda: arena.rig.chat.hear(viewer, text))
 
 
 def happen(arena, event):
-    arena._serve(lambda: arena.rig.host.happen(event))
+    arena.serve(lambda: arena.rig.host.happen(event))
 
 
 def on_field(arena):
@@ -67,7 +67,7 @@ def test_a_ban_that_comes_while_a_join_is_at_the_store_still_holds(arena):
         arena.rig.chat.hear(Viewer("troll", "troll"), "!join")
         arena._loop.call_soon(arena.rig.host.happen, Banned("troll"))
 
-    arena._serve(both)
+    arena.serve(both)
     assert on_field(arena) == set()
 
 
@@ -119,7 +119,7 @@ def test_hide_show_and_layout_reach_the_view_and_wave_ends_the_break(arena):
     shown = []
     for line in ("hide", "layout", "show", "layout", "layout arena"):
         say(arena, MOD, f"!keep {line}")
-        status = Camera(arena.world).frame().status
+        status = Snapshotter(arena.world).frame().status
         shown.append((status.hidden, status.layout))
     assert shown == [(True, ""), (True, "arena"), (False, "arena"), (False, "strip"), (False, "arena")]
     say(arena, MOD, "!keep wave")
@@ -164,7 +164,7 @@ def test_one_spammer_fills_neither_the_feed_nor_anyone_elses_lane(arena):
             arena.rig.chat.hear(Viewer("spammer", "spammer"), "!top")
         arena.rig.chat.hear(Viewer("ada", "ada"), "!help")
 
-    arena._serve(flood)
+    arena.serve(flood)
     assert [reply.viewer.name for reply in arena.replies].index("ada") <= 1
     assert sum(told.text.startswith("spammer:") for told in arena.seen(Told)) == 1
 
@@ -176,7 +176,10 @@ def test_a_raid_brings_a_warband_under_the_raiders_banner_and_a_wave_to_match(ma
         arena.join("ada")
         if raid:
             happen(arena, raid)
-            assert {plate.name for plate in Camera(arena.world).frame().plates.values()} == {"ada", "Sunny"}
+            assert {plate.name for plate in Snapshotter(arena.world).frame().plates.values()} == {
+                "ada",
+                "Sunny",
+            }
         assert arena.finish_wave().won
         sizes.append(sum(event.number > 0 for event in arena.seen(Spawned)))
     raiders = {event.unit for event in arena.seen(Spawned) if event.kind == "raider"}
@@ -193,9 +196,9 @@ def test_a_warband_that_comes_in_mid_wave_stays_for_the_next_and_both_audit(make
     arena.run(3000)
     happen(arena, Raid(RAIDER, 10**6))
     arena.finish_wave()
-    assert arena.battle.festivities.allies == arena.catalog.content.events.most_raiders
+    assert arena.battle.raids_and_subs.allies == arena.catalog.content.events.most_raiders
     arena.finish_wave()
-    assert (arena.battle.festivities.allies, len(arena.rewards)) == (0, 2)
+    assert (arena.battle.raids_and_subs.allies, len(arena.rewards)) == (0, 2)
 
 
 @pytest.mark.parametrize("after_ms", [0, 3000])

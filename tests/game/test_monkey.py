@@ -42,7 +42,7 @@ def line(dice, projects):
 
 
 def moderate(arena, text):
-    arena._serve(lambda: arena.rig.chat.hear(Viewer("mod", "mod", moderator=True), f"!keep {text}"))
+    arena.serve(lambda: arena.rig.chat.hear(Viewer("mod", "mod", moderator=True), f"!keep {text}"))
 
 
 def meddle(arena, dice):
@@ -61,7 +61,7 @@ def meddle(arena, dice):
         rig.session.send(dice.choice([Rally(tuple(units), point), Overrule(dice.choice(projects), tile)]))
     elif luck < 0.95:
         event = dice.choice([Banned(who, 60), Raid(Viewer(who, who), 3), Subscribed(Viewer(who, who), 2)])
-        arena._serve(lambda: rig.host.happen(event))
+        arena.serve(lambda: rig.host.happen(event))
     elif luck < 0.97:
         moderate(arena, dice.choice(["wave", "layout", f"kick {who}"]))
     elif luck < 0.98:

@@ -105,7 +105,7 @@ def test_an_ordered_target_is_followed_anywhere_and_the_next_order_comes_after(m
     arena = make_arena(waves=True, content={"monsters": {name: {"speed": 0.1} for name in ("rat", "goblin")}})
     arena.join("ada", "ranger", xp=10**5)
     arena.run(1100)
-    monster = arena.battle.assault.unit_numbered(1)
+    monster = arena.battle.spawner.unit_numbered(1)
     arena.chat("ada", "!attack 1 then goto keep")
     arena.run_until(lambda: not arena.fighter(monster).hp)
     assert arena.where("ada")[0] > 70
@@ -208,7 +208,7 @@ def test_the_streamer_commands_militia_queues_with_shift_and_hands_back(make_are
     arena = make_arena(content={"waves": {"least_defenders": 2}})
     arena.join("ada")
     arena.run(6000)
-    (militia,) = arena.battle.garrison.state.stand_ins
+    (militia,) = arena.battle.town_units.state.stand_ins
     post = arena.where(militia)
     arena.command(militia, point=(70, 4))
     arena.command(militia, point=(70, 28), queued=True)
@@ -310,4 +310,4 @@ def test_a_fresh_overlay_is_told_whole_chains_and_ordered_targets(make_arena):
     arena.rig.connect()
     arena.run(100)
     assert [order.verb for order in arena.world.plans[arena.unit("ada")]] == ["move", "hold"]
-    assert arena.target_of("bo") == arena.battle.assault.unit_numbered(1)
+    assert arena.target_of("bo") == arena.battle.spawner.unit_numbered(1)

@@ -2,8 +2,8 @@
 
 import asyncio
 
-from app.rules import belongings
-from app.rules.progress import Piece, Profile, level_at, xp_for
+from app.rules import inventory as inventory_rules
+from app.rules.profile import Piece, Profile, level_at, xp_for
 from app.rules.viewer import Viewer
 from tests.support.arena import built_in
 
@@ -114,7 +114,7 @@ def test_a_full_bag_sells_its_poorest_spare_and_never_gear_it_does_not_know():
         "1", "ada", "mage", bag=[Piece("from_a_mod", "epic"), *[Piece("mail", "rare") for _ in range(6)]]
     )
     profile.bag.append(Piece("leather", "fine"))
-    belongings.take_gear(CONTENT, profile, Piece("plate", "common"))
+    inventory_rules.take_gear(CONTENT, profile, Piece("plate", "common"))
     assert [piece.kind for piece in profile.bag] == ["from_a_mod", *["mail"] * 6, "plate"]
     assert profile.gold == CONTENT.rarities["fine"].sells_for
 

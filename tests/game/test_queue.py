@@ -201,7 +201,7 @@ def test_an_entry_typed_in_a_break_fires_in_the_wave(make_arena):
 def test_an_order_on_a_dead_monster_falls_back_to_the_ai_with_a_notice(make_arena):
     arena = make_arena(waves=True)
     arena.join("ada", "ranger")
-    arena.run_until(lambda: arena.battle.assault and not arena.battle.assault.unit_numbered(1))
+    arena.run_until(lambda: arena.battle.spawner and not arena.battle.spawner.unit_numbered(1))
     arena.chat("ada", "!attack 1")
     arena.run(100)
     assert arena.told("ada")[-1] == "!attack 1 is gone: back to automatic"

@@ -8,7 +8,7 @@ import pytest
 from app import protocol
 from app.protocol import Batch, Fate, Ordered, Report
 from app.rules.outcomes import Accepted, Blow, Reason, Refused, Request
-from app.rules.progress import Piece
+from app.rules.profile import Piece
 
 
 class Cheat:

@@ -5,7 +5,8 @@ from random import Random
 
 import pytest
 
-from app.master import resuming, saving
+from app.master.saves import checkpoints
+from app.master.saves import format as save_format
 from app.protocol import WaveEnded
 from app.rules.field import CELLS
 from overlay.sim.step import state_hash
@@ -33,7 +34,7 @@ def fingerprint(arena):
 
 def quit_and_save(arena, path, now=None):
     arena.rig.part()
-    resuming.write_save(path, arena.battle, now or time.time())
+    checkpoints.write_save(path, arena.battle, now or time.time())
     # As a kill would: the store is left as it is at this moment.
     arena.battle.wind_down = lambda: None
     arena.close()
@@ -77,7 +78,7 @@ def test_save_load_and_n_ticks_gives_the_hash_of_n_ticks(stream, tmp_path, seed)
 def mid_wave(stream, tmp_path, now=None):
     arena = crowd(stream())
     arena.run(13_000)
-    assert arena.battle.assault
+    assert arena.battle.spawner
     quit_and_save(arena, tmp_path / "battle.save", now)
     return arena
 
@@ -98,13 +99,13 @@ def test_a_save_whose_wave_is_sealed_is_dropped(stream, tmp_path):
     resumed.close()
     (tmp_path / "battle.save").write_bytes(kept)
     again = stream()
-    assert (again.battle.assault, again.battle.roster.heroes, again.battle.town.wave) == (None, {}, 2)
+    assert (again.battle.spawner, again.battle.roster.heroes, again.battle.town.wave) == (None, {}, 2)
 
 
 def test_after_a_content_change_the_heroes_start_their_wave_again(stream, tmp_path):
     mid_wave(stream, tmp_path)
     resumed = stream(content={"monsters": {"rat": {"hp": 20}}})
-    assert (resumed.battle.assault, len(resumed.world.players)) == (None, HEROES)
+    assert (resumed.battle.spawner, len(resumed.world.players)) == (None, HEROES)
     assert resumed.finish_wave() == WaveEnded(1, True)
 
 
@@ -119,10 +120,10 @@ def test_yesterdays_wave_is_finished_and_then_its_silent_heroes_go_home(stream, 
 def test_a_save_with_no_word_from_the_overlay_still_resumes(stream, tmp_path):
     arena = crowd(stream())
     arena.run(13_000)
-    resuming.write_save(tmp_path / "battle.save", arena.battle, time.time())
+    checkpoints.write_save(tmp_path / "battle.save", arena.battle, time.time())
     arena.close()
     resumed = stream()
-    assert resumed.battle.assault
+    assert resumed.battle.spawner
     assert resumed.finish_wave().won
 
 
@@ -137,7 +138,7 @@ def test_a_save_with_no_word_from_the_overlay_still_resumes(stream, tmp_path):
 def test_a_save_that_cannot_be_read_is_left_alone_and_named(stream, tmp_path, caplog, spoil, cause):
     mid_wave(stream, tmp_path)
     path = tmp_path / "battle.save"
-    assert path.read_bytes().startswith(b"chatkeep battle %d\n" % saving.FORMAT_VERSION)
+    assert path.read_bytes().startswith(b"chatkeep battle %d\n" % save_format.FORMAT_VERSION)
     path.write_bytes(spoilt := spoil(path.read_bytes()))
     assert not stream().battle.roster.heroes
     assert cause in caplog.text

@@ -141,7 +141,7 @@ def test_a_rebuilt_wall_puts_out_whoever_stands_in_it(arena):
     arena.join("ada")
     arena.kill("north_wall")
     arena.put("ada", (25, 9))
-    arena.battle.garrison.renew(1)
+    arena.battle.town_units.renew(1)
     arena.flush()
     arena.run(50)
     assert not 24 < arena.where("ada")[0] < 26

@@ -10,11 +10,11 @@ import aiohttp
 import jwt
 import pytest
 
-from app.cli.hosting import keys
-from app.cli.hosting.server import started
-from app.cli.hosting.worker import work
+from app.admin import overlay_keys
+from app.cluster import ownership as ownership_queries
 from app.config import Settings
-from app.hosting import steward
+from app.runtime.hosted.server import started
+from app.runtime.hosted.worker import work
 from app.store.database import Database
 from tests.support.overlay import PlainOverlay
 from tests.support.quick_content import write_quick_content
@@ -61,7 +61,7 @@ class Service:
     def key(self, channel):
         if channel not in self.channel_ids:
             self.channel_ids[channel] = self.twitch.add_channel(channel)
-        return keys.issue(self.settings, channel)[0]
+        return overlay_keys.issue(self.settings, channel)[0]
 
     async def overlay(self, server, channel, key=None, instance="one"):
         overlay = PlainOverlay(self.http, server.port, channel, key or self.key(channel), instance)
@@ -128,7 +128,7 @@ class Service:
 
 @pytest.fixture
 async def service(postgres_url, redis_server, tmp_path, monkeypatch):
-    monkeypatch.setattr(steward, "ROUND_SECONDS", 0.2)
+    monkeypatch.setattr(ownership_queries, "ROUND_SECONDS", 0.2)
     async with contextlib.AsyncExitStack() as stack:
         twitch = await stack.enter_async_context(LoopbackTwitch())
         settings = {

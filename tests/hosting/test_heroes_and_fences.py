@@ -10,20 +10,20 @@ from unittest.mock import AsyncMock
 
 import pytest
 
-from app.cli.wiring import ChatInlet
+from app.cluster.owned_battle import AttachedOverlay, OwnedBattle, ServerResources
+from app.cluster.rpc import NoOwnerError
 from app.config import Settings
 from app.content.loader import load_catalog
-from app.hosting.exchange import NoOwnerError
-from app.hosting.tenure import Grounds, Seated, Tenure
 from app.master.host import Host
 from app.rewards.relay import Relay
 from app.rules.commands import Buy, Join, Source
 from app.rules.readiness import TICK_MS
 from app.rules.viewer import Viewer
-from app.store import keys, players
+from app.runtime.wiring import ChatInput
 from app.store.database import Database, StoreError
+from app.store.queries import overlay_keys, players
+from app.store.queries.ownership import FencedOutError
 from app.store.tables import escrow, outbox, posts, tenures
-from app.store.tenures import FencedOutError
 from overlay.session import Session
 from tests.support.books import rows
 from tests.support.quick_content import write_quick_content
@@ -34,11 +34,11 @@ ADA, BOB = Viewer("42", "Ada"), Viewer("7", "Bob")
 class Stream:
     """A tenure and its overlay."""
 
-    def __init__(self, realm, tenure):
-        self.realm, self.tenure, self.host = realm, tenure, tenure.host
-        self.battle, self._session, self._arrived = tenure.host.battle, Session(), deque()
-        self._chat = ChatInlet(self.host, realm.grounds.settings)
-        tenure.seat(Seated("", "", self._arrived.append, lambda: None))
+    def __init__(self, realm, owned_battle):
+        self.realm, self.owned_battle, self.host = realm, owned_battle, owned_battle.host
+        self.battle, self._session, self._arrived = owned_battle.host.battle, Session(), deque()
+        self._chat = ChatInput(self.host, realm.resources.settings)
+        owned_battle.attach_overlay(AttachedOverlay("", "", self._arrived.append, lambda: None))
 
     async def join(self, viewer):
         return await self.host.submit(viewer, Join(), Source.CHAT)
@@ -55,17 +55,17 @@ class Stream:
             while self._arrived:
                 self._session.receive(self._arrived.popleft(), self.realm.now_ms)
             for batch in self._session.advance(self.realm.now_ms):
-                self.tenure.receive(batch)
+                self.owned_battle.receive(batch)
             self.host.beat()
         raise AssertionError("it never happened")
 
     def start_wave(self):
         self.play_until(lambda: self.battle.schedule.phase != "rest")
         self.battle.schedule.starts_ms = self.battle.referee.now_ms
-        self.play_until(lambda: self.battle.assault)
+        self.play_until(lambda: self.battle.spawner)
 
     def finish_wave(self):
-        self.play_until(lambda: not self.battle.assault)
+        self.play_until(lambda: not self.battle.spawner)
 
     async def stored(self):
         await self.host.store_sealed(time.time())
@@ -74,26 +74,28 @@ class Stream:
         return self.battle.roster.heroes[viewer.user_id].fighter.items["tonic"]
 
     async def drink(self, viewer):
-        if not self.battle.assault:
+        if not self.battle.spawner:
             await self.stored()
             self.start_wave()
         before = self.tonics(viewer)
         await self.say(viewer, "!use 2")
-        self.play_until(lambda: self.tonics(viewer) < before or not self.battle.assault)
+        self.play_until(lambda: self.tonics(viewer) < before or not self.battle.spawner)
 
 
 class Realm:
     def __init__(self, database, catalog):
         self.now_ms, self.database, self.streams, self.tenures = 0, database, {}, []
         settings = Settings.model_validate({"waves": {"break_seconds": 3600}})
-        self.grounds = Grounds(settings, catalog, database, Relay(), self._recall, lambda: self.now_ms)
+        self.resources = ServerResources(
+            settings, catalog, database, Relay(), self._recall, lambda: self.now_ms
+        )
 
     async def open(self, channel):
         """Over the head of any earlier owner."""
-        await self.database.run(keys.add, keys.IssuedKey(secrets.token_hex(), channel, 0))
-        self.tenures.append(await Tenure.begin(self.grounds, channel, only_if_live=False))
+        await self.database.run(overlay_keys.add, overlay_keys.IssuedKey(secrets.token_hex(), channel, 0))
+        self.tenures.append(await OwnedBattle.begin(self.resources, channel, only_if_live=False))
         self.streams[channel] = Stream(self, self.tenures[-1])
-        await self.streams[channel].tenure.postings.follow_the_field()
+        await self.streams[channel].owned_battle.hero_claims.follow_the_field()
         return self.streams[channel]
 
     async def give(self, viewer, *, tonics, gold=0):
@@ -112,7 +114,7 @@ class Realm:
     async def _recall(self, channel, user_id):
         if channel not in self.streams:
             raise NoOwnerError
-        await self.streams[channel].tenure.postings.let_go(user_id)
+        await self.streams[channel].owned_battle.hero_claims.let_go(user_id)
 
 
 @pytest.fixture(scope="module")
@@ -129,8 +131,8 @@ async def realm(request, catalog):
         realm = Realm(database, catalog)
         await realm.give(ADA, tonics=2)
         yield realm
-        for tenure in realm.tenures:
-            await tenure.drop()
+        for owned_battle in realm.tenures:
+            await owned_battle.drop()
 
 
 async def ada_drinks_in_a_wave(realm, *others):
@@ -138,7 +140,7 @@ async def ada_drinks_in_a_wave(realm, *others):
     for viewer in (ADA, *others):
         await alpha.join(viewer)
     await alpha.drink(ADA)
-    assert alpha.battle.assault
+    assert alpha.battle.spawner
     return alpha, await realm.open("beta")
 
 
@@ -150,7 +152,7 @@ async def test_a_hero_who_moves_in_mid_wave_does_not_bring_what_they_drank(realm
 
     alpha.finish_wave()
     await alpha.stored()
-    await alpha.tenure.postings.follow_the_field()
+    await alpha.owned_battle.hero_claims.follow_the_field()
     assert await realm.tonics(ADA) == 1
     assert not await rows(realm.database, escrow)
 
@@ -172,20 +174,20 @@ async def test_a_wave_that_never_ends_gives_the_drink_back(realm, end):
     assert await realm.tonics(ADA) == 1
     if end == "abandoned":
         alpha.finish_wave()
-        await alpha.tenure.postings.follow_the_field()
+        await alpha.owned_battle.hero_claims.follow_the_field()
     elif end == "owner died":
         await realm.open("alpha")
     else:
-        await alpha.tenure.retire()
+        await alpha.owned_battle.retire()
     assert await realm.tonics(ADA) == 2
 
 
 async def test_a_wave_passed_to_another_server_carries_on_and_keeps_its_escrow(realm):
     alpha, beta = await ada_drinks_in_a_wave(realm, BOB)
     await beta.join(ADA)
-    await alpha.tenure.pass_on()
+    await alpha.owned_battle.pass_on()
     heir = await realm.open("alpha")
-    assert heir.battle.assault.state == alpha.battle.assault.state
+    assert heir.battle.spawner.state == alpha.battle.spawner.state
     assert await realm.tonics(ADA) == 1
 
     heir.finish_wave()
@@ -205,13 +207,13 @@ async def test_a_paused_former_owner_cannot_seal_its_wave_or_spend(realm):
     with pytest.raises(FencedOutError):
         await paused.stored()
     assert "could not save" in await paused.host.submit(ADA, Buy(ware="tonic"), Source.CHAT)
-    assert paused.tenure.has_failed
+    assert paused.owned_battle.has_failed
     assert not [row for row in await rows(realm.database, outbox) if row.wave]
     assert await realm.tonics(ADA) == 2
 
 
 async def test_one_coin_buys_one_thing_however_many_channels_ask_at_once(realm):
-    price = realm.grounds.catalog.content.items["tonic"].price
+    price = realm.resources.catalog.content.items["tonic"].price
     await realm.give(ADA, tonics=0, gold=price)
     streams = [await realm.open(channel) for channel in ("alpha", "beta", "gamma")]
     declined = await asyncio.gather(*(s.host.submit(ADA, Buy(ware="tonic"), Source.CHAT) for s in streams))
@@ -236,19 +238,19 @@ async def test_a_hidden_game_stays_hidden_when_its_server_dies(realm):
 
 async def test_a_takeover_that_fails_leaves_the_battle_for_the_next(realm, monkeypatch):
     alpha, _ = await ada_drinks_in_a_wave(realm)
-    await alpha.tenure.pass_on()
+    await alpha.owned_battle.pass_on()
     with monkeypatch.context() as patch, pytest.raises(StoreError):
         patch.setattr(Host, "load", AsyncMock(side_effect=StoreError))
         await realm.open("alpha")
-    assert (await realm.open("alpha")).battle.assault
+    assert (await realm.open("alpha")).battle.spawner
 
 
 async def test_an_overlay_cannot_flood_its_viewers(realm):
     alpha, shown = await realm.open("alpha"), []
-    alpha.host.watch(lambda view, is_cast: shown.append(len(view)))
+    alpha.host.watch(lambda view, is_roster: shown.append(len(view)))
     for size in [2**22, *[10_000] * 1000]:
         realm.now_ms += 10
-        alpha.tenure.receive(b"F" + bytes(size))
+        alpha.owned_battle.receive(b"F" + bytes(size))
     assert max(shown) == 10_000 and 1_500_000 <= sum(shown) <= 1_800_000
 
 
@@ -279,16 +281,16 @@ async def test_whatever_happens_the_tonics_gone_are_those_of_sealed_periods(real
                 await stream.drink(ADA)
         elif deed == "leave":
             await stream.say(ADA, "!leave")
-            await stream.tenure.postings.follow_the_field()
+            await stream.owned_battle.hero_claims.follow_the_field()
         elif deed == "wave":
-            stream.finish_wave() if stream.battle.assault else stream.start_wave()
+            stream.finish_wave() if stream.battle.spawner else stream.start_wave()
         else:
-            await (stream.tenure.drop() if deed == "die" else stream.tenure.pass_on())
+            await (stream.owned_battle.drop() if deed == "die" else stream.owned_battle.pass_on())
             await begin(channel)
         await realm.streams[channel].stored()
         assert sum(ADA.user_id in s.battle.roster.heroes for s in realm.streams.values()) <= 1
     for stream in realm.streams.values():
-        await stream.tenure.retire()
+        await stream.owned_battle.retire()
     used = sum(period.used.get(ADA.user_id, {}).get("tonic", 0) for period in sealed)
     assert used > 10
     assert await realm.tonics(ADA) == 99 - used

@@ -2,10 +2,10 @@
 
 import pytest
 
-from app.cli.hosting.overlay import key_for, server_address
-from app.cli.hosting.overlay_keys import channel_of_key, new_key
-from app.cli.remembered import KEYS_FILE_NAME, forget_key, remember_key
 from app.config import Settings
+from app.runtime.hosted.key_format import channel_of_key, new_key
+from app.runtime.hosted.overlay import key_for, server_address
+from app.runtime.local.saved_answers import KEYS_FILE_NAME, forget_key, remember_key
 from app.toml_files import InputError
 
 

@@ -11,8 +11,8 @@ import pytest
 from aiohttp import web
 from aiohttp.test_utils import TestServer
 
-from app.cli.hosting.overlay_keys import new_key
 from app.protocol import PROTOCOL_VERSION, VERSION_HEADER
+from app.runtime.hosted.key_format import new_key
 from tests.support.cluster import Cluster
 from tests.support.ports import free_port
 from tests.support.quick_content import write_quick_content
@@ -105,7 +105,7 @@ async def test_a_part_that_cannot_start_names_the_cause_and_no_password(cluster)
 
 
 def test_servers_and_workers_load_no_opengl():
-    parts = "app.cli.hosting.server, app.cli.hosting.worker, overlay.art.export"
+    parts = "app.runtime.hosted.server, app.runtime.hosted.worker, overlay.art.export"
     loads = f"import sys, {parts}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", loads], text=True).split()
     assert not {"arcade", "pyglet", "scipy"} & set(loaded)

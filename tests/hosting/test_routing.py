@@ -6,9 +6,9 @@ import json
 import pytest
 from aiohttp import WSMsgType
 
-from app.cli.hosting.server import serve
 from app.config import HostingSettings
-from app.store import players
+from app.runtime.hosted.server import serve
+from app.store.queries import players
 from app.toml_files import InputError
 from tests.support.twitch import wait_until
 
@@ -43,7 +43,7 @@ async def test_a_viewer_on_another_server_sees_the_field_and_commands_their_hero
     while (hero := (await told(socket, "me"))["hero"])["policy"] != "most-hp":
         pass
     assert (hero["class"], hero["on_field"]) == ("mage", True)
-    assert not other.steward.owned
+    assert not other.ownership.owned
 
     # A latecomer on either server gets the cast before any frame.
     for server in (owner, other):
@@ -127,8 +127,8 @@ async def test_a_hero_carries_its_pay_to_another_channel_and_each_has_its_own_le
     await service.join(one, "beta", "42")
     assert await service.roster(two, "alpha") == {"7"}
     assert await service.leaders(one, "beta") == {"42": earned["42"]}
-    assert one.steward.owned["alpha"].host.battle.town.wave == 2
-    assert two.steward.owned["beta"].host.battle.town.wave == 1
+    assert one.ownership.owned["alpha"].host.battle.town.wave == 2
+    assert two.ownership.owned["beta"].host.battle.town.wave == 1
 
 
 async def test_a_channel_that_no_server_runs_is_offline_and_one_with_no_key_is_unknown(service):
@@ -147,7 +147,7 @@ async def test_a_channel_that_no_server_runs_is_offline_and_one_with_no_key_is_u
 async def test_without_redis_a_server_is_unready_but_its_battles_go_on_and_it_recovers(service, redis_server):
     owner, other = await service.server(), await service.server()
     overlay = await service.overlay(owner, "alpha")
-    fence = owner.steward.owned["alpha"].store.fence
+    fence = owner.ownership.owned["alpha"].store.fence
     redis_server.stop()
     assert await service.call(owner, "GET", "/readyz") == (503, "not_ready")
     assert await service.call(other, "GET", "/api/v1/channels/alpha/roster") == (503, "unanswered")
@@ -156,7 +156,7 @@ async def test_without_redis_a_server_is_unready_but_its_battles_go_on_and_it_re
 
     redis_server.start()
     await service.until(lambda: service.roster(other, "alpha"))
-    assert owner.steward.owned["alpha"].store.fence == fence
+    assert owner.ownership.owned["alpha"].store.fence == fence
 
 
 async def test_metrics_count_commands_rejections_and_what_is_unpaid(service):

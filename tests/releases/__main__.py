@@ -7,7 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from app.cli.extension import build_extension
+from app.admin.extension_build import build_extension
 from app.config import Settings
 from app.content.loader import load_catalog
 from tests.releases import data_folder, extension, interface

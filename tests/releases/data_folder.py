@@ -10,19 +10,19 @@ from pathlib import Path
 
 from sqlalchemy import select
 
-from app.cli.remembered import Remembered, remember, remember_key
-from app.cli.wiring import DEMO_CHANNEL
-from app.master.resuming import save_path, write_save
-from app.rewards import review
+from app.admin import held_waves
+from app.master.saves.checkpoints import save_path, write_save
 from app.rewards.relay import Relay
 from app.rewards.worker import Worker
-from app.rules.progress import Piece
+from app.rules.profile import Piece
 from app.rules.viewer import Viewer
-from app.store import bans, links, periods
-from app.store.custody import compact
+from app.runtime.local.saved_answers import SavedAnswers, remember, remember_key
+from app.runtime.wiring import DEMO_CHANNEL
 from app.store.database import FILE_NAME, Database, store_url
+from app.store.maintenance.startup import compact
+from app.store.queries import bans, links, periods
 from app.store.tables import metadata, outbox, players
-from chat_bot.tokens import Credentials, save_credentials
+from chat_bot.twitch.auth.tokens import Credentials, save_credentials
 from overlay.intents import Overrule
 from tests.releases import recordings
 from tests.support.arena import Arena
@@ -84,7 +84,7 @@ async def pay_all(database):
 async def release_all(database):
     """Pay the held waves, as their operator may. Returns each player's XP and gold afterwards."""
     for period_id in await _ids(database, "held"):
-        await review.release(database, period_id)
+        await held_waves.release(database, period_id)
     return await _balances(database)
 
 
@@ -98,9 +98,9 @@ async def _ids(database, state):
     return await database.run(lambda connection: connection.scalars(waves).all())
 
 
-def _play(arena):
+def _play(arena, held):
     def say(viewer, text):
-        arena._serve(lambda: arena.rig.chat.hear(viewer, text))
+        arena.serve(lambda: arena.rig.chat.hear(viewer, text))
 
     ada, mage, *_ = HEROES
     for viewer, hero_class in HEROES.items():
@@ -112,37 +112,38 @@ def _play(arena):
     arena.finish_wave()
 
     # From here on, periods are sealed and nobody pays them.
-    arena.rig.bookkeeper.settle = arena.rig.host.store_sealed
-    assert arena.finish_wave().won
-    (doubted,) = arena.wait(_ids(arena.rig.database, "sealed"))
-    arena.rig.database.run_now(periods.hold, doubted, "implausible: held for the recording")
+    arena.rig.pipeline.settle = arena.rig.host.store_sealed
+    if held:
+        assert arena.finish_wave().won
+        (doubted,) = arena.wait(_ids(arena.rig.database, "sealed"))
+        arena.rig.database.run_now(periods.hold, doubted, "implausible: held for the recording")
     arena.stock_up(wood=70, stone=45, iron=5)
     arena.rig.session.send(Overrule("tower", None))
-    arena.run_until(lambda: arena.battle.assault)
+    arena.run_until(lambda: arena.battle.spawner)
     say(mage, "!vote forge")
     assert arena.finish_wave().won
-    arena.run_until(lambda: arena.battle.assault)
+    arena.run_until(lambda: arena.battle.spawner)
     arena.run_until(lambda: any(tally.damage for tally in arena.battle.referee.combat.tallies.values()))
     say(mage, "!skill 2")
     arena.run(200)
-    assert arena.battle.assault and arena.battle.town.undertaking
+    assert arena.battle.spawner and arena.battle.town.undertaking
 
     arena.rig.database.run_now(links.add, LINK, DEMO_CHANNEL, ada, time.time())
     arena.rig.database.run_now(bans.add, DEMO_CHANNEL, BANNED, "blocked", None)
 
 
-def write(folder):
+def write(folder, *, held=True):
     with tempfile.TemporaryDirectory() as name:
         made = Path(name) / "made"
         with contextlib.closing(Arena(waves=True, database_url=store_url("", made))) as arena:
-            _play(arena)
+            _play(arena, held)
             arena.rig.part()
             write_save(save_path(made, DEMO_CHANNEL), arena.battle, time.time())
             expected = {"content_hash": arena.catalog.hash, "scene": scene(arena.rig)}
             expected["tables"] = arena.rig.database.run_now(dump)
         compact(made / FILE_NAME)
         save_credentials(made, LOGIN)
-        remember(made, Remembered(DEMO_CHANNEL, CONTROL_TOKEN))
+        remember(made, SavedAnswers(DEMO_CHANNEL, CONTROL_TOKEN))
         remember_key(made, HOST, HOST_KEY)
         with contextlib.closing(
             Database(store_url("", shutil.copytree(made, Path(name) / "paid")))

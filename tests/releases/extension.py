@@ -11,11 +11,11 @@ import jwt
 from aiohttp import WSMsgType
 from aiohttp.test_utils import TestClient, TestServer
 
-from app.cli.gateway import HostGateway
-from app.cli.rig import Rig
 from app.config import Settings
 from app.content.loader import load_catalog
 from app.rules.viewer import Viewer
+from app.runtime.api.local_channel import LocalChannel
+from app.runtime.headless.rig import Rig
 from extension_api.server import build_app
 
 # The address in a recorded zip, which a test replaces with its own game's.
@@ -60,7 +60,7 @@ async def served():
     settings = Settings.model_validate(values)
     async with Rig.open(load_catalog(), settings, seed=1) as rig:
         rig.publishes = True
-        app = build_app(HostGateway(rig.host, "", lambda: "1000"), settings)
+        app = build_app(LocalChannel(rig.host, "", lambda: "1000"), settings)
         async with TestClient(TestServer(app)) as client:
             yield rig, client
 

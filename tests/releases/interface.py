@@ -7,13 +7,13 @@ import msgspec
 import typer
 
 from app import protocol
-from app.cli.hosting.operations import add_operations
 from app.cli.main import cli
+from app.cluster import messages
 from app.config import Settings
 from app.content.loader import load_catalog
-from app.hosting import notes
 from app.rules import wave_log
-from chat_bot.parser import Parser
+from app.runtime.hosted.readiness import add_operations
+from chat_bot.parsing.parser import Parser
 from extension_api.control import add_control
 from extension_api.server import build_app
 
@@ -83,7 +83,7 @@ def wire():
             for kind in get_args(decode.__self__.type)
         ],
         "log": get_args(wave_log.LogEntry),
-        "servers": get_args(notes.Note),
+        "servers": get_args(messages.ServerMessage),
     }
     return {family: _structs(kinds) for family, kinds in families.items()}
 

@@ -6,18 +6,18 @@ import shutil
 
 import pytest
 
-from app.cli.remembered import Remembered, recall, recall_key
-from app.cli.rig import Rig
-from app.cli.wiring import DEMO_CHANNEL
 from app.config import Settings
-from app.master import resuming
+from app.master.saves import checkpoints
 from app.rewards.relay import Relay
 from app.rules.catalog import Catalog
 from app.rules.content import content_hash
-from app.store import bans, links, periods, players
-from app.store.custody import open_store
+from app.runtime.headless.rig import Rig
+from app.runtime.local.saved_answers import SavedAnswers, recall, recall_key
+from app.runtime.wiring import DEMO_CHANNEL
+from app.store.maintenance.startup import open_store
+from app.store.queries import bans, links, periods, players
 from app.store.tables import outbox
-from chat_bot.tokens import load_credentials
+from chat_bot.twitch.auth.tokens import load_credentials
 from tests.releases import data_folder
 from tests.releases.data_folder import BANNED, LINK, dump, pay_all, release_all, scene
 from tests.releases.recordings import RECORDED, having, holds, read
@@ -48,12 +48,12 @@ def database(folder):
 
 @pytest.fixture
 def resumed(folder, database, monkeypatch):
-    monkeypatch.setattr(resuming, "SAME_STREAM_SECONDS", math.inf)
+    monkeypatch.setattr(checkpoints, "SAME_STREAM_SECONDS", math.inf)
 
     @contextlib.asynccontextmanager
     async def start(catalog):
         rig = Rig(catalog, Settings(), database, Relay(), seed=1)
-        await rig.start(resuming.save_path(folder, DEMO_CHANNEL))
+        await rig.start(checkpoints.save_path(folder, DEMO_CHANNEL))
         yield rig
         await rig.relay.close()
 
@@ -100,7 +100,7 @@ async def test_the_held_wave_waits_and_once_released_is_paid_what_it_earned(data
 @pytest.mark.parametrize("release", having("python.json"))
 def test_the_login_the_channel_and_the_keys_are_still_known(folder):
     assert load_credentials(folder) == data_folder.LOGIN
-    assert recall(folder) == Remembered(DEMO_CHANNEL, data_folder.CONTROL_TOKEN)
+    assert recall(folder) == SavedAnswers(DEMO_CHANNEL, data_folder.CONTROL_TOKEN)
     assert recall_key(folder, data_folder.HOST) == data_folder.HOST_KEY
 
 
@@ -113,7 +113,7 @@ async def test_with_its_own_content_the_save_resumes_exactly_and_its_wave_is_pai
     async with resumed(Catalog.from_json(stored)) as rig:
         assert scene(rig) == expected["scene"]
         assert list(rig.world.tactics) == [rig.host.battle.roster.heroes["101"].fighter.id]
-        while rig.host.battle.assault and rig.now_ms < 300_000:
+        while rig.host.battle.spawner and rig.now_ms < 300_000:
             await rig.tick()
 
     assert expected["scene"]["wave"] in await waves(database, "paid")
@@ -122,6 +122,6 @@ async def test_with_its_own_content_the_save_resumes_exactly_and_its_wave_is_pai
 async def test_with_other_content_the_heroes_carry_over(resumed, expected):
     async with resumed(catalog_with({"monsters": {"rat": {"hp": 12345}}})) as rig:
         battle = rig.host.battle
-        assert (battle.assault, battle.town.wave) == (None, expected["scene"]["wave"])
+        assert (battle.spawner, battle.town.wave) == (None, expected["scene"]["wave"])
         assert sorted(battle.roster.heroes) == expected["scene"]["heroes"]
         assert len(rig.world.players) == len(expected["scene"]["heroes"])

@@ -6,7 +6,7 @@ from app.config import Settings
 from app.content.loader import load_catalog
 from app.rules.catalog import Catalog
 from app.rules.commands import COMMAND
-from chat_bot.parser import Parser
+from chat_bot.parsing.parser import Parser
 from tests.releases import interface
 from tests.releases.recordings import RECORDED, having, holds, read
 

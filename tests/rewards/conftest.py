@@ -4,12 +4,12 @@ import shutil
 
 import pytest
 
-from app.cli.rig import Rig
 from app.config import Settings
 from app.content.loader import load_catalog
 from app.rewards import relay
 from app.rewards.worker import Worker
 from app.rules.viewer import Viewer
+from app.runtime.headless.rig import Rig
 from app.store.database import THROW_AWAY, Database, store_url
 from app.store.tables import outbox
 from tests.support.books import balances, copy_store, rows
@@ -56,7 +56,7 @@ def fight(quick_catalog):
                 rig.chat.hear(Viewer(user_id, f"Hero{user_id}"), "!join")
             rig.events = []
             rig.session.on_event = rig.events.append
-            rig.bookkeeper.settle = lambda _: asyncio.sleep(0)
+            rig.pipeline.settle = lambda _: asyncio.sleep(0)
             while not rig.host.battle.roster.unstored and rig.now_ms < 120_000:
                 await rig.tick()
             assert rig.host.battle.roster.unstored[0].won

@@ -2,16 +2,16 @@
 
 import pytest
 
-from app.cli.rig import Rig
 from app.config import Settings
 from app.content.loader import load_catalog
 from app.rewards import relay
 from app.rewards.relay import RESEND_AFTER_SECONDS, STREAM, Relay, RelayError
 from app.rewards.worker import Worker
-from app.rules.belongings import buy
+from app.rules.inventory import buy
 from app.rules.wave_log import RULES_VERSION
-from app.store import periods, players
+from app.runtime.headless.rig import Rig
 from app.store.database import StoreError
+from app.store.queries import periods, players
 from app.store.tables import ledger, strays
 from app.toml_files import InputError
 from tests.support.books import alter_outbox, balances, rows
@@ -124,7 +124,7 @@ async def test_a_log_is_audited_with_the_content_it_was_fought_with(database_url
     (tmp_path / "rich.toml").write_text("[rewards]\nxp = 1000\n", encoding="utf-8")
     options = {"seed": 2, "database_url": database_url, "redis_url": redis_url}
     async with Rig.open(load_catalog(tmp_path), Settings(), **options) as rig:
-        await rig.bookkeeper.settle(0)
+        await rig.pipeline.settle(0)
         earned = [xp for xp, _ in (await balances(rig.database)).values()]
     assert len(earned) == len(HEROES) and 0 < min(earned) <= sum(earned) < 1000
 

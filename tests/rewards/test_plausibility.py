@@ -5,15 +5,15 @@ from dataclasses import replace
 
 import pytest
 
-from app.rewards.plausibility import CHANCES_FORGIVEN, Scrutiny
+from app.rewards.plausibility import CHANCES_FORGIVEN, PlausibilityCheck
 from app.rules.fighter import new_fighter
 from app.rules.outcomes import Job, Request, Work
 from app.rules.wave_log import Enrage, Enter
 from app.store.tables import outbox
-from tests.cheats.hard_cases import CASES, fight
-from tests.cheats.overlays import ModifiedOverlay, careless_toil, muzzle, reach, toil, token_blows
 from tests.support.arena import Arena, catalog_with
 from tests.support.books import rows
+from tests.tools.cheats.hard_cases import CASES, fight
+from tests.tools.cheats.overlays import ModifiedOverlay, careless_toil, muzzle, reach, toil, token_blows
 
 HERO, MONSTER = 1, 2
 # A hit from this far says nothing of where the monster is.
@@ -61,18 +61,18 @@ class Duel:
     def __init__(self, kind="wolf", content=None):
         self.catalog, self.now_ms = catalog_with(content or {}), 0
         self.monster = new_fighter(self.catalog, MONSTER, kind)
-        self.scrutiny = Scrutiny(self.catalog, {MONSTER: self.monster})
+        self.plausibility = PlausibilityCheck(self.catalog, {MONSTER: self.monster})
         self.log(Enter(self.monster))
 
     def log(self, *entries):
-        self.scrutiny.follow(self.now_ms, entries)
+        self.plausibility.follow(self.now_ms, entries)
 
     def strike(self, name, *, seconds, every_ms=100):
         action = (self.catalog.weapons | self.catalog.skills)[name]
         for _ in range(seconds * 1000 // every_ms):
             self.now_ms += every_ms
             self.log(Request(HERO, action.index, (MONSTER,)))
-        return self.scrutiny.stretches[-1].chances
+        return self.plausibility.stretches[-1].chances
 
     def strike_back(self, times):
         self.log(*[Request(MONSTER, self.monster.actions[0], (HERO,))] * times)
@@ -109,12 +109,12 @@ def test_nothing_is_expected_of_a_monster_that_is_rooted_harmless_or_at_peace(ch
 def test_a_few_blows_clear_a_wave_but_do_not_excuse_the_enraged():
     duel = Duel()
     duel.strike("sword", seconds=50)
-    assert duel.scrutiny.doubts()
+    assert duel.plausibility.doubts()
     duel.strike_back(40)
     duel.log(Enrage("horde", 2))
-    assert not duel.strike("sword", seconds=11) and not duel.scrutiny.doubts()
+    assert not duel.strike("sword", seconds=11) and not duel.plausibility.doubts()
     duel.strike("sword", seconds=30)
-    (doubt,) = duel.scrutiny.doubts()
+    (doubt,) = duel.plausibility.doubts()
     assert doubt.startswith("the enraged monsters struck 0 blows")
 
 
@@ -123,6 +123,6 @@ def test_only_gathering_counts_against_a_wave_and_only_once_the_overlay_knows_of
     duel.log(*gathering)
     duel.strike("bow", seconds=1)
     duel.log(*[Work(HERO, job, 9) for job in (Job.BANK, Job.BUILD, Job.REPAIR)] * 100)
-    assert not duel.scrutiny.doubts()
+    assert not duel.plausibility.doubts()
     duel.log(*gathering)
-    assert duel.scrutiny.doubts()
+    assert duel.plausibility.doubts()

@@ -5,15 +5,15 @@ import os
 from sqlalchemy import update
 
 from app.config import DataSettings
-from app.rewards import bookkeeper
+from app.rewards import pipeline as pipeline_module
 from app.rules.payout import Reward
 from app.rules.town import Town
 from app.rules.wave_log import SealedPeriod
-from app.store import periods
 from app.store.database import FILE_NAME, store_url
-from app.store.health import examine
+from app.store.maintenance.health import examine
+from app.store.queries import periods
 from app.store.tables import outbox
-from tests.rewards.test_bookkeeper import keeping_books
+from tests.rewards.test_pipeline import keeping_books
 from tests.support.books import balances, rows
 from tests.support.twitch import wait_until
 
@@ -47,7 +47,7 @@ async def test_logs_are_pruned_as_waves_are_paid(fight, empty_url, redis_url):
 async def test_a_full_disk_loses_nothing_and_the_wave_is_paid_once_there_is_room(
     fight, tmp_path, caplog, monkeypatch
 ):
-    monkeypatch.setattr(bookkeeper, "_BUSY_SECONDS", 0.01)
+    monkeypatch.setattr(pipeline_module, "_BUSY_SECONDS", 0.01)
     async with fight(database_url=store_url("", tmp_path)) as rig:
         await rig.database.run(paid_earlier, rig, os.urandom(3500))
         await rig.database.run(
@@ -60,12 +60,12 @@ async def test_a_full_disk_loses_nothing_and_the_wave_is_paid_once_there_is_room
             assert examine(tmp_path / FILE_NAME).is_good
 
             await rig.database.run(limit, 100_000)
-            await wait_until(lambda: not rig.host.has_books_to_keep)
+            await wait_until(lambda: not rig.host.has_unpaid)
         assert all(xp for xp, _ in (await balances(rig.database)).values())
 
 
 async def test_on_a_full_disk_old_logs_give_way_to_the_new_wave(fight, caplog, monkeypatch):
-    monkeypatch.setattr(bookkeeper, "_BUSY_SECONDS", 0.01)
+    monkeypatch.setattr(pipeline_module, "_BUSY_SECONDS", 0.01)
     async with fight() as rig:
         await rig.database.run(paid_earlier, rig, os.urandom(200_000))
         await rig.database.run(take_all_room)

@@ -6,8 +6,8 @@ import pytest
 
 from app.rewards import relay, worker
 from app.rewards.worker import MOST_ATTEMPTS, Worker
-from app.store import periods
 from app.store.database import StoreError, StoreRefusedError
+from app.store.queries import periods
 from app.store.tables import ledger
 from tests.support.books import rows
 

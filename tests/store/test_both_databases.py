@@ -6,12 +6,13 @@ import pytest
 from sqlalchemy import event
 
 from app.rules.payout import Reward
-from app.rules.progress import Piece, Preferences, Profile
+from app.rules.profile import Piece, Preferences, Profile
 from app.rules.town import Town
 from app.rules.viewer import Viewer
 from app.rules.wave_log import SealedPeriod
-from app.store import bans, links, periods, players, pruning, tenures
 from app.store.database import StoreRefusedError
+from app.store.maintenance import pruning
+from app.store.queries import bans, links, ownership, periods, players
 from app.store.tables import outbox
 from tests.support.arena import built_in
 from tests.support.books import balances, rows
@@ -39,7 +40,7 @@ async def test_text_that_no_database_can_hold_is_stored_with_a_mark_in_its_place
 
     assert [row.reason for row in await rows(database, outbox)] == [marked]
     assert await database.run(players.load, [odd]) == {}
-    assert not await database.run(tenures.is_hosted, odd)
+    assert not await database.run(ownership.is_hosted, odd)
 
 
 async def test_json_big_numbers_and_times_come_back_as_they_went(database):

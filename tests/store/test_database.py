@@ -7,9 +7,9 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import inspect, make_url
 
-from app.rules.progress import Profile
-from app.store import players
+from app.rules.profile import Profile
 from app.store.database import FILE_NAME, Database, StoreError, _with_driver, store_url, unsynced
+from app.store.queries import players
 from app.store.tables import metadata
 from app.toml_files import InputError
 

@@ -5,12 +5,13 @@ from sqlalchemy import insert
 
 from app.config import Settings
 from app.rules.payout import Reward
-from app.rules.progress import Profile
+from app.rules.profile import Profile
 from app.rules.town import Town
 from app.rules.wave_log import SealedPeriod
-from app.store import periods, players, pruning
-from app.store.custody import open_store
 from app.store.database import FILE_NAME
+from app.store.maintenance import pruning
+from app.store.maintenance.startup import open_store
+from app.store.queries import periods, players
 from app.store.tables import contents, ledger, outbox, strays
 from tests.support.arena import built_in
 from tests.support.books import balances, rows

@@ -6,10 +6,9 @@ from functools import cache
 
 import numpy as np
 
-from app.cli.rig import Rig
 from app.config import Settings
 from app.content.loader import load_catalog
-from app.master.referee import spawned
+from app.master.fight.referee import spawned
 from app.protocol import WaveEnded
 from app.rewards.relay import Relay
 from app.rules.catalog import Catalog
@@ -20,8 +19,9 @@ from app.rules.outcomes import Accepted, Refused, Request
 from app.rules.readiness import TICK_MS
 from app.rules.viewer import Viewer
 from app.rules.wave_log import Enter
-from app.store import players
+from app.runtime.headless.rig import Rig
 from app.store.database import THROW_AWAY, Database
+from app.store.queries import players
 from app.toml_files import merged
 from overlay.intents import GroupOrder
 
@@ -108,10 +108,10 @@ class Arena:
     # What players do
 
     def chat(self, name, text):
-        self._serve(lambda: self.rig.chat.hear(Viewer(name, name), text))
+        self.serve(lambda: self.rig.chat.hear(Viewer(name, name), text))
 
     def click(self, name, **command):
-        self._serve(
+        self.serve(
             lambda: self.rig.host.submit(Viewer(name, name), COMMAND.validate_python(command), Source.WEB)
         )
 
@@ -121,7 +121,7 @@ class Arena:
         self.rig.session.send(GroupOrder(tuple(map(self.unit, who)), verb, point, target, queued))
         self.run(TICK_MS)
 
-    def _serve(self, send):
+    def serve(self, send):
         async def served():
             send()
             await self.rig.host.commands_served()
@@ -220,7 +220,7 @@ class Arena:
             return who
         if who in self.battle.roster.heroes:
             return self.battle.roster.heroes[who].fighter.id
-        return self.battle.garrison.unit_on(who)
+        return self.battle.town_units.unit_on(who)
 
     def slot(self, who):
         return self.units.slot_of[self.unit(who)]

@@ -7,7 +7,7 @@ import signal
 import sys
 from pathlib import Path
 
-from app.cli.hosting import keys
+from app.admin import overlay_keys
 from app.config import Settings
 from tests.support.ports import free_port
 from tests.support.running import running
@@ -84,7 +84,7 @@ class Cluster:
     async def key(self, channel):
         if channel not in self.channel_ids:
             self.channel_ids[channel] = self.twitch.add_channel(channel)
-        return (await asyncio.to_thread(keys.issue, self._settings, channel))[0]
+        return (await asyncio.to_thread(overlay_keys.issue, self._settings, channel))[0]
 
     async def overlay(self, key, *servers):
         addresses = [word for server in servers for word in ("--server", server.url)]

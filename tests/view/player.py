@@ -4,7 +4,7 @@ import pickle
 import sys
 from pathlib import Path
 
-from overlay.view.window import open_window
+from overlay.view.display.window import open_window
 
 if __name__ == "__main__":
     for settings, feed, screenshot in pickle.load(sys.stdin.buffer):

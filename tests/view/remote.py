@@ -6,8 +6,8 @@ import os
 import subprocess
 
 from overlay.frame import Scene
-from overlay.view.projection import Projection
-from overlay.view.window import open_window
+from overlay.view.display.window import open_window
+from overlay.view.drawing.projection import Projection
 from tests.support.programs import require
 
 PATIENCE_S = 60

@@ -7,13 +7,13 @@ from pathlib import Path
 
 from app.cli.main import main
 from overlay.frame import Amount
-from overlay.link import Link
+from overlay.link import MasterLink
 
 STALL_S = 10
 
 
 def stall_once(file):
-    scene, finished = Link.scene, Link.finished
+    scene, finished = MasterLink.scene, MasterLink.finished
 
     def stalling(link):
         before = scene(link)
@@ -25,7 +25,7 @@ def stall_once(file):
         file.write_bytes(pickle.dumps((before, time.perf_counter() - began_s, after)))
         return after
 
-    Link.scene, Link.finished = stalling, lambda link: file.exists() or finished(link)
+    MasterLink.scene, MasterLink.finished = stalling, lambda link: file.exists() or finished(link)
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ import pytest
 from overlay.art import EFFECTS, SPRITES, lettering
 from overlay.art.atlas import bake
 from overlay.art.sheets import parse_sheet
-from overlay.view.colours import chat_colour
+from overlay.view.drawing.colours import chat_colour
 from tests.support.scenes import CLASSES, COLOURS, LONG_LINE, MONSTERS
 
 

@@ -7,10 +7,10 @@ import pytest
 
 from overlay.frame import Mark, Offer, Pose
 from overlay.intents import GroupOrder, Overrule, Rally
-from overlay.view import minimap
-from overlay.view.colours import LIME, RED, STEEL
-from overlay.view.commander import IDLE_S
-from overlay.view.quads import COLOUR, WASH
+from overlay.view.drawing.colours import LIME, RED, STEEL
+from overlay.view.drawing.quads import COLOUR, WASH
+from overlay.view.input.commander import IDLE_S
+from overlay.view.panels import minimap
 from tests.support.scenes import ECONOMY, building, hero, militia, monster, scene
 from tests.view.viewer import View, middles
 

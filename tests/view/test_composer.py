@@ -8,11 +8,11 @@ import pytest
 
 from overlay.art import EFFECTS, lettering
 from overlay.frame import Amount, Bubble, Burst, Danger, Headline, Mark, Pose, Scene, Shot
-from overlay.view.amounts import MOST_AMOUNTS
-from overlay.view.effects import MOST_SHOTS
-from overlay.view.labels import NAMES_PER_PICTURE
-from overlay.view.projection import Projection
-from overlay.view.quads import COLOUR, WASH
+from overlay.view.drawing.labels import NAMES_PER_PICTURE
+from overlay.view.drawing.projection import Projection
+from overlay.view.drawing.quads import COLOUR, WASH
+from overlay.view.field.combat_text import MOST_AMOUNTS
+from overlay.view.field.effects import MOST_SHOTS
 from tests.support.scenes import LONG_LINE, NOW_MS, battle, building, hero, monster, scene
 from tests.view.viewer import View, middles
 

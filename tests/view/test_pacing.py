@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from overlay.frame import Bubble, Headline, Moment
-from overlay.sim.still import Camera
-from overlay.view.quads import CORNER, DRIFT, WASH
+from overlay.sim.snapshot import Snapshotter
+from overlay.view.drawing.quads import CORNER, DRIFT, WASH
 from tests.support.arena import Arena
 from tests.support.scenes import CLASSES, NOW_MS, hero, monster, scene
 from tests.view.viewer import View, middles
@@ -104,7 +104,7 @@ def test_a_throngs_bubbles_stay_long_enough_to_read():
 
 def test_nameplates_follow_joins_and_leaves_and_leave_earlier_frames_alone():
     with contextlib.closing(Arena()) as arena:
-        camera, frames = Camera(arena.world), []
+        camera, frames = Snapshotter(arena.world), []
         for lines in (["ada !join"], ["ada !when hp<30 use 1"], ["ada !leave", "bo !join"], ["bo !leave"]):
             for line in lines:
                 arena.chat(*line.split(" ", 1))

@@ -7,7 +7,7 @@ import pytest
 from app.config import OverlaySettings
 from overlay.frame import Scene
 from overlay.intents import GroupOrder, Overrule
-from overlay.sim.still import Camera
+from overlay.sim.snapshot import Snapshotter
 from tests.support.arena import Arena
 from tests.support.display import xvfb
 from tests.support.scenes import hero, militia, monster, scene
@@ -80,7 +80,7 @@ def test_the_streamer_marches_heroes_in_the_real_game_but_a_viewers_order_wins(d
             game.join(name)
         game.chat("cy", "!goto d1")
         game.run(8000)
-        shown, post = Scene(Camera(game.world).frame(), 1, (), ""), game.where("cy")
+        shown, post = Scene(Snapshotter(game.world).frame(), 1, (), ""), game.where("cy")
         desk.tell(shown)
         desk.xdotool(*desk.to((2, 0), above=40), "mousedown", 1, *desk.to((70, 31)), "mouseup", 1)
         desk.xdotool(*desk.to((52, 26)), "click", 3)

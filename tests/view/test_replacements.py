@@ -11,7 +11,7 @@ from app.config import OverlaySettings
 from app.toml_files import InputError
 from overlay.art import SPRITES
 from overlay.art.export import web_atlas
-from overlay.view.window import open_window
+from overlay.view.display.window import open_window
 
 TEAL = (0, 200, 200, 255)
 

@@ -10,10 +10,10 @@ from scipy.spatial.distance import pdist
 
 from overlay.art.jingles import JINGLES, wav
 from overlay.frame import Amount, Credit, Headline, Moment, Pose, Recap
-from overlay.view.elbow_room import MOST_NUDGE
-from overlay.view.moments import MOST
-from overlay.view.quads import COLOUR, DOWN, SOURCE
-from overlay.view.sound import Sound
+from overlay.view.audio.sound import Sound
+from overlay.view.drawing.quads import COLOUR, DOWN, SOURCE
+from overlay.view.field.celebrations import MOST
+from overlay.view.field.declutter import MOST_NUDGE
 from tests.support.scenes import ECONOMY, NOW_MS, battle, building, hero, monster, scene
 from tests.view.viewer import View, middles
 

@@ -16,7 +16,7 @@ from PIL import Image
 from app.config import OverlaySettings
 from overlay.art.lettering import can_write, write
 from overlay.frame import Bubble, Danger, Headline, Scene, Shot
-from overlay.view.projection import Projection
+from overlay.view.drawing.projection import Projection
 from tests.support.display import ask_to_close, xvfb
 from tests.support.scenes import LONG_LINE, NOW_MS, Still, battle, hero, monster, scene
 
@@ -221,7 +221,7 @@ def test_a_desktop_without_alpha_gets_a_key_colour_and_a_note(tmp_path):
 
 
 def failure(result):
-    return result.stderr.decode().splitlines()[-1].removeprefix("overlay.view.errors.")
+    return result.stderr.decode().splitlines()[-1].removeprefix("overlay.view.display.errors.")
 
 
 def test_no_display_is_named_as_the_cause(tmp_path):

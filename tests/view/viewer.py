@@ -8,10 +8,10 @@ from app.config import ChatSettings, KeySettings
 from overlay.art import lettering
 from overlay.art.atlas import bake
 from overlay.art.palette import COMPLEXIONS
-from overlay.view.commander import Commander
 from overlay.view.composer import Composer
-from overlay.view.projection import Projection
-from overlay.view.quads import ACROSS, CORNER, DOWN, SOURCE
+from overlay.view.drawing.projection import Projection
+from overlay.view.drawing.quads import ACROSS, CORNER, DOWN, SOURCE
+from overlay.view.input.commander import Commander
 from tests.support.scenes import CLASSES
 
 

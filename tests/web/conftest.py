@@ -4,9 +4,7 @@ import pytest_asyncio
 from app.content.loader import load_catalog
 from tests.support.programs import require
 from tests.support.quick_content import write_quick_content
-
-pytest.register_assert_rewrite("tests.web.stage")
-from tests.web.stage import staged  # noqa: E402 (after the line above, so that its asserts explain themselves)
+from tests.web.stage import staged
 
 _SETTINGS = '[content]\nfolder = "content"\n[combat]\ngcd_ms = 2000\n[waves]\nbreak_seconds = {}\n'
 _ENDLESS_WAVE = """

@@ -1,1 +1,0 @@
-"""The commands of a hosted service, and their wiring."""

@@ -1,0 +1,1 @@
+"""Between servers: leases, who owns each battle, and calls to its owner."""

@@ -1,0 +1,1 @@
+"""The parts of a battle. They do no I/O."""

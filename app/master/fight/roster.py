@@ -1,0 +1,167 @@
+"""The heroes on the field, and the profiles behind them."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Literal
+
+from msgspec import Struct
+
+from app.master.fight.referee import Referee, spawned
+from app.protocol import Ordered, Player, Spawned
+from app.rules.commands import Source
+from app.rules.content import Bonus
+from app.rules.fighter import Fighter, new_hero
+from app.rules.payout import Reward
+from app.rules.profile import Profile, level_at, worn_tier
+from app.rules.viewer import Viewer
+from app.rules.wave_log import Enter, Exit, Restock, SealedPeriod
+
+
+class Queued(Struct, array_like=True):
+    type: Literal["skill", "use"]
+    slot: int
+    source: Source
+
+
+@dataclass
+class Hero:
+    profile: Profile
+    fighter: Fighter
+    # Replayed to an overlay that connects later. By command type, oldest first.
+    standing: dict[str, Ordered] = field(default_factory=dict)
+    queue: dict[int, Queued] = field(default_factory=dict)  # by command id, until the overlay reports on it
+    last_reward: tuple[int, Reward] | None = None  # with its wave
+    player: tuple[Profile, Player] | None = None  # as last worked out, and from which profile
+    revision: int = 0  # rises when the profile or the stats change
+
+    @property
+    def viewer(self) -> Viewer:
+        return Viewer(self.profile.user_id, self.profile.name, self.profile.login, self.profile.colour)
+
+
+class Roster:
+    def __init__(self, referee: Referee, cap: int) -> None:
+        self._referee = referee
+        self._catalog = referee.catalog
+        self._cap = cap
+        self.heroes: dict[str, Hero] = {}  # by user id, the longest idle first
+        # Leaving and joining again must not heal a hero or reset its cooldowns.
+        self.away: dict[str, Fighter] = {}
+        self.unstored: list[SealedPeriod] = []
+        # Heroes of an earlier stream's wave, whose viewers have not been heard from since.
+        self.absent: set[str] = set()
+        self.bonus = Bonus()
+
+    def of_unit(self, unit: int) -> Hero | None:
+        fighter = self._referee.combat.fighters.get(unit)
+        return self.heroes.get(fighter.user_id) if fighter else None
+
+    def class_counts(self) -> Counter[str]:
+        return Counter(hero.fighter.kind for hero in self.heroes.values())
+
+    def mark_active(self, user_id: str) -> None:
+        self.heroes[user_id] = self.heroes.pop(user_id)
+        self.absent.discard(user_id)
+
+    def dismiss_absent(self) -> None:
+        for user_id in sorted(self.absent & self.heroes.keys()):
+            self.leave(user_id)
+        self.absent.clear()
+
+    def join(self, profile: Profile) -> Hero | None:
+        """Returns the hero who was sent to sleep to make room, if any."""
+        sleeper = next(iter(self.heroes.values())) if len(self.heroes) >= self._cap else None
+        if sleeper:
+            self.leave(sleeper.profile.user_id)
+        fighter = self.away.pop(profile.user_id, None) or new_hero(self._catalog, 0, profile, self.bonus)
+        # A new id, so that no request from before the leave can be taken for this hero's.
+        fighter.id = self._referee.new_unit_id()
+        fighter.items = self.belt(profile)
+        hero = self.heroes[profile.user_id] = Hero(profile, fighter)
+        self._referee.record(Enter(fighter))
+        self._referee.announce(self._spawned(hero))
+        return sleeper
+
+    def leave(self, user_id: str) -> None:
+        fighter = self.away[user_id] = self.heroes.pop(user_id).fighter
+        self._referee.permits.pop(fighter.id, None)
+        self._referee.record(Exit(fighter.id))
+
+    def update(self, profile: Profile, *, in_wave: bool) -> None:
+        """Take in a stored change. In a wave, only the belt and the nameplate follow at once."""
+        hero = self.heroes.get(profile.user_id)
+        if not in_wave and profile.user_id in self.away:
+            self.away[profile.user_id] = self._renewed(self.away[profile.user_id], profile)
+        if hero is None:
+            return
+        before = self._player(hero)
+        hero.profile = profile
+        hero.revision += 1
+        if not in_wave and hero.fighter.kind != profile.hero_class:
+            self.renew(hero)
+            return
+        if (belt := self.belt(profile)) != hero.fighter.items:
+            self._referee.record(Restock(hero.fighter.id, belt))
+        if before != self._player(hero):
+            self._referee.announce(self._spawned(hero))
+
+    def renew(self, hero: Hero) -> None:
+        """Full health, with the class, level and gear that the profile has now."""
+        before = spawned(hero.fighter)
+        hero.fighter = self._renewed(hero.fighter, hero.profile)
+        hero.revision += 1
+        self._referee.record(Enter(hero.fighter))
+        if spawned(hero.fighter) != before:
+            self._referee.announce(self._spawned(hero))
+
+    def renew_all(self) -> None:
+        self.away.clear()
+        for hero in self.heroes.values():
+            self.renew(hero)
+
+    def belt(self, profile: Profile) -> dict[str, int]:
+        """What the store holds, less what was used and is not yet debited there."""
+        tally = self._referee.combat.tallies.get(profile.user_id)
+        reserved = [tally.used if tally else {}, *(p.used.get(profile.user_id, {}) for p in self.unstored)]
+        return {
+            item: max(0, profile.holdings.get(item, 0) - sum(used.get(item, 0) for used in reserved))
+            for item in self._catalog.items
+        }
+
+    def debit(self, period: SealedPeriod) -> None:
+        """Follow the store, which has just debited this period's items."""
+        self.unstored.remove(period)
+        for user_id, used in period.used.items():
+            if hero := self.heroes.get(user_id):
+                for item, count in used.items():
+                    hero.profile.holdings[item] = max(0, hero.profile.holdings.get(item, 0) - count)
+
+    def recap(self) -> Iterator[Spawned | Ordered]:
+        """For an overlay that starts afresh, and so with empty queues."""
+        for hero in self.heroes.values():
+            hero.queue.clear()
+            yield self._spawned(hero)
+            yield from hero.standing.values()
+
+    def _renewed(self, old: Fighter, profile: Profile) -> Fighter:
+        fighter = new_hero(self._catalog, old.id, profile, self.bonus)
+        fighter.items = self.belt(profile)
+        fighter.ready_at_ms, fighter.gcd_ends_ms = old.ready_at_ms, old.gcd_ends_ms
+        fighter.carries, fighter.load = old.carries, old.load
+        return fighter
+
+    def _spawned(self, hero: Hero) -> Spawned:
+        return spawned(hero.fighter, player=self._player(hero))
+
+    def _player(self, hero: Hero) -> Player:
+        if hero.player is None or hero.player[0] is not hero.profile:
+            hero.player = hero.profile, self._player_of(hero.profile)
+        return hero.player[1]
+
+    def _player_of(self, profile: Profile) -> Player:
+        chosen = profile.preferences
+        level = level_at(self._catalog.content.levels, profile.xp)
+        tiers = [worn_tier(self._catalog.content, profile, slot) for slot in ("weapon", "armour")]
+        who = profile.user_id, profile.name, profile.login, profile.colour
+        return Player(*who, level, chosen.manual_skills, chosen.stance, chosen.tactics, *tiers)

@@ -1,0 +1,111 @@
+"""One wave's monsters: when they deploy, rout and enrage, and whether any are left."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct, field
+
+from app.master.fight.referee import Referee, spawned
+from app.protocol import Event, Retreat, Told
+from app.rules.catalog import HORDE
+from app.rules.fighter import new_fighter
+from app.rules.wave_log import Enrage, Enter, Exit
+from app.rules.wave_plan import Deployment
+
+
+class Squad(Struct):
+    id: int
+    kind: str
+    members: dict[int, int]  # each unit's number, by its id
+    gone_at_ms: int | None = None  # set once it is routed
+
+
+class WaveSpawnerState(Struct):
+    began_ms: int
+    waiting: list[Deployment]
+    squads: list[Squad] = field(default_factory=list)
+    numbers: list[int] = field(default_factory=list)  # unit ids; monster 1 comes first
+    enrages: int = 0
+
+
+class WaveSpawner:
+    def __init__(self, referee: Referee, state: WaveSpawnerState) -> None:
+        self._referee = referee
+        self._content = referee.catalog.content
+        self.state = state
+
+    @property
+    def undeployed(self) -> int:
+        return sum(squad.count for squad in self.state.waiting)
+
+    @property
+    def beaten(self) -> bool:
+        return not self.state.waiting and not self.state.squads
+
+    def unit_numbered(self, number: int) -> int:
+        """The living monster that viewers know by this number, else zero."""
+        unit = self.state.numbers[number - 1] if number <= len(self.state.numbers) else 0
+        return unit if self._is_alive(unit) else 0
+
+    def press(self) -> None:
+        state, rules = self.state, self._content.waves
+        elapsed_ms = self._referee.now_ms - state.began_ms
+        while state.waiting and state.waiting[0].after_ms <= elapsed_ms:
+            self._deploy(state.waiting.pop(0))
+        state.squads = [squad for squad in state.squads if self._still_fights(squad)]
+        if elapsed_ms >= rules.enrage_after_ms + state.enrages * rules.enrage_every_ms:
+            if not state.enrages:
+                self._referee.announce(Told("The monsters are enraged, and storm the keep!", "bad"))
+            state.enrages += 1
+            self._referee.record(Enrage(HORDE, rules.enrage_factor))
+
+    def withdraw(self) -> None:
+        for squad in self.state.squads:
+            self._dismiss(squad)
+
+    def recap(self) -> Iterator[Event]:
+        fighters = self._referee.combat.fighters
+        for squad in self.state.squads:
+            for unit, number in squad.members.items():
+                if self._is_alive(unit):
+                    yield spawned(fighters[unit], number=number, squad=squad.id)
+            if squad.gone_at_ms is not None:
+                yield Retreat(squad.id)
+
+    def _deploy(self, order: Deployment) -> None:
+        referee = self._referee
+        squad = Squad(referee.new_unit_id(), order.kind, {})
+        for _ in range(order.count):
+            unit = referee.new_unit_id()
+            monster = new_fighter(
+                referee.catalog, unit, order.kind, toughness=order.toughness, power=order.power
+            )
+            monster.siege_power = order.siege_power
+            self.state.numbers.append(unit)
+            squad.members[unit] = len(self.state.numbers)
+            referee.record(Enter(monster))
+            referee.announce(spawned(monster, number=squad.members[unit], squad=squad.id))
+        self.state.squads.append(squad)
+
+    def _still_fights(self, squad: Squad) -> bool:
+        now_ms = self._referee.now_ms
+        if squad.gone_at_ms is not None and now_ms >= squad.gone_at_ms:
+            self._dismiss(squad)
+            return False
+        # Not `_is_alive`, since this runs for every monster on every tick.
+        members = map(self._referee.combat.fighters.get, squad.members)
+        alive = len([member for member in members if member and member.hp])
+        if alive == len(squad.members):
+            return True
+        left = alive / len(squad.members)
+        if 0 < left < self._content.monsters[squad.kind].retreat_below and squad.gone_at_ms is None:
+            squad.gone_at_ms = now_ms + self._content.waves.retreat_ms
+            self._referee.announce(Retreat(squad.id))
+        return left > 0
+
+    def _dismiss(self, squad: Squad) -> None:
+        for unit in filter(self._is_alive, squad.members):
+            self._referee.record(Exit(unit))
+
+    def _is_alive(self, unit: int) -> bool:
+        fighter = self._referee.combat.fighters.get(unit)
+        return fighter is not None and fighter.hp > 0

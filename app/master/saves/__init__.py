@@ -1,0 +1,1 @@
+"""Saved battles: the format, and when one is written and resumed."""

@@ -1,0 +1,1 @@
+"""Serving viewers: their commands, links, moderation and notices."""

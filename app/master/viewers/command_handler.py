@@ -1,0 +1,225 @@
+"""Carry out a viewer's command, with the store where it needs one."""
+
+import dataclasses
+import time
+from collections import Counter
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import TypeVar
+
+from app.master import phrases
+from app.master.battle import Battle
+from app.master.fight.roster import Hero
+from app.master.viewers.browser_links import BrowserLinks
+from app.master.viewers.moderation import Moderation
+from app.master.viewers.profile_edits import apply_to_profile
+from app.protocol import Cheer, Told
+from app.rules.commands import (
+    Ask,
+    AutoCast,
+    AutoEquip,
+    Buy,
+    Chain,
+    ChangeClass,
+    Command,
+    Equip,
+    Join,
+    Keep,
+    Leave,
+    Link,
+    Source,
+    Stance,
+    Tactics,
+    Unlink,
+    Vote,
+    When,
+)
+from app.rules.inventory import NotPossibleError
+from app.rules.profile import Profile
+from app.rules.viewer import Viewer
+from app.store.database import Store
+from app.store.queries import players, receipts
+
+T = TypeVar("T")
+TOP_SHOWN = 5
+BARRED = "you cannot play in this channel"
+
+
+class CommandHandler:
+    def __init__(
+        self, battle: Battle, database: Store, links: BrowserLinks, moderation: Moderation, prefix: str
+    ) -> None:
+        self._moderation = moderation
+        self._links = links
+        self._battle = battle
+        self._roster = battle.roster
+        self._order_relay = battle.order_relay
+        self._content = battle.catalog.content
+        self._channel = battle.referee.channel
+        self._database = database
+        self._prefix = prefix
+        self._arriving: Counter[str] = Counter()
+        # Gives the stored player, or else stores this newcomer. It may raise NotPossibleError.
+        self.enrol: Callable[[Profile], Awaitable[Profile]] = lambda newcomer: database.run(
+            players.enrol, self._channel, newcomer
+        )
+
+    async def serve(self, viewer: Viewer, command: Command, source: Source) -> None:
+        """Raises NotPossibleError or StoreError. An order for the field never waits on the store."""
+        hero = self._roster.heroes.get(viewer.user_id)
+        # A link remembers a name, which serves a newcomer and may be out of date for anyone else.
+        if source is Source.WEB and viewer.name and await self.profile_of(viewer.user_id):
+            viewer = dataclasses.replace(viewer, name="")
+        if hero:
+            self._roster.mark_active(viewer.user_id)
+            if viewer.name and viewer.name != hero.profile.name:
+                await self._edit(viewer, lambda _: None)
+        match command:
+            case Join():
+                await self._join(viewer, command.hero_class)
+            case Leave():
+                self._roster.leave(self._hero(viewer).profile.user_id)
+            case ChangeClass():
+                await self._change_class(viewer, command.hero_class)
+            case Ask(type="me"):
+                hero = self._hero(viewer)
+                self._battle.referee.announce(Cheer(hero.fighter.id, "spotlight", hero.profile.name))
+            case Chain():
+                for order in command.steps():
+                    self._order_relay.send(self._hero(viewer), order, source, viewer.ticket)
+            case Link() if source is Source.CHAT:
+                await self._links.bind(viewer, command.code)
+                self._order_relay.notify(viewer, "your page is linked", good=True)
+            case Link():
+                raise NotPossibleError("type the code in chat")
+            case Unlink():
+                revoked = await self._links.revoke(viewer.user_id)
+                self._order_relay.answer(viewer, f"pages unlinked: {revoked}")
+            case Keep() if viewer.moderator:
+                self._order_relay.notify(viewer, await self._moderation.keep(command), good=True)
+            case Keep():
+                raise NotPossibleError("that is for moderators")
+            case Vote():
+                self._vote(viewer, command)
+            case Tactics(clear=False):
+                self._order_relay.answer(viewer, phrases.tactics(await self._profile(viewer), self._prefix))
+            case Ask() if command.type != "why":
+                self._order_relay.answer(viewer, await self._answer(viewer, command))
+            case Buy() if viewer.ticket:
+                self._order_relay.notify(viewer, await self._buy_once(viewer, command), good=True)
+            case Stance() | AutoCast() | AutoEquip() | Equip() | Buy() | When() | Tactics():
+                done = await self._edit(
+                    viewer, lambda profile: apply_to_profile(self._content, profile, command)
+                )
+                self._order_relay.notify(viewer, done, good=True)
+            case _:
+                self._order_relay.send(self._hero(viewer), command, source, viewer.ticket)
+
+    async def profile_of(self, user_id: str) -> Profile | None:
+        if hero := self._roster.heroes.get(user_id):
+            return hero.profile
+        return (await self._database.run(players.load, [user_id])).get(user_id)
+
+    def _hero(self, viewer: Viewer) -> Hero:
+        if hero := self._roster.heroes.get(viewer.user_id):
+            return hero
+        raise self._not_joined()
+
+    def _not_joined(self) -> NotPossibleError:
+        return NotPossibleError(f"type {self._prefix}join first")
+
+    async def _join(self, viewer: Viewer, wanted: str | None) -> None:
+        if wanted:
+            self._check_class(wanted)
+        if viewer.user_id not in self._roster.heroes:
+            viewer = self._moderation.as_in_chat(viewer)
+            self._moderation.check_join(viewer)
+            await self._arrive(viewer, wanted)
+        elif wanted and wanted != self._hero(viewer).profile.hero_class:
+            await self._change_class(viewer, wanted)
+
+    async def _arrive(self, viewer: Viewer, wanted: str | None) -> None:
+        # Those still at the store count too, or a raid would all take the same class.
+        counts = self._roster.class_counts() + self._arriving
+        chosen = wanted or min(self._content.classes, key=counts.__getitem__)
+        belt = {name: item.start_with for name, item in self._content.items.items() if item.start_with}
+        newcomer = Profile(viewer.user_id, viewer.name, chosen, viewer.login, viewer.colour, holdings=belt)
+        self._arriving[chosen] += 1
+        try:
+            profile = await self.enrol(newcomer)
+            if wanted not in (None, profile.hero_class) or profile.hero_class not in self._content.classes:
+                await self._edit(viewer, lambda stored: setattr(stored, "hero_class", chosen))
+                profile = await self.profile_of(viewer.user_id) or profile
+        finally:
+            self._arriving[chosen] -= 1
+        # A ban may have come while the store worked.
+        if self._moderation.bars(profile):
+            raise NotPossibleError(BARRED)
+        if sleeper := self._roster.join(profile):
+            self._order_relay.notify(
+                sleeper.viewer, f"the field is full, so your hero sleeps: {self._prefix}join"
+            )
+        hero = self._hero(viewer)
+        self._battle.referee.announce(
+            Told(f"{self._content.classes[hero.fighter.kind].name}!", "good", hero.fighter.id)
+        )
+
+    async def _change_class(self, viewer: Viewer, hero_class: str) -> None:
+        self._check_class(hero_class)
+        await self._edit(viewer, lambda profile: setattr(profile, "hero_class", hero_class))
+        when = " after this wave" if self._battle.spawner else ""
+        self._order_relay.notify(viewer, f"{self._content.classes[hero_class].name}{when}", good=True)
+
+    def _check_class(self, hero_class: str) -> None:
+        if hero_class not in self._content.classes:
+            raise NotPossibleError(f"the classes are {', '.join(self._content.classes)}")
+
+    async def _answer(self, viewer: Viewer, question: Ask) -> str:
+        content = self._content
+        if question.type == "help":
+            return phrases.help_text(content, self._prefix)
+        if question.type == "shop":
+            return phrases.shop(content, self._prefix)
+        if question.type == "top":
+            return phrases.top(content, await self._moderation.leaders(TOP_SHOWN))
+        profile = await self._profile(viewer)
+        if question.type == "inv":
+            return phrases.inventory(content, profile, self._roster.belt(profile))
+        hero = self._roster.heroes.get(viewer.user_id)
+        return phrases.stats(content, profile, (hero.fighter.hp, hero.fighter.max_hp) if hero else None)
+
+    def _vote(self, viewer: Viewer, command: Vote) -> None:
+        projects = self._battle.projects
+        if command.project is None:
+            self._order_relay.answer(viewer, phrases.ballot(self._content, projects.news(), self._prefix))
+        elif command.type == "vote":
+            projects.vote(self._hero(viewer).profile.user_id, command.project)
+            self._order_relay.notify(viewer, command.spelling(), good=True)
+        elif viewer.login == self._channel:
+            projects.overrule(command.project, None)
+        else:
+            raise NotPossibleError("only the streamer can overrule the vote")
+
+    async def _profile(self, viewer: Viewer) -> Profile:
+        if profile := await self.profile_of(viewer.user_id):
+            return profile
+        raise self._not_joined()
+
+    async def _edit(self, viewer: Viewer, edit: Callable[[Profile], T]) -> T:
+        def renamed_and_edited(profile: Profile) -> T:
+            players.rename(profile, viewer.name, viewer.login, viewer.colour)
+            return edit(profile)
+
+        return self._take_in(await self._database.run(players.change, viewer.user_id, renamed_and_edited))
+
+    async def _buy_once(self, viewer: Viewer, command: Buy) -> str:
+        purchase = partial(apply_to_profile, self._content, command=command)
+        return self._take_in(
+            await self._database.run(receipts.buy_once, viewer.user_id, purchase, viewer.ticket, time.time())
+        )
+
+    def _take_in(self, changed: tuple[Profile, T] | None) -> T:
+        if changed is None:
+            raise self._not_joined()
+        self._roster.update(changed[0], in_wave=self._battle.spawner is not None)
+        return changed[1]

@@ -1,0 +1,73 @@
+"""Bring what the worker paid back to the field, and make a show of it."""
+
+import logging
+from collections.abc import Sequence
+from typing import Literal
+
+from app.master import phrases
+from app.master.battle import Battle
+from app.protocol import Cheer, Credits, Told
+from app.rules.inventory import piece_name
+from app.rules.payout import Reward
+from app.rules.profile import Profile, level_at, rarity_tier
+from app.store.queries.periods import Settlement
+
+logger = logging.getLogger(__name__)
+_NOTABLE_CHANCE = 5
+Deed = Literal["damage", "healing", "tanking", "gathering"]
+
+
+class RewardNotices:
+    def __init__(self, battle: Battle) -> None:
+        self._battle = battle
+        self._content = battle.catalog.content
+        # Gathering is done in the break, and credited with the wave after it.
+        self._banked: dict[str, int] = {}
+
+    def celebrate(self, settlement: Settlement) -> None:
+        battle, wave, rewards = self._battle, settlement.wave, settlement.rewards
+        if settlement.held_because:
+            period = f"Wave {wave}" if wave else "A break's work"
+            logger.warning("%s is held and pays nothing: %s.", period, settlement.held_because)
+        elif rewards:
+            logger.info("%s.", phrases.rewards_paid(wave, rewards))
+        for reward in rewards:
+            profile = settlement.profiles[reward.user_id]
+            battle.roster.update(profile, in_wave=battle.spawner is not None)
+            self._banked[reward.user_id] = self._banked.get(reward.user_id, 0) + reward.banked
+            self._cheer(profile, reward, wave)
+        if wave and rewards:
+            battle.referee.announce(Told(phrases.rewards_paid(wave, rewards), "good"))
+            battle.referee.announce(self._credits(wave, rewards))
+            self._banked.clear()
+
+    def _cheer(self, profile: Profile, reward: Reward, wave: int) -> None:
+        content, announce = self._content, self._battle.referee.announce
+        hero = self._battle.roster.heroes.get(reward.user_id)
+        if hero is None:
+            return
+        if wave:
+            hero.last_reward = wave, reward
+        level = level_at(content.levels, profile.xp)
+        if level > level_at(content.levels, profile.xp - reward.xp):
+            announce(Cheer(hero.fighter.id, "level", f"Level {level}!"))
+        elif wave:
+            announce(Told(f"+{reward.xp} XP", "good", hero.fighter.id))
+        if piece := reward.gear:
+            announce(Cheer(hero.fighter.id, "loot", piece_name(content, piece), rarity_tier(content, piece)))
+            if piece.rarity in content.rarities and content.rarities[piece.rarity].chance < _NOTABLE_CHANCE:
+                announce(Told(f"{profile.name} found {piece_name(content, piece)}!", "good"))
+
+    def _credits(self, wave: int, rewards: Sequence[Reward]) -> Credits:
+        heroes = self._battle.roster.heroes
+        present = [
+            (heroes[reward.user_id].fighter.id, reward) for reward in rewards if reward.user_id in heroes
+        ]
+        deeds: dict[Deed, list[tuple[int, int]]] = {
+            "damage": [(reward.damage, unit) for unit, reward in present],
+            "healing": [(reward.healing, unit) for unit, reward in present],
+            "tanking": [(reward.taken, unit) for unit, reward in present],
+            "gathering": [(self._banked[reward.user_id], unit) for unit, reward in present],
+        }
+        best = ((deed, *max(done, default=(0, 0))) for deed, done in deeds.items())
+        return Credits(wave, [(deed, unit, amount) for deed, amount, unit in best if amount])

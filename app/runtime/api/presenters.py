@@ -1,0 +1,210 @@
+"""The master's figures as the API's models."""
+
+from collections.abc import Hashable
+from functools import lru_cache
+
+from app.master.battle import Battle
+from app.rules import field
+from app.rules.catalog import Action
+from app.rules.commands import COMMAND, When
+from app.rules.content import Content, Item, Skill, Spell
+from app.rules.fighter import Fighter
+from app.rules.inventory import piece_name, wares
+from app.rules.profile import Piece, Profile, gear_stats, hero_stats, is_known, level_at, rarity_tier, xp_for
+from extension_api import models
+
+_AIMS = {"around": " around you", "ally": " for the weakest ally", "allies": " for allies near you"}
+
+
+def _about(spell: Spell) -> str:
+    words = []
+    for effect in spell.effects:
+        amount, lasting = f"{effect.amount[0]}-{effect.amount[1]}", f"for {effect.duration_ms / 1000:g} s"
+        words.append(
+            {
+                "damage": f"{amount} damage",
+                "heal": f"heals {amount}",
+                "shield": f"a {amount} shield {lasting}",
+                "taunt": f"taunts {lasting}",
+                "slow": f"slows to {effect.factor:.0%} {lasting}",
+                "burn": f"{amount} a second {lasting}",
+                "buff": f"{effect.factor - 1:+.0%} power {lasting}",
+            }[effect.kind]
+        )
+    area = " in an area" if spell.radius and spell.aim in ("enemy", "ally") else ""
+    text = ", ".join(words) + _AIMS.get(spell.aim, "") + area
+    return text[0].upper() + text[1:]
+
+
+def _stats(content: Content, piece: Piece) -> models.Stats:
+    return models.Stats(**gear_stats(content, [piece])._asdict())
+
+
+def guide(battle: Battle, prefix: str) -> models.Guide:
+    content = battle.catalog.content
+    classes = [
+        models.ClassInfo(
+            id=name,
+            name=spec.name,
+            sprite=spec.sprite or name,
+            hp=spec.hp,
+            can_siege=spec.siege is not None,
+            skills=[content.skills[skill].name for skill in spec.skills],
+        )
+        for name, spec in content.classes.items()
+    ]
+    return models.Guide(
+        channel=battle.referee.channel,
+        prefix=prefix,
+        gcd_ms=battle.referee.combat.gcd_ms,
+        classes=classes,
+        shop=[_ware(content, ware) for ware in wares(content)],
+        materials=list(content.materials),
+        zones=field.ZONES,
+        field=(field.WIDTH, field.HEIGHT),
+    )
+
+
+def _ware(content: Content, ware: str) -> models.Ware:
+    if item := content.items.get(ware):
+        return models.Ware(
+            id=ware, name=item.name, about=_about(item), price=item.price, materials={}, slot=None, stats=None
+        )
+    gear, stats = content.gear[ware], _stats(content, Piece(ware, next(iter(content.rarities))))
+    about = ", ".join(f"+{share:.0%} {stat}" for stat, share in stats if share)
+    return models.Ware(
+        id=ware,
+        name=gear.name,
+        about=about,
+        price=gear.price,
+        materials=gear.materials,
+        slot=gear.slot,
+        stats=stats,
+    )
+
+
+def stamp(battle: Battle, user_id: str) -> Hashable:
+    """Cheap, and different whenever `hero` would be for someone on the field."""
+    hero = battle.roster.heroes.get(user_id)
+    if hero is None:
+        return None
+    fighter = hero.fighter
+    timers = fighter.gcd_ends_ms, *(at_ms for timer, at_ms in fighter.ready_at_ms.items() if timer >= 0)
+    told = tuple(hero.queue), *(order.command_id for order in hero.standing.values())
+    return hero.revision, fighter.id, fighter.hp, timers, told, battle.town.votes.get(user_id)
+
+
+def hero(battle: Battle, profile: Profile) -> models.Hero:
+    catalog, content, chosen = battle.catalog, battle.catalog.content, profile.preferences
+    present = battle.roster.heroes.get(profile.user_id)
+    fighter = present.fighter if present else None
+    kind, level = fighter.kind if fighter else profile.hero_class, level_at(content.levels, profile.xp)
+    belt = battle.roster.belt(profile)
+    skills = (
+        [catalog.skills[name] for name in content.classes[kind].skills] if kind in content.classes else []
+    )
+    standing = (
+        {key: COMMAND.validate_python(o.command) for key, o in present.standing.items()} if present else {}
+    )
+    orders = [order.spelling() for key, order in standing.items() if key != "attack"]
+    queue = (
+        sorted(present.queue.items(), key=lambda e: (-e[1].source, e[1].type != "use", e[0]))
+        if present
+        else []
+    )
+    last = present.last_reward if present else None
+    return models.Hero(
+        user_id=profile.user_id,
+        name=profile.name,
+        hero_class=kind,
+        next_class=profile.hero_class if profile.hero_class != kind else None,
+        level=level,
+        xp=profile.xp,
+        level_xp=xp_for(content.levels, level),
+        next_level_xp=xp_for(content.levels, level + 1) if level < content.levels.highest else None,
+        gold=profile.gold,
+        materials={name: profile.holdings.get(name, 0) for name in content.materials},
+        belt=belt,
+        on_field=fighter is not None,
+        unit=fighter.id if fighter else None,
+        hp=fighter.hp if fighter else None,
+        max_hp=fighter.max_hp if fighter else None,
+        revives_at_ms=fighter.revives_at_ms if fighter and not fighter.hp else None,
+        gcd_ends_ms=fighter.gcd_ends_ms if fighter else 0,
+        skills=[
+            _button(slot, skill, fighter, level, chosen.manual_skills, belt)
+            for slot, skill in enumerate(skills, 1)
+        ],
+        items=[_button(slot, item, fighter, level, (), belt) for slot, item in sorted(catalog.belt.items())],
+        queue=[models.Waiting(type=entry.type, slot=entry.slot) for _, entry in queue],
+        policy=getattr(standing.get("attack"), "policy", None),
+        order=" ".join(orders) or None,
+        stance=chosen.stance,
+        tactics=[When.model_validate(tactic).spelling() for tactic in chosen.tactics],
+        tactic_commands=list(chosen.tactics),
+        auto_equip=chosen.auto_equip,
+        bag=[_piece(content, number, piece) for number, piece in enumerate(profile.bag, 1)],
+        stats=models.Stats(**hero_stats(content, profile)._asdict()),
+        vote=battle.town.votes.get(profile.user_id),
+        last_reward=last
+        and models.LastReward(
+            wave=last[0],
+            xp=last[1].xp,
+            gold=last[1].gold,
+            goods=last[1].goods,
+            gear=piece_name(content, last[1].gear) if last[1].gear else None,
+        ),
+    )
+
+
+def _button(
+    slot: int,
+    action: Action,
+    fighter: Fighter | None,
+    level: int,
+    manual: tuple[int, ...],
+    belt: dict[str, int],
+) -> models.Button:
+    spec = action.spec
+    assert isinstance(spec, Skill | Item)
+    ready_at_ms = fighter.ready_at_ms.get(action.timer, 0) if fighter else 0
+    if isinstance(spec, Item):
+        return _button_in_state(action, slot, ready_at_ms, None, None, belt[action.id])
+    learnt = action.index in fighter.actions if fighter else level >= spec.level
+    return _button_in_state(
+        action, slot, ready_at_ms, None if learnt else spec.level, slot not in manual, None
+    )
+
+
+# A hero is sent at each blow that it takes, and most of its buttons are as they were.
+@lru_cache(maxsize=8192)
+def _button_in_state(
+    action: Action, slot: int, ready_at_ms: int, unlocks_at: int | None, auto: bool | None, count: int | None
+) -> models.Button:
+    spec = action.spec
+    assert isinstance(spec, Spell)
+    return models.Button(
+        slot=slot,
+        id=action.id,
+        name=spec.name,
+        visual=spec.visual,
+        about=_about(spec),
+        cooldown_ms=spec.cooldown_ms,
+        gcd=action.gcd,
+        ready_at_ms=ready_at_ms,
+        unlocks_at=unlocks_at,
+        auto=auto,
+        count=count,
+    )
+
+
+def _piece(content: Content, number: int, piece: Piece) -> models.GearPiece:
+    return models.GearPiece(
+        number=number,
+        name=piece_name(content, piece),
+        slot=content.gear[piece.kind].slot if is_known(content, piece) else "",
+        rarity=piece.rarity,
+        tier=rarity_tier(content, piece),
+        equipped=piece.equipped,
+        stats=_stats(content, piece),
+    )

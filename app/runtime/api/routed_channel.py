@@ -1,0 +1,207 @@
+"""A channel as this server's viewers see it, whichever server owns its battle, or none."""
+
+import asyncio
+import contextlib
+import math
+import time
+from collections import Counter
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass
+
+from app.cluster import messages
+from app.cluster.metrics import ServerMetrics
+from app.cluster.owned_battle import ServerResources
+from app.cluster.ownership import ChannelOwnership
+from app.cluster.rpc import NoOwnerError, RefusedError, Rpc
+from app.master.battle import Battle
+from app.master.viewers.browser_links import BrowserLinks
+from app.master.viewers.moderation import Moderation
+from app.rules.commands import Command
+from app.rules.viewer import Viewer
+from app.runtime.api import presenters
+from app.runtime.api.local_channel import from_store, leaderboard_of
+from app.runtime.api.owned_channel import WATCH_LASTS_SECONDS, OverlayEndpoint
+from app.store.queries import overlay_keys, players
+from extension_api import models
+from extension_api.errors import ApiError
+from extension_api.game import Listener, Master
+
+_WATCH_EVERY_SECONDS = WATCH_LASTS_SECONDS / 3
+_WATCH_AT_MOST_EVERY_SECONDS = 0.1
+_OFFLINE_AFTER_SECONDS = 3
+_LEADERBOARD_KEPT_SECONDS = 0.5
+_PENDING_KEPT_SECONDS = 2
+
+
+@contextlib.contextmanager
+def _as_api_error() -> Iterator[None]:
+    try:
+        yield
+    except RefusedError as error:
+        raise ApiError(error.status, error.code, error.message) from None
+
+
+@dataclass(frozen=True)
+class Routes:
+    """What all the channels of one server share."""
+
+    resources: ServerResources
+    rpc: Rpc
+    ownership: ChannelOwnership
+    metrics: ServerMetrics
+    blank: Battle  # stands in for the battle of a channel that is offline
+    guide: models.Guide
+
+
+class RoutedChannel:
+    def __init__(self, login: str, routes: Routes) -> None:
+        self._login = login
+        self._routes = routes
+        self._settings = routes.resources.settings.for_hosted(login)
+        self._database = routes.resources.database
+        self._listener: Listener | None = None
+        self._watching: asyncio.Task[None] | None = None
+        self._watch_now = asyncio.Event()
+        self._viewers: set[str] = set()  # whose stamps were asked for since the last watch
+        self._watched_for: set[str] = set()
+        self._changes: Counter[str] = Counter()
+        self._heartbeat: messages.Heartbeat | None = None
+        self._heartbeat_at: float | None = None
+        self._link_changes = 0
+        self._roster = 0  # zero while one is wanted
+        self._pending_until: dict[str, float] = {}
+        self._leaders: tuple[float, models.Leaderboard] = -math.inf, models.Leaderboard(players=[])
+
+    def guide(self) -> models.Guide:
+        return self._routes.guide.model_copy(
+            update={"channel": self._login, "prefix": self._settings.chat.prefix}
+        )
+
+    async def roster(self) -> models.Roster:
+        text = await self._ask_if_owned(messages.GetRoster())
+        return models.Roster.model_validate_json(text) if text else models.Roster(heroes=[])
+
+    async def leaderboard(self) -> models.Leaderboard:
+        if time.monotonic() - self._leaders[0] > _LEADERBOARD_KEPT_SECONDS:
+            blank = self._routes.blank
+            moderation = Moderation(blank, self._database, self._settings, self._login)
+            await from_store(moderation.load())
+            self._leaders = time.monotonic(), await leaderboard_of(moderation, blank.catalog.content)
+        return self._leaders[1]
+
+    async def hero_json(self, user_id: str) -> str:
+        if (text := await self._ask_if_owned(messages.GetHero(user_id))) is not None:
+            return text
+        profile = (await from_store(self._database.run(players.load, [user_id]))).get(user_id)
+        return presenters.hero(self._routes.blank, profile).model_dump_json() if profile else ""
+
+    def bars(self, viewer: Viewer) -> bool:
+        """The owner knows, and refuses their commands."""
+        return False
+
+    def hero_stamp(self, user_id: str) -> Hashable:
+        self._viewers.add(user_id)
+        if user_id not in self._watched_for:
+            self._watch_now.set()
+        return self._heartbeat and self._heartbeat.fence, self._changes[user_id]
+
+    async def command(self, viewer: Viewer, command: Command) -> str | None:
+        with self._routes.metrics.routed_seconds.time():
+            await self._ask(messages.SubmitCommand(viewer, command.model_dump_json(exclude_none=True)))
+        return None
+
+    def is_online(self) -> bool | None:
+        if self._heartbeat_at is None:
+            return None
+        recent = time.monotonic() - self._heartbeat_at < _OFFLINE_AFTER_SECONDS
+        return recent and self._heartbeat is not None and self._heartbeat.online
+
+    def listen(self, listener: Listener | None) -> None:
+        self._listener = listener
+        if listener and self._watching is None:
+            self._watching = asyncio.create_task(self._keep_watching())
+        elif listener is None and self._watching:
+            self._watching.cancel()
+            self._watching, self._heartbeat, self._heartbeat_at, self._roster = None, None, None, 0
+            self._changes.clear()
+            self._pending_until.clear()
+
+    def hear(self, news: messages.News) -> None:
+        if self._listener is None:
+            return
+        if isinstance(news, messages.Heartbeat):
+            self._hear_heartbeat(news)
+        elif isinstance(news, messages.OutcomeNews):
+            self._listener.tell(news.outcome)
+        elif news.is_cast or news.cast == self._roster:
+            self._roster = news.cast
+            self._listener.show(news.data, is_roster=news.is_cast)
+        else:
+            self._roster = 0
+            self._watch_now.set()
+
+    async def offer_link(self) -> models.LinkOffer | None:
+        text = await self._ask(messages.OfferLink())
+        return models.LinkOffer.model_validate_json(text) if text else None
+
+    async def link_is_pending(self, token: str) -> bool:
+        # A page that shows a code asks several times a second. A heartbeat says when to ask again.
+        if time.monotonic() < self._pending_until.get(token, 0):
+            return True
+        changes = self._link_changes
+        pending = bool(await self._ask_if_owned(messages.IsPending(token)))
+        if pending and self._listener and changes == self._link_changes:
+            self._pending_until[token] = time.monotonic() + _PENDING_KEPT_SECONDS
+        return pending
+
+    async def linked_viewer(self, token: str) -> Viewer | None:
+        links = BrowserLinks(self._login, self._database, self._routes.resources.clock)
+        return await from_store(links.viewer_of(token))
+
+    def link_changes(self) -> int:
+        return self._link_changes
+
+    async def admits_overlay(self, token: str) -> bool:
+        found = await from_store(self._database.run(overlay_keys.channels_of, [overlay_keys.hashed(token)]))
+        return self._login in found.values()
+
+    async def master_for(self, token: str, instance: str) -> Master:
+        with _as_api_error():
+            owned_battle = await self._routes.ownership.take(self._login, instance)
+        return OverlayEndpoint(owned_battle, overlay_keys.hashed(token), instance, self._routes.metrics)
+
+    async def _ask(self, query: messages.Query) -> str:
+        with _as_api_error():
+            return await self._routes.rpc.ask(self._login, query)
+
+    async def _ask_if_owned(self, query: messages.Query) -> str | None:
+        with _as_api_error(), contextlib.suppress(NoOwnerError):
+            return await self._routes.rpc.ask(self._login, query)
+        return None
+
+    def _hear_heartbeat(self, heartbeat: messages.Heartbeat) -> None:
+        last = self._heartbeat
+        if last is None or (last.fence, last.link_changes) != (heartbeat.fence, heartbeat.link_changes):
+            self._link_changes += 1
+            self._pending_until.clear()
+        self._heartbeat, self._heartbeat_at = heartbeat, time.monotonic()
+        self._changes.update(heartbeat.changed)
+
+    async def _keep_watching(self) -> None:
+        rpc, viewers_since = self._routes.rpc, time.monotonic()
+        while True:
+            self._watch_now.clear()
+            self._watched_for = set(self._viewers)
+            try:
+                await rpc.ask(self._login, messages.Watch(rpc.server, not self._roster, [*self._viewers]))
+            except RefusedError:
+                self._heartbeat_at = self._heartbeat_at or -math.inf
+            if (now := time.monotonic()) - viewers_since >= WATCH_LASTS_SECONDS:
+                # Those who are still here ask for their stamps again before the next watch.
+                self._viewers, viewers_since = set(), now
+                self._pending_until = {t: until for t, until in self._pending_until.items() if until > now}
+                await asyncio.sleep(_WATCH_EVERY_SECONDS / 4)
+            await asyncio.sleep(_WATCH_AT_MOST_EVERY_SECONDS)
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout(_WATCH_EVERY_SECONDS):
+                    await self._watch_now.wait()

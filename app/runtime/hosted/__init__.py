@@ -1,0 +1,1 @@
+"""The processes of a hosted service: server, worker and overlay."""

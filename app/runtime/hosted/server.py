@@ -1,0 +1,160 @@
+"""`chatkeep server`: the masters of many channels, their chat, and the API for every channel."""
+
+import asyncio
+import contextlib
+import gc
+import logging
+import secrets
+from collections.abc import AsyncIterator
+
+from aiohttp import web
+from aiohttp.typedefs import Handler
+
+from app.cluster import messages
+from app.cluster.leases import Leases
+from app.cluster.metrics import ServerMetrics
+from app.cluster.owned_battle import OwnedBattle, ServerResources
+from app.cluster.ownership import ChannelOwnership
+from app.cluster.rpc import RefusedError, Rpc, unanswered
+from app.config import Settings
+from app.master.battle import Battle
+from app.rewards.relay import redis_client
+from app.rules.town import Town
+from app.rules.viewer import Viewer
+from app.runtime.api import presenters
+from app.runtime.api.hosted_game import HostedGame
+from app.runtime.api.owned_channel import OwnedChannel
+from app.runtime.api.routed_channel import Routes
+from app.runtime.hosted.readiness import add_operations, shared_relay, shared_store
+from app.runtime.http_listener import listen
+from app.runtime.wiring import ChatInput, catalog_for, parser_for
+from app.store.database import StoreError
+from app.toml_files import InputError
+from chat_bot.twitch.irc.hub import ChatHub
+from extension_api.errors import ApiError
+from extension_api.server import build_app
+
+logger = logging.getLogger(__name__)
+_STORE_THREADS = 8
+_STOP_SECONDS = 20
+
+
+async def serve(settings: Settings, stop: asyncio.Event) -> None:
+    """Raises InputError if it cannot start."""
+    async with started(settings) as server:
+        # A full collection walks every socket and hero, and all the battles wait for it.
+        gc.freeze()
+        gc.set_threshold(20_000, 20, 100)
+        logger.info("Serving on http://%s:%d as %s.", settings.server.host, server.port, server.name)
+        await stop.wait()
+
+
+@contextlib.asynccontextmanager
+async def started(settings: Settings) -> AsyncIterator["Server"]:
+    """On the way out, every battle is left in the store for another server to carry on."""
+    catalog = catalog_for(settings)
+    parser_for(catalog, settings)
+    for channel in settings.hosting.chat:
+        try:
+            parser_for(catalog, settings.for_hosted(channel))
+        except InputError as error:
+            raise InputError(f"hosting.chat.{channel}: {error}") from None
+    async with contextlib.AsyncExitStack() as stack:
+        relay = await stack.enter_async_context(shared_relay(settings))
+        database = stack.enter_context(shared_store(settings, threads=_STORE_THREADS))
+        redis = redis_client(settings.server.redis_url.get_secret_value())
+        stack.push_async_callback(redis.aclose)
+        rpc = Rpc(redis, f"server-{secrets.token_hex(4)}")
+        resources = ServerResources(
+            settings,
+            catalog,
+            database,
+            relay,
+            lambda channel, user: rpc.ask(channel, messages.Recall(user)),
+        )
+        server = Server(resources, rpc, Leases(redis, rpc.server))
+        server.port = await listen(stack, server.app, settings.server.host, settings.server.port)
+        async with asyncio.TaskGroup() as group:
+            parts = rpc, server.ownership, server.chat, server.metrics
+            tasks = [group.create_task(part.run()) for part in parts]
+            try:
+                yield server
+            finally:
+                with contextlib.suppress(TimeoutError):
+                    async with asyncio.timeout(_STOP_SECONDS):
+                        await server.ownership.stop()
+                for task in tasks:
+                    task.cancel()
+
+
+class Server:
+    def __init__(self, resources: ServerResources, rpc: Rpc, leases: Leases) -> None:
+        self.name, self.port = rpc.server, 0
+        self.ownership = ChannelOwnership(resources, leases, rpc)
+        self.chat = ChatHub(resources.settings)
+        self.metrics = ServerMetrics(resources.database, resources.relay)
+        self._rpc = rpc
+        self._owned: dict[str, OwnedChannel] = {}
+
+        blank = Battle(resources.catalog, resources.settings, "", Town(), lambda: 0)
+        guide = presenters.guide(blank, resources.settings.chat.prefix)
+        directory = HostedGame(Routes(resources, rpc, self.ownership, self.metrics, blank, guide))
+        self.app = build_app(directory, resources.settings)
+        self.app.middlewares.append(self._count_rejections)
+        add_operations(self.app, self.metrics, self._unready)
+
+        rpc.owns, rpc.answer, rpc.on_news = (
+            self._owned.__contains__,
+            self._answer,
+            directory.hear,
+        )
+        self.ownership.on_begun, self.ownership.on_ended = self._begin, self._end
+        tenures = self.ownership.owned.values()
+        self.metrics.channels.set_function(lambda: len(tenures))
+        self.metrics.heroes.set_function(lambda: sum(len(t.host.battle.roster.heroes) for t in tenures))
+        self.metrics.overlays.set_function(lambda: sum(t.overlay is not None for t in tenures))
+        self.metrics.chats.set_function(lambda: sum(map(self.chat.is_reading, self._owned)))
+
+    def _begin(self, owned_battle: OwnedBattle) -> None:
+        host, chat_input = owned_battle.host, ChatInput(owned_battle.host, owned_battle.host.settings)
+        host.on_served, host.on_update = self.metrics.count_command, self.metrics.count_refusals
+        self._owned[host.channel] = OwnedChannel(owned_battle, self._rpc)
+
+        def hear(viewer: Viewer, text: str) -> None:
+            chat_input.hear(viewer, text)
+
+        self.chat.add(
+            host.channel, hear, host.happen, owned_battle.learn_twitch_id, host.settings.chat.shared_chat
+        )
+
+    def _end(self, owned_battle: OwnedBattle) -> None:
+        self.chat.remove(owned_battle.host.channel)
+        del self._owned[owned_battle.host.channel]
+
+    async def _answer(self, channel: str, query: messages.Query) -> str:
+        # The lease is ours, and the battle is being taken up or put away.
+        if (owned := self._owned.get(channel)) is None:
+            raise unanswered()
+        if isinstance(query, messages.HandOver):
+            await self.ownership.hand_over(owned.owned_battle, query.instance)
+            return ""
+        if isinstance(query, messages.Recall):
+            try:
+                await owned.owned_battle.hero_claims.let_go(query.user_id)
+            except StoreError:
+                raise RefusedError(503, "store_unavailable", "The store cannot be written.") from None
+            return ""
+        return await owned.answer(query)
+
+    def _unready(self) -> str:
+        if self.ownership.is_stopping:
+            return "This server is stopping."
+        return "" if self._rpc.is_listening else "This server does not hear the others yet."
+
+    @web.middleware
+    async def _count_rejections(self, request: web.Request, handler: Handler) -> web.StreamResponse:
+        try:
+            return await handler(request)
+        except ApiError as error:
+            self.metrics.count_rejection("api", error.code)
+            raise

@@ -1,0 +1,1 @@
+"""One PC: the window, its supervised service process, and what they remember."""

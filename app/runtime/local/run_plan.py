@@ -1,0 +1,106 @@
+"""Decide what a run is (a demo, a rehearsal or a real channel), and tell the streamer."""
+
+import contextlib
+import dataclasses
+import logging
+import secrets
+import tempfile
+import threading
+import webbrowser
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from app.config import Settings, TwitchSettings
+from app.runtime import log_file
+from app.runtime.local.pipe_messages import ServicePlan
+from app.runtime.local.saved_answers import recall, remember, write_control_shortcut
+from app.runtime.wiring import DEMO_CHANNEL, catalog_for, parser_for, warn_of_missing_art, with_room_for
+
+logger = logging.getLogger(__name__)
+DEMO_VIEWERS = 12
+
+
+class RunPlanner:
+    def __init__(self, settings: Settings, data_dir: Path, viewers: int | None) -> None:
+        """Raises InputError."""
+        self._settings, self._data_dir, self._viewers = settings, data_dir, viewers
+        self._catalog = catalog_for(settings)
+        parser_for(self._catalog, settings)
+        warn_of_missing_art(self._catalog)
+        self._answers = recall(data_dir)
+        self._overlay_token = secrets.token_urlsafe(32)
+        self._asks = not settings.twitch.channel and viewers is None
+        self._keeps_records = self._greeted = False
+        self.port = 0
+        self.troubles = log_file.Troubles()
+        self.plan = self._plan(self._answers.channel if self._asks else settings.twitch.channel)
+
+    def plan_for(self, chosen: str | None) -> ServicePlan:
+        if chosen and chosen != self.plan.settings.twitch.channel:
+            self._answers = dataclasses.replace(self._answers, channel=chosen)
+            self.plan = self._plan(chosen)
+        settings = self.plan.settings
+        # With port 0, a service that starts again takes the same one, so that open pages find it.
+        server = settings.server.model_copy(update={"port": settings.server.port or self.port})
+        settings = settings.model_copy(update={"server": server})
+        return dataclasses.replace(self.plan, settings=settings, earlier_troubles=tuple(self.troubles.latest))
+
+    def keep_records(self, stack: contextlib.ExitStack) -> None:
+        """Once the service holds the data folder. A demo writes nothing there."""
+        if self.plan.throw_away or self._keeps_records:
+            return
+        self._keeps_records, settings = True, self._settings
+        known = [*settings.extension.secrets, settings.server.redis_url, settings.server.database_url]
+        hidden = [self._overlay_token, self._answers.control_token, *(s.get_secret_value() for s in known)]
+        stack.enter_context(log_file.kept_in(self._data_dir, hidden))
+        with contextlib.suppress(OSError):
+            remember(self._data_dir, self._answers)
+
+    def show_the_way(self, stack: contextlib.ExitStack, address: str, *, opens_browser: bool) -> None:
+        try:
+            folder = self._data_dir
+            if self.plan.throw_away:
+                folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="chatkeep-")))
+            shortcut = write_control_shortcut(folder, address, self._answers.control_token)
+        except OSError as error:
+            logger.warning("The way to the control page cannot be written: %s.", error.strerror)
+            return
+        logger.info("Your control page, to keep off stream: open %s", shortcut)
+        if opens_browser and self._asks and self.plan.throw_away and not self._greeted:
+            self._greeted = True
+            threading.Thread(target=webbrowser.open, args=(shortcut.resolve().as_uri(),), daemon=True).start()
+
+    def _plan(self, channel: str) -> ServicePlan:
+        try:
+            twitch = TwitchSettings.model_validate({**dict(self._settings.twitch), "channel": channel})
+        except ValidationError:
+            twitch = self._settings.twitch
+        settings, channel = self._settings.model_copy(update={"twitch": twitch}), twitch.channel
+        throw_away = self._viewers is not None or not channel
+        viewers = self._viewers if self._viewers is not None else 0 if channel else DEMO_VIEWERS
+        if not channel:
+            how = "name your channel on the control page, or add" if self._asks else "add"
+            logger.info(
+                "This is a demo with %d simulated viewers. To play with your chat, %s --channel NAME.",
+                viewers,
+                how,
+            )
+        elif throw_away:
+            logger.info("This is a rehearsal with %d simulated viewers. No progress is saved.", viewers)
+        else:
+            logger.info(
+                "Progress is saved in %s.",
+                "server.database_url" if settings.server.database_url else self._data_dir,
+            )
+        return ServicePlan(
+            with_room_for(settings, viewers),
+            self._catalog.json,
+            channel or DEMO_CHANNEL,
+            self._data_dir,
+            viewers,
+            throw_away,
+            self._overlay_token,
+            self._answers.control_token,
+            self._asks,
+        )

@@ -1,0 +1,81 @@
+"""What the game remembers in the data folder: the channel, the control page's token, and hosts' keys."""
+
+import html
+import json
+import os
+import secrets
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+FILE_NAME = "remembered.json"
+KEYS_FILE_NAME = "overlay-keys.json"
+
+
+@dataclass(frozen=True)
+class SavedAnswers:
+    channel: str = ""
+    control_token: str = field(default_factory=lambda: secrets.token_urlsafe(32), repr=False)
+
+
+def recall(data_dir: Path) -> SavedAnswers:
+    """A missing or spoilt file only means that the streamer is asked again."""
+    try:
+        stored = json.loads((data_dir / FILE_NAME).read_text(encoding="utf-8-sig"))
+        channel, token = stored["channel"], stored["control_token"]
+    except (OSError, ValueError, LookupError, TypeError):
+        return SavedAnswers()
+    return (
+        SavedAnswers(channel, token)
+        if isinstance(channel, str) and isinstance(token, str) and token
+        else SavedAnswers()
+    )
+
+
+def remember(data_dir: Path, answers: SavedAnswers) -> None:
+    """Raises OSError."""
+    _write_private(data_dir / FILE_NAME, json.dumps(asdict(answers)))
+
+
+def recall_key(data_dir: Path, server: str) -> str:
+    """Kept by address, so that one host's key is never sent to another."""
+    return _keys(data_dir).get(server, "")
+
+
+def remember_key(data_dir: Path, server: str, key: str) -> None:
+    """Raises OSError."""
+    _write_private(data_dir / KEYS_FILE_NAME, json.dumps(_keys(data_dir) | {server: key}))
+
+
+def forget_key(data_dir: Path, key: str) -> None:
+    """Raises OSError."""
+    if key in (keys := _keys(data_dir)).values():
+        kept = {server: other for server, other in keys.items() if other != key}
+        _write_private(data_dir / KEYS_FILE_NAME, json.dumps(kept))
+
+
+def _keys(data_dir: Path) -> dict[str, str]:
+    try:
+        stored = json.loads((data_dir / KEYS_FILE_NAME).read_text(encoding="utf-8-sig"))
+        return {server: key for server, key in stored.items() if isinstance(key, str)}
+    except (OSError, ValueError, AttributeError):
+        return {}
+
+
+def write_control_shortcut(folder: Path, address: str, token: str) -> Path:
+    """A page that opens the control page, so that its token is never printed. Raises OSError."""
+    target = html.escape(f"{address}/control#{token}")
+    path = folder / "control.html"
+    _write_private(
+        path, f'<!doctype html><meta http-equiv="refresh" content="0;url={target}"><title>Chatkeep</title>'
+    )
+    return path
+
+
+def _write_private(path: Path, text: str) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_suffix(".new")
+    with os.fdopen(
+        os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w", encoding="utf-8"
+    ) as file:
+        file.write(text)
+    draft.replace(path)

@@ -1,0 +1,64 @@
+"""The joints that every way of running the game shares."""
+
+import logging
+
+from app.config import Settings
+from app.content.loader import load_catalog
+from app.master.host import Host
+from app.rules.catalog import Catalog
+from app.rules.commands import Source
+from app.rules.viewer import Viewer
+from app.toml_files import typed_path
+from chat_bot.parsing.parser import Parsed, Parser
+from overlay.art import EFFECTS, SPRITES
+
+logger = logging.getLogger(__name__)
+DEMO_CHANNEL = "demo"
+
+
+def catalog_for(settings: Settings) -> Catalog:
+    """Raises InputError."""
+    return load_catalog(typed_path(settings.content.folder) if settings.content.folder else None)
+
+
+def warn_of_missing_art(catalog: Catalog) -> None:
+    for kind in catalog.kinds.values():
+        if (kind.spec.sprite or kind.id) not in SPRITES:
+            logger.warning(
+                "%s has no picture. Set its sprite to one of: %s.", kind.id, ", ".join(sorted(SPRITES))
+            )
+    for action in catalog.actions:
+        if action.spec.visual not in EFFECTS:
+            logger.warning(
+                "%s has no picture. Set its visual to one of: %s.", action.id, ", ".join(sorted(EFFECTS))
+            )
+
+
+def with_room_for(settings: Settings, viewers: int) -> Settings:
+    field = settings.field.model_copy(update={"cap": max(settings.field.cap, viewers)})
+    return settings.model_copy(update={"field": field})
+
+
+def parser_for(catalog: Catalog, settings: Settings) -> Parser:
+    """Raises InputError."""
+    chat = settings.chat
+    return Parser(catalog.content, chat.prefix, aliases=chat.aliases, disabled=chat.disabled)
+
+
+class ChatInput:
+    """Every line of chat comes in here, whoever or whatever typed it."""
+
+    def __init__(self, host: Host, settings: Settings) -> None:
+        self._host = host
+        self._parser = parser_for(host.battle.catalog, settings)
+
+    def hear(self, viewer: Viewer, text: str) -> Parsed:
+        self._host.heard(viewer)
+        parsed = self._parser.parse(text)
+        if parsed.for_moderators and not viewer.moderator:
+            return Parsed()
+        if parsed.command:
+            self._host.submit(viewer, parsed.command, Source.CHAT)
+        elif parsed.hint:
+            self._host.hint(viewer, parsed.hint)
+        return parsed

@@ -1,0 +1,1 @@
+"""Looking after the store: lock, checks, backups, pruning, export and import."""

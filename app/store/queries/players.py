@@ -1,0 +1,94 @@
+"""Queries on players. Each runs inside the caller's transaction."""
+
+from collections.abc import Callable, Collection, Iterable
+from functools import cache
+from typing import Any, TypeVar
+
+import msgspec
+from sqlalchemy import ColumnElement, Connection, Executable, bindparam, insert, select, update
+
+from app.rules.profile import Profile
+from app.store.database import unsynced
+from app.store.queries.upsert import insert_if_new
+from app.store.tables import ledger, members, players
+
+T = TypeVar("T")
+_IDS_PER_QUERY = 500
+_SAVE = update(players).where(players.c.user_id == bindparam("key"))
+
+
+@cache  # Building it costs more than running it.
+def _locking_query(dialect: str) -> Executable:
+    chosen = players.c.user_id.in_(bindparam("ids", expanding=True))
+    # The weaker lock lets others add ledger rows that refer to these players.
+    return select(players).where(chosen).order_by(_id_order(dialect)).with_for_update(key_share=True)
+
+
+def load(connection: Connection, user_ids: Collection[str]) -> dict[str, Profile]:
+    """The rows stay locked until the transaction ends. A fixed order keeps two lockers from deadlock."""
+    query, ordered, found = _locking_query(connection.dialect.name), sorted(user_ids), {}
+    for start in range(0, len(ordered), _IDS_PER_QUERY):
+        rows = connection.execute(query, {"ids": ordered[start : start + _IDS_PER_QUERY]})
+        found.update({row.user_id: _profile(row) for row in rows})
+    return found
+
+
+def save(connection: Connection, profiles: Iterable[Profile]) -> None:
+    rows = [{**msgspec.to_builtins(profile), "key": profile.user_id} for profile in profiles]
+    if rows:
+        connection.execute(_SAVE, rows)
+
+
+@unsynced  # A raid is a thousand of these, and a newcomer has nothing to lose.
+def enrol(connection: Connection, channel: str, newcomer: Profile) -> Profile:
+    """The stored player under their present name, or else `newcomer`."""
+    profile = load(connection, [newcomer.user_id]).get(newcomer.user_id)
+    if profile is None:
+        name = newcomer.name or f"Hero {newcomer.user_id[-4:]}"
+        insert_if_new(connection, players, {**msgspec.to_builtins(newcomer), "name": name})
+        profile = load(connection, [newcomer.user_id])[newcomer.user_id]
+    elif rename(profile, newcomer.name, newcomer.login, newcomer.colour):
+        save(connection, [profile])
+    insert_if_new(connection, members, {"channel": channel, "user_id": profile.user_id})
+    return profile
+
+
+def rename(profile: Profile, name: str, login: str, colour: str) -> bool:
+    """Take on whichever of these is given. True if that changed anything."""
+    before = profile.name, profile.login, profile.colour
+    profile.name, profile.login, profile.colour = name or before[0], login or before[1], colour or before[2]
+    return before != (profile.name, profile.login, profile.colour)
+
+
+def change(connection: Connection, user_id: str, edit: Callable[[Profile], T]) -> tuple[Profile, T] | None:
+    """Edit a player, and enter any change of gold in the ledger. None if there is no such player."""
+    profile = load(connection, [user_id]).get(user_id)
+    if profile is None:
+        return None
+    gold = profile.gold
+    result = edit(profile)
+    save(connection, [profile])
+    if profile.gold != gold:
+        entry = {"user_id": user_id, "xp": 0, "gold": profile.gold - gold, "detail": str(result)}
+        connection.execute(insert(ledger), entry)
+    return profile, result
+
+
+def leaders(connection: Connection, channel: str, count: int) -> list[Profile]:
+    query = (
+        select(players)
+        .join(members)
+        .where(members.c.channel == channel)
+        .order_by(players.c.xp.desc(), _id_order(connection.dialect.name))
+        .limit(count)
+    )
+    return [_profile(row) for row in connection.execute(query)]
+
+
+def _id_order(dialect: str) -> ColumnElement[str]:
+    """As Python sorts, whatever language the database was made for."""
+    return players.c.user_id.collate("C" if dialect == "postgresql" else "BINARY")
+
+
+def _profile(row: Any) -> Profile:
+    return msgspec.convert({str(name): value for name, value in row._mapping.items()}, Profile)

@@ -1,0 +1,1 @@
+"""A line of chat in, a command out. It knows no platform."""

@@ -1,0 +1,77 @@
+"""A line of chat in; a command, a hint, or nothing out."""
+
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from types import MappingProxyType
+
+from app.rules.commands import Command
+from app.rules.content import Content
+from chat_bot.parsing.grammar import verbs
+from chat_bot.parsing.text import plain, without_emoji, without_mentions
+from chat_bot.parsing.verb import OtherUsageError
+from chat_bot.parsing.vocabulary import Vocabulary
+
+
+@dataclass(frozen=True, slots=True)
+class Parsed:
+    """Both are None for a line that is not meant for the game."""
+
+    command: Command | None = None
+    hint: str | None = None
+    for_moderators: bool = field(default=False, compare=False)  # from anyone else, "!keep going" is talk
+
+
+_NOT_FOR_US = Parsed()
+# The command word may run straight into a number: !skill1, !attack#12.
+_WORD_AND_REST = re.compile(
+    r"([a-z]+)(?:$|[!?.,]+(?= |$)| |(?P<run_on>(?=#?[0-9]+(?![0-9a-z]))))(?P<rest>.*)"
+)
+# With no prefix, any other punctuation makes it talk: "use? 2".
+_EXACT = re.compile(r"[a-z]++ ?[#a-z0-9](.*[a-z0-9%])?")
+
+
+class Parser:
+    def __init__(
+        self,
+        content: Content,
+        prefix: str = "!",
+        *,
+        aliases: Mapping[str, str] = MappingProxyType({}),
+        disabled: Collection[str] = (),
+    ) -> None:
+        """`aliases` maps a new word to a command's own. Raises InputError for a word that cannot work."""
+        vocabulary = Vocabulary(aliases, disabled)
+        self._commands = verbs(content, vocabulary)
+        vocabulary.check(self._commands)
+        self._verbs = vocabulary.first_words(self._commands)
+        self._prefix = prefix
+        self._plain_prefix = plain(prefix) or prefix
+
+    def parse(self, text: str) -> Parsed:
+        line = plain(text)
+        for start in (line, without_mentions(line)):
+            if start.startswith(self._plain_prefix):
+                return self._read(without_emoji(start.removeprefix(self._plain_prefix)), prefixed=True)
+        return self._read(line, prefixed=False) if _EXACT.fullmatch(line) else _NOT_FOR_US
+
+    def _read(self, line: str, *, prefixed: bool) -> Parsed:
+        found = _WORD_AND_REST.match(line)
+        verb = self._verbs.get(found[1]) if found else None
+        if not found or not verb or not (prefixed or verb.works_bare):
+            return _NOT_FOR_US
+        if found["run_on"] is not None and not verb.usage:
+            return _NOT_FOR_US  # !top10 is another bot's.
+        words = found["rest"].replace(",", " ").split()
+        if prefixed:
+            words = [bare for word in words if (bare := word.lstrip("([<").rstrip(")]>!?."))]
+        try:
+            command, taken = verb.read(words)
+        except (ValueError, LookupError) as error:
+            usage = self._commands[str(error)].usage if isinstance(error, OtherUsageError) else verb.usage
+            usage = usage or self._commands["then"].usage
+            hint = Parsed(
+                hint=f"try {self._prefix}{usage}", for_moderators=verb is self._commands.get("keep")
+            )
+            return hint if prefixed and usage else _NOT_FOR_US
+        return Parsed(command) if prefixed or 0 < taken == len(words) else _NOT_FOR_US

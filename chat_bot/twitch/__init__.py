@@ -1,0 +1,1 @@
+"""Twitch's chat: what its two readers share."""

@@ -1,0 +1,1 @@
+"""The Twitch login: getting, storing and renewing it."""

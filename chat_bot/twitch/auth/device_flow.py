@@ -1,0 +1,97 @@
+"""Twitch's device flow: show a code, then wait while the streamer approves it in a browser."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+
+import aiohttp
+from twitchio import HTTPException, Scopes
+from twitchio.authentication import OAuth
+from twitchio.http import Route
+
+from app.config import TwitchSettings
+from chat_bot.twitch.auth.oauth import SCOPES, is_refusal, login_service, prepare_twitchio
+from chat_bot.twitch.auth.tokens import Credentials
+from chat_bot.twitch.redaction import redacted_traceback
+
+logger = logging.getLogger(__name__)
+
+SLOW_DOWN_S = 5.0
+_MAX_FAILED_POLLS = 5
+_NETWORK_FAULTS = (HTTPException, aiohttp.ClientError, OSError)
+_EXPIRED = "The code expired before it was approved."
+
+
+class UnknownClient(Exception):
+    """Twitch refused the client id."""
+
+
+class NotAuthorised(Exception):
+    """The message is ready to show."""
+
+
+async def authorise(twitch: TwitchSettings, client_id: str, say: Callable[[str], None]) -> Credentials:
+    prepare_twitchio(twitch)
+    try:
+        async with login_service(client_id) as service:
+            return await _authorise(service, say)
+    # A Wi-Fi sign-in page or a proxy can answer with anything at all.
+    except (*_NETWORK_FAULTS, KeyError, TypeError, ValueError) as error:
+        logger.debug("The login failed: %s", redacted_traceback(error))
+        raise NotAuthorised("Cannot reach Twitch. Check your internet connection.") from None
+
+
+async def _authorise(service: OAuth, say: Callable[[str], None]) -> Credentials:
+    try:
+        offer = await service.device_code_flow()
+    except HTTPException as error:
+        if is_refusal(error):
+            raise UnknownClient from None
+        raise
+    say(f"Open {offer['verification_uri']} and enter the code {offer['user_code']}")
+    say("Sign in there as the account that should answer in chat: your own, or one made for the bot.")
+    deadline = asyncio.timeout(offer["expires_in"])
+    try:
+        async with deadline:
+            pair = await _wait_for_approval(service, offer["device_code"], offer["interval"])
+    except TimeoutError:
+        if deadline.expired():
+            raise NotAuthorised(_EXPIRED) from None
+        raise
+    account = await service.validate_token(pair["access_token"])
+    if not account.user_id or not account.login:
+        raise NotAuthorised("Twitch did not say which account approved the code.")
+    return Credentials(
+        service.client_id, account.user_id, account.login, pair["access_token"], pair["refresh_token"]
+    )
+
+
+async def _wait_for_approval(service: OAuth, device_code: str, interval_s: float) -> dict[str, str]:
+    # twitchio's own loop gives up at the first network fault, and crashes on `slow_down` or a decline.
+    params = {
+        "client_id": service.client_id,
+        "scopes": Scopes(list(SCOPES)).urlsafe(),
+        "device_code": device_code,
+        "grant_type": "urn:ietf:params:oauth:grant-type:device_code",
+    }
+    failed_polls = 0
+    while True:
+        await asyncio.sleep(interval_s)
+        try:
+            return dict(
+                await service.request_json(Route("POST", "oauth2/token", use_id=True, params={**params}))
+            )
+        except _NETWORK_FAULTS as error:
+            if not (isinstance(error, HTTPException) and is_refusal(error)):
+                failed_polls += 1
+                if failed_polls == _MAX_FAILED_POLLS:
+                    raise
+                continue
+            answer = str(error.extra.get("message", "")).lower()
+        failed_polls = 0
+        if answer == "slow_down":
+            interval_s += SLOW_DOWN_S
+        elif answer in ("expired_token", "invalid device code"):
+            raise NotAuthorised(_EXPIRED)
+        elif answer != "authorization_pending":
+            raise NotAuthorised("The login was declined on Twitch.")

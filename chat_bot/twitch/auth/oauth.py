@@ -1,0 +1,57 @@
+"""Twitch's login service, through twitchio. Its exceptions hold tokens: never show their text."""
+
+import contextlib
+from collections.abc import AsyncIterator
+
+import aiohttp
+from twitchio import HTTPException, Scopes
+from twitchio.authentication import OAuth
+from twitchio.http import Route
+
+from app.config import TwitchSettings
+from chat_bot.twitch import timing
+from chat_bot.twitch.auth.tokens import Credentials, TokenStore
+from chat_bot.twitch.reconnect import LoginUnusable
+from chat_bot.twitch.redaction import guard_library_logs
+
+SCOPES = ("user:read:chat", "user:write:chat")
+# twitchio renews a token with an hour left as it takes it, and loses the new pair if its next call fails.
+# Renewing sooner ourselves keeps it off that path.
+_RENEW_WITHIN_S = 3900
+
+
+def prepare_twitchio(twitch: TwitchSettings) -> None:
+    """Both changes are process-wide: twitchio has no setting for either."""
+    guard_library_logs()
+    Route.BASE, Route.ID_BASE = twitch.api_url, twitch.auth_url
+
+
+@contextlib.asynccontextmanager
+async def login_service(client_id: str) -> AsyncIterator[OAuth]:
+    async with aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(total=timing.STEP_S)) as session:
+        yield OAuth(client_id=client_id, scopes=Scopes(list(SCOPES)), session=session)
+
+
+def is_refusal(error: HTTPException) -> bool:
+    """Twitch said no, rather than being busy or broken."""
+    return error.status in (400, 401, 403)
+
+
+async def working_credentials(credentials: Credentials, store: TokenStore) -> Credentials:
+    """Check the login, and renew it if it has run out or soon will. Raises LoginUnusable."""
+    async with login_service(credentials.client_id) as service:
+        try:
+            token = await service.validate_token(credentials.access_token)
+        except HTTPException as error:
+            if not is_refusal(error):
+                raise
+        else:
+            if token.expires_in > _RENEW_WITHIN_S:
+                return credentials
+        try:
+            pair = await service.refresh_token(credentials.refresh_token)
+        except HTTPException as error:
+            if not is_refusal(error):
+                raise
+            raise LoginUnusable(f"Twitch no longer accepts the login of {credentials.login}.") from None
+        return store.renew(credentials, pair.access_token, pair.refresh_token)

@@ -1,0 +1,1 @@
+"""Reading and replying with a login, over EventSub and Helix."""

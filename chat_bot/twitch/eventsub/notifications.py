@@ -1,0 +1,56 @@
+"""EventSub's notifications, taken apart.
+
+twitchio's own models drop a whole event over one missing key, even one that we never read.
+"""
+
+from typing import Any
+
+from app.rules.channel_events import Banned, ChannelEvent, Raid, Subscribed
+from app.rules.viewer import Viewer
+from chat_bot.twitch.gifts import Gift
+from chat_bot.twitch.inbox import ChatLine, Delivery, make_viewer
+
+
+def read_notification(frame: Any) -> Delivery:
+    """Raises when the frame lacks something that the game needs."""
+    metadata, event = frame["metadata"], frame["payload"]["event"]
+    ids = (metadata["message_id"], event.get("message_id") or "")
+    source = event.get("source_broadcaster_user_id") or ""
+    return Delivery(ids, source, _news(metadata["subscription_type"], event))
+
+
+def _news(kind: str, event: Any) -> ChatLine | ChannelEvent | Gift | None:
+    match kind:
+        case "channel.chat.message":
+            return ChatLine(_chatter(event), event["message"]["text"])
+        case "channel.chat.clear_user_messages":
+            return Banned(event["target_user_id"])
+        case "channel.chat.notification":
+            return _notice(event)
+    return None
+
+
+def _notice(event: Any) -> ChannelEvent | Gift | None:
+    kind = event["notice_type"]
+    details = event.get(kind)
+    viewer = None if event.get("chatter_is_anonymous") else _chatter(event)
+    match kind:
+        case "raid" if viewer:
+            return Raid(viewer, int(details["viewer_count"]))
+        case "sub" | "resub":
+            return Subscribed(viewer)
+        case "sub_gift":
+            return Gift(viewer, details.get("community_gift_id") or "")
+        case "community_sub_gift":
+            return Gift(viewer, details["id"], int(details["total"]))
+    return None
+
+
+def _chatter(event: Any) -> Viewer:
+    return make_viewer(
+        user_id=event["chatter_user_id"],
+        login=event.get("chatter_user_login") or "",
+        display_name=event.get("chatter_user_name") or "",
+        colour=event.get("color") or "",
+        badges=[badge["set_id"] for badge in event.get("badges") or ()],
+    )

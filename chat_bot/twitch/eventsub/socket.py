@@ -1,0 +1,118 @@
+"""One EventSub connection. The only code that leans on twitchio's socket, which is why twitchio is pinned."""
+
+import asyncio
+import contextlib
+import logging
+from typing import Any
+
+import twitchio
+from twitchio.eventsub import SubscriptionPayload
+from twitchio.eventsub.websockets import Websocket
+
+from chat_bot.twitch import timing
+from chat_bot.twitch.eventsub.notifications import read_notification
+from chat_bot.twitch.inbox import Inbox
+from chat_bot.twitch.redaction import redacted_traceback
+
+logger = logging.getLogger(__name__)
+
+KEEPALIVE_S = 10
+_SILENCE_CHECKS = 10
+
+
+class SubscriptionRevoked(Exception):
+    """Twitch will send no more of a subscription's events."""
+
+
+class EventSubSocket(Websocket):
+    """twitchio's socket with its own recovery switched off, since that can fail and leave it deaf for good.
+
+    Notifications go to the inbox, in order. Every fault is raised to the owner.
+    """
+
+    def __init__(self, client: twitchio.Client, user_id: str, inbox: Inbox) -> None:
+        super().__init__(client=client, token_for=user_id, http=client.http, reconnect_attempts=None)
+        self._owner, self._user_id = client, user_id
+        self._inbox = inbox
+        self._opening: asyncio.Timeout | None = None
+        self._move_url = ""
+        self._revoked = False
+        self._news = asyncio.Event()
+
+    async def open(self, url: str) -> None:
+        try:
+            async with asyncio.timeout(timing.STEP_S) as self._opening:
+                await self.connect(url=url, fail_once=True)
+        finally:
+            self._opening = None
+
+    async def subscribe(self, subscription: SubscriptionPayload) -> None:
+        self._owner._websockets[self._user_id] = {str(self.session_id): self}
+        made = await self._owner.subscribe_websocket(
+            subscription, as_bot=False, token_for=self._user_id, socket_id=self.session_id
+        )
+        if made is None:
+            raise ConnectionError("Twitch says the subscription exists on another connection")
+
+    async def wait_for_move(self) -> str:
+        """The address that Twitch asks us to move to. Raises ConnectionError or SubscriptionRevoked."""
+        quiet_checks = 0
+        while not self._news.is_set():
+            last_heard = self._last_keepalive
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout(timing.SILENCE_S / _SILENCE_CHECKS):
+                    await self._news.wait()
+            quiet_checks = quiet_checks + 1 if self._last_keepalive is last_heard else 0
+            # The check in which it last spoke counts too.
+            if quiet_checks + 1 >= _SILENCE_CHECKS:
+                raise ConnectionError("EventSub went silent")
+        if self._revoked:
+            raise SubscriptionRevoked
+        if not self._move_url:
+            raise ConnectionError("EventSub closed")
+        return self._move_url
+
+    async def drain(self) -> None:
+        """After a move, hear out whatever was already on its way here."""
+        if self._listen_task:
+            await asyncio.wait([self._listen_task], timeout=timing.DRAIN_S)
+
+    async def shut(self) -> None:
+        """Unlike `close`, this never waits long for a dead peer and leaves no task behind."""
+        self._closed = True
+        tasks = [task for task in (self._listen_task, self._keep_alive_task, *self._connection_tasks) if task]
+        for task in tasks:
+            task.cancel()
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(timing.CLOSE_S):
+                if self._socket:
+                    await self._socket.close()
+                await asyncio.gather(*tasks, return_exceptions=True)
+
+    async def _listen(self) -> None:
+        try:
+            while self.connected:
+                try:
+                    return await super()._listen()
+                except Exception as error:
+                    logger.debug("Skipped a malformed EventSub frame: %s", redacted_traceback(error))
+        finally:
+            self._news.set()
+            # twitchio would go on waiting for a welcome from a socket that has closed.
+            if self._opening and not self._opening.expired() and not self.session_id:
+                self._opening.reschedule(asyncio.get_running_loop().time())
+
+    async def _process_notification(self, data: Any) -> None:
+        try:
+            self._inbox.deliver(read_notification(data))
+        except (LookupError, TypeError, ValueError, AttributeError) as error:
+            logger.debug("Skipped a malformed notification: %s", redacted_traceback(error))
+
+    async def _process_reconnect(self, data: Any) -> None:
+        # Returning at once keeps this socket reading. twitchio would stop, and lose what arrives meanwhile.
+        self._move_url = data["payload"]["session"]["reconnect_url"]
+        self._news.set()
+
+    async def _process_revocation(self, data: Any) -> None:
+        self._revoked = True
+        self._news.set()

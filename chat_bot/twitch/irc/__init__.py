@@ -1,0 +1,1 @@
+"""Reading as a guest, over IRC: one channel, or many on shared connections."""

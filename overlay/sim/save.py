@@ -1,0 +1,80 @@
+"""The world as bytes and back, so that a battle can carry on exactly where it stopped."""
+
+import zlib
+
+import msgspec
+import numpy as np
+from msgspec import Struct
+
+from app.protocol import Decree, Phase, Player, Report, Staging, TownNews
+from app.rules.commands import When
+from app.rules.field import Point
+from overlay.sim.world import Order, Pending, Squad, SuspendedOrders, Telegraph, World
+
+FORMAT_VERSION = 1
+_PLAIN = (
+    "tick", "phase", "town", "players", "squads", "telegraphs", "plans", "shelves", "rallies",
+    "turns", "town_changed", "building_fell", "at_ease", "reports", "decrees", "staging", "banners",
+)  # fmt: skip
+
+
+class _Stash(Struct):
+    version: int
+    rows: int
+    arrays: dict[str, bytes]  # little-endian; a column that is absent starts blank
+    pending: list[tuple[int, int, Pending]]
+    tick: int
+    phase: Phase
+    town: TownNews
+    players: dict[int, Player]
+    squads: dict[int, Squad]
+    telegraphs: list[Telegraph]
+    plans: dict[int, list[Order]]
+    shelves: dict[int, SuspendedOrders]
+    rallies: dict[int, Point]
+    turns: int
+    town_changed: bool
+    building_fell: bool
+    at_ease: bool
+    reports: list[Report]
+    decrees: list[Decree]
+    staging: Staging = msgspec.field(default_factory=Staging)
+    banners: dict[int, Player] = {}
+
+
+class StashError(Exception):
+    """It is damaged, or from a newer release."""
+
+
+def pack(world: World) -> bytes:
+    arrays = {
+        name: array.astype(array.dtype.newbyteorder("<")).tobytes() for name, array in world.units.arrays()
+    }
+    pending = [(unit, action, asked) for (unit, action), asked in world.pending.items()]
+    plain = {name: getattr(world, name) for name in _PLAIN}
+    return zlib.compress(
+        msgspec.msgpack.encode(_Stash(FORMAT_VERSION, len(world.units.id), arrays, pending, **plain)), 1
+    )
+
+
+def unpack(data: bytes, world: World) -> None:
+    """Fill a new world. Raises StashError."""
+    try:
+        stash = msgspec.msgpack.decode(zlib.decompress(data), type=_Stash)
+        if stash.version > FORMAT_VERSION:
+            raise ValueError("it comes from a newer release")
+        world.units.grow(stash.rows)
+        for name, array in world.units.arrays():
+            if name in stash.arrays:
+                array[:] = np.frombuffer(stash.arrays[name], array.dtype.newbyteorder("<")).reshape(
+                    array.shape
+                )
+    except (zlib.error, msgspec.DecodeError, ValueError) as error:
+        raise StashError(str(error)) from None
+    world.units.reindex()
+    world.pending = {(unit, action): asked for unit, action, asked in stash.pending}
+    for name in _PLAIN:
+        setattr(world, name, getattr(stash, name))
+    for unit, player in world.players.items():
+        if player.tactics:
+            world.tactics[unit] = [When.model_validate(tactic) for tactic in player.tactics]

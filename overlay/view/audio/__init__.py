@@ -1,0 +1,1 @@
+"""Which cues are heard, and playing them."""

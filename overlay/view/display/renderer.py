@@ -1,0 +1,106 @@
+"""Draws a `Picture` with one instanced call."""
+
+import math
+
+import numpy as np
+from arcade import ArcadeContext
+from arcade.gl import BufferDescription, Framebuffer
+from PIL import Image
+from pyglet import gl
+
+from overlay.art.atlas import Atlas
+from overlay.art.paint import Pixels
+from overlay.view.composer import Picture
+from overlay.view.display import shaders
+from overlay.view.drawing.colours import Colour
+from overlay.view.drawing.labels import ATLAS_SIZE, TEXT_TOP
+from overlay.view.drawing.quads import FLOATS, NO_QUADS
+
+
+class Renderer:
+    def __init__(self, context: ArcadeContext, key: Colour | None, art: Atlas) -> None:
+        """With no `key` colour, the background is transparent."""
+        self._context, self._key = context, key
+        self._atlas = context.texture(ATLAS_SIZE)
+        context.framebuffer(color_attachments=[self._atlas]).clear()
+        self._patch(0, 0, art.pixels)
+        square = context.buffer(data=np.array([0, 0, 1, 0, 0, 1, 1, 1], np.float32).tobytes())
+        self._instances = context.buffer(reserve=NO_QUADS.itemsize * FLOATS, usage="stream")
+        fields = ["corner", "across", "down", "source", "colour", "wash", "drift"]
+        self._quads = context.geometry(
+            [
+                BufferDescription(square, "2f", ["unit"]),
+                BufferDescription(self._instances, "2f 2f 2f 4f 4f 4f 2f", fields, instanced=True),
+            ],
+            mode=context.TRIANGLE_STRIP,
+        )
+        self._whole = context.geometry(
+            [BufferDescription(square, "2f", ["unit"])], mode=context.TRIANGLE_STRIP
+        )
+        self._painter = context.program(
+            vertex_shader=shaders.QUAD_VERTEX, fragment_shader=shaders.QUAD_FRAGMENT
+        )
+        self._painter["art_density"], self._painter["text_top"] = art.density, TEXT_TOP
+        self._keyer = context.program(vertex_shader=shaders.KEY_VERTEX, fragment_shader=shaders.KEY_FRAGMENT)
+        self._uploaded = NO_QUADS
+        self._unkeyed: Framebuffer | None = None
+
+    def _patch(self, x: int, y: int, pixels: Pixels) -> None:
+        height, width = pixels.shape[:2]
+        premultiplied = (pixels * pixels[..., 3:].astype(np.uint16) // 255).astype(np.uint8)
+        premultiplied[..., 3] = pixels[..., 3]
+        self._atlas.write(premultiplied.tobytes(), viewport=(x, y, width, height))
+
+    def _canvas(self, size: tuple[int, int]) -> Framebuffer:
+        return self._context.framebuffer(color_attachments=[self._context.texture(size)])
+
+    def upload(self, picture: Picture) -> None:
+        """Hand the driver what it needs to draw this picture."""
+        for patch in picture.patches:
+            self._patch(*patch)
+        if picture.quads is not self._uploaded:
+            self._uploaded = picture.quads
+            self._instances.orphan(size=picture.quads.nbytes)
+            if len(picture.quads):
+                self._instances.write(picture.quads.data.cast("B"))
+
+    def draw(self, picture: Picture, target: Framebuffer, size: tuple[int, int]) -> None:
+        self.upload(picture)
+        if self._key is None:
+            self._paint(picture, target, size)
+            return
+        if self._unkeyed is None or self._unkeyed.size != size:
+            self._unkeyed = self._canvas(size)
+        self._paint(picture, self._unkeyed, size)
+        self._aim(target, size, size[1])
+        self._unkeyed.color_attachments[0].use(0)
+        self._keyer["key"] = self._key[:3]
+        self._whole.render(self._keyer, vertices=4)
+
+    def _aim(self, target: Framebuffer, size: tuple[int, int], rows: int) -> None:
+        """Clear `target`, and let only its lowest `rows` be drawn on."""
+        target.use()
+        # Set directly: arcade would scale the window's own by the desktop's zoom, and these are pixels.
+        gl.glViewport(0, 0, *size)
+        gl.glScissor(0, 0, *size)
+        gl.glClearColor(0, 0, 0, 0)
+        gl.glClear(gl.GL_COLOR_BUFFER_BIT)
+        gl.glScissor(0, 0, size[0], rows)
+
+    def _paint(self, picture: Picture, target: Framebuffer, size: tuple[int, int]) -> None:
+        context, projection = self._context, picture.projection
+        self._aim(target, size, math.floor(size[1] - projection.top * projection.pixels_per_point + 1e-6))
+        context.enable(context.BLEND)
+        context.blend_func = context.ONE, context.ONE_MINUS_SRC_ALPHA
+        self._atlas.use(0)
+        self._painter["size_px"] = size
+        self._painter["pixels_per_point"] = projection.pixels_per_point
+        self._painter["age_s"] = picture.age_s
+        self._quads.render(self._painter, vertices=4, instances=len(picture.quads))
+
+    def photograph(self, picture: Picture, size: tuple[int, int]) -> Image.Image:
+        """With straight alpha. It is drawn off screen, so a covered window does not spoil it."""
+        canvas = self._canvas(size)
+        self.draw(picture, canvas, size)
+        image = Image.frombytes("RGBa", size, canvas.read(components=4))
+        return image.convert("RGBA").transpose(Image.Transpose.FLIP_TOP_BOTTOM)

@@ -1,0 +1,155 @@
+"""The game's window. This module imports no OpenGL until a window is opened."""
+
+import os
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from app.config import ChatSettings, OverlaySettings
+from app.rules.field import Point
+from app.toml_files import typed_path
+from overlay.art.replacements import atlas_with
+from overlay.frame import Feed
+from overlay.view.audio.sound import Sound
+from overlay.view.composer import Composer
+from overlay.view.display.errors import NoDisplayError
+from overlay.view.display.frame_pacing import FramePacing
+from overlay.view.drawing.projection import Layout, Projection
+from overlay.view.input.commander import Commander
+
+if TYPE_CHECKING:
+    from overlay.view.display.renderer import Renderer
+    from overlay.view.display.screen import Screen
+
+__all__ = ["GameWindow", "open_window"]
+
+# Even at one frame a second, the window answers the desktop and the feed this often.
+_LONGEST_NAP_S = 0.05
+
+
+class GameWindow:
+    """Made by `open_window`."""
+
+    def __init__(
+        self,
+        screen: "Screen",
+        renderer: "Renderer",
+        settings: OverlaySettings,
+        chat: ChatSettings,
+        sound: Sound | None,
+    ) -> None:
+        self._screen, self._renderer, self._settings = screen, renderer, settings
+        self._chat, self._sound = chat, sound
+        self._layout_called = ""
+        self._layout: Layout = settings.layout
+        self._projection = Projection.fit(settings.layout, settings.width, settings.height)
+
+    def switch_layout(self, layout: Layout) -> None:
+        """From the next frame. Any thread may call this."""
+        self._layout = layout
+
+    def play(self, feed: Feed, *, screenshot: Path | None = None, pace: FramePacing | None = None) -> None:
+        """Draw until the user closes the window or the feed finishes, then close. Call on the main thread.
+
+        The last frame is saved to `screenshot` as an RGBA PNG. Raises OSError if it cannot be written.
+        """
+        from overlay.view.input.controls import InputHandler
+
+        screen, size = self._screen, (self._settings.width, self._settings.height)
+        pace = pace or FramePacing(self._settings.fps)
+        try:
+            pace.graphics = screen.ctx.info.RENDERER or "unknown"
+            commander = Commander(self._settings.keys, feed.send)
+            composer = Composer(self._chat, commander)
+            # pyglet holds its handlers weakly.
+            controls = InputHandler(commander, self._to_point, self._flip_layout)
+            screen.push_handlers(controls)
+            due_s = opened_s = time.perf_counter()
+            while True:
+                screen.switch_to()
+                # A minimised window has no size, and keeps its last.
+                size = now if min(now := screen.get_framebuffer_size()) > 0 else size
+                scene, clock_s = feed.scene(), time.perf_counter() - opened_s
+                self._heed_moderators(scene.frame.status.layout if scene.frame else "")
+                self._projection = Projection.fit(self._layout, *size)
+                picture = composer.compose(scene, self._projection, clock_s)
+                self._renderer.draw(picture, screen.ctx.screen, size)
+                screen.flip()
+                pace.note_frame(time.perf_counter())
+                if self._sound:
+                    self._sound.hear(scene, clock_s)
+                # After a stall, carry on from now: hurrying would not bring the lost frames back.
+                due_s = max(due_s + 1 / self._settings.fps, time.perf_counter())
+                if not self._wait(feed, due_s):
+                    break
+            if screenshot is not None:
+                self._renderer.photograph(picture, size).save(screenshot, "PNG")
+        finally:
+            screen.close()
+
+    def _heed_moderators(self, layout: str) -> None:
+        """Only when their choice changes, so that the streamer's key still works."""
+        if layout and layout != self._layout_called:
+            self._layout_called = layout
+            self.switch_layout("arena" if layout == "arena" else "strip")
+
+    def _flip_layout(self) -> None:
+        self.switch_layout("arena" if self._layout == "strip" else "strip")
+
+    def _to_point(self, x: int, y: int) -> Point:
+        """pyglet counts from the bottom left, in units that need not be pixels."""
+        width, height = (max(side, 1) for side in self._screen.get_size())
+        return x / width * self._projection.width, (1 - y / height) * self._projection.height
+
+    def _wait(self, feed: Feed, due_s: float) -> bool:
+        """False once it is time to close."""
+        while True:
+            time.sleep(min(max(due_s - time.perf_counter(), 0), _LONGEST_NAP_S))
+            self._screen.dispatch_events()
+            if self._screen.asked_to_close or feed.finished():
+                return False
+            if time.perf_counter() >= due_s:
+                return True
+
+
+def open_window(settings: OverlaySettings, *, chat: ChatSettings | None = None) -> GameWindow:
+    """Raises NoDisplayError when there is no display, no OpenGL library or no OpenGL 3.3.
+
+    Raises InputError for a sprite folder or a PNG that cannot be used.
+    """
+    art = atlas_with(typed_path(settings.sprites) if settings.sprites else None)
+    if settings.sound:
+        # OpenAL prints to the console when it finds no device, and so do its other drivers.
+        os.environ.setdefault("ALSOFT_DRIVERS", "pipewire,pulse,core,wasapi,dsound")
+        os.environ.setdefault("ALSOFT_LOGLEVEL", "0")
+    else:
+        # arcade probes for an audio device as it loads, unless told not to.
+        os.environ.setdefault("ARCADE_SOUND_BACKENDS", "silent")
+    screen = None
+    try:
+        from overlay.view.display.renderer import Renderer
+        from overlay.view.display.screen import open_screen
+
+        screen, key = open_screen(settings)
+        renderer = Renderer(screen.ctx, key, art)
+    except Exception as error:  # pyglet's errors share no base, and some cannot be imported without OpenGL.
+        if screen is not None:
+            screen.close()
+        raise NoDisplayError(_cause(error)) from error
+    return GameWindow(
+        screen, renderer, settings, chat or ChatSettings(), _sound() if settings.sound else None
+    )
+
+
+def _sound() -> Sound:
+    from overlay.view.audio.speaker import Speaker
+
+    return Sound(Speaker().play)
+
+
+def _cause(error: Exception) -> str:
+    if type(error).__name__ == "NoSuchDisplayException":
+        return "there is no display to open a window on"
+    if isinstance(error, ImportError | OSError):
+        return f"a graphics library is missing ({error})"
+    return f"the graphics driver does not offer OpenGL 3.3 ({str(error) or type(error).__name__})"

@@ -1,0 +1,1 @@
+"""What every painter uses: quads, text, colours and the projection."""

@@ -1,0 +1,1 @@
+"""Painters of the field: ground, buildings, units and effects."""

@@ -1,0 +1,177 @@
+"""What lies under the fight: the arena's terrain or the strip's lane, and the grid."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from app.rules import field
+from overlay.view.drawing import colours
+from overlay.view.drawing.colours import Colour, faded
+from overlay.view.drawing.labels import Labels
+from overlay.view.drawing.projection import FOOTER_HEIGHT, Projection
+from overlay.view.drawing.quads import Floats, Quads, Rows, boxes, cell, joined, stamp, stamps
+
+_CELL_WIDTH, _CELL_HEIGHT = field.WIDTH / len(field.COLUMNS), field.HEIGHT / field.ROWS
+_GRASS: Colour = (0.27, 0.47, 0.26, 1)
+_EARTH: Colour = (0.53, 0.42, 0.28, 1)
+_LANE_GRASS: Colour = (0.22, 0.4, 0.24, 1)
+_LANE_EARTH: Colour = (0.45, 0.36, 0.25, 1)
+_SKY_HIGH, _SKY_LOW = (0.24, 0.42, 0.72, 1), (0.72, 0.84, 0.86, 1)
+_BLOCK = 4  # points; the grain of the terrain
+
+
+@lru_cache(maxsize=2)
+def backdrop(projection: Projection) -> Quads:
+    if projection.layout == "strip":
+        return joined([_lane(projection), _grid(projection, 0.12, 0.14), _pennants(projection)])
+    horizon = projection.field_top - 26
+    land = [_sky(projection, horizon), _meadow(projection, horizon), _grid(projection, 0.07, 0.12)]
+    return joined([*land, _forest(projection, horizon), _pennants(projection)])
+
+
+def _lane(projection: Projection) -> Quads:
+    """A plain strip of turf, since sprites get lost on a busy game."""
+    x = np.arange(0.0, projection.width, _BLOCK)
+    top = _blocky(projection.field_top - 5 + 4 * _waves(x, 5, 13, 37))
+    road_top, road_bottom = _road(projection, x)
+    return joined(
+        [
+            _band(x, top - 2, 2, colours.INK),
+            _band(x, top, road_top - top, _LANE_GRASS),
+            _band(x, road_top, road_bottom - road_top, _LANE_EARTH),
+            _band(x, road_bottom, projection.height - road_bottom, _LANE_GRASS),
+            _band(x, top, 3, colours.GREEN),
+            stamps(cell("tuft"), x[3::11] + 9 * np.sin(x[3::11]), top[3::11] + 3, 2),
+        ]
+    )
+
+
+def _band(x: Floats, top: Floats, height: Floats | float, colour: Colour) -> Quads:
+    """A column of the terrain at each x. Neighbours that match are one box."""
+    tall = np.broadcast_to(height, x.shape)
+    starts = np.flatnonzero(np.diff(top, prepend=np.inf).astype(bool) | np.diff(tall, prepend=0).astype(bool))
+    return boxes(x[starts], top[starts], np.diff(starts, append=len(x)) * _BLOCK, tall[starts], colour)
+
+
+def _road(projection: Projection, x: Floats) -> tuple[Floats, Floats]:
+    """The far and near edges of the road, which widens into the keep's yard."""
+    keep_x, road_y = projection.to_screen(field.ZONES["keep"])
+    bend = 2.4 * _waves(x, 150, 95) * np.clip(x / projection.width * 3 - 1, 0, 1)
+    half = 2.8 + 4.4 * np.sqrt(np.clip(1 - ((x - keep_x + 20) / 170) ** 2, 0, 1))
+    return (
+        _blocky(road_y + (bend - half) * projection.down + 6 * _waves(x, 7, 13, 29)),
+        _blocky(road_y + (bend + half) * projection.down + 6 * _waves(x, 6, 17, 23)),
+    )
+
+
+def _waves(x: Floats, *lengths: float) -> Floats:
+    """Smooth unevenness, from -1 to 1."""
+    return np.asarray(np.mean([np.sin(x / length + 3 * length) for length in lengths], axis=0))
+
+
+def _blocky(values: Floats) -> Floats:
+    return np.asarray(np.round(values / _BLOCK) * _BLOCK)
+
+
+def _sky(projection: Projection, horizon: float) -> Quads:
+    bands = np.arange(12)
+    band = np.ceil(horizon / 12)
+    parts = [boxes(0, bands * band, projection.width, band, np.linspace(_SKY_HIGH, _SKY_LOW, 12))]
+    clouds = np.arange(60, projection.width, 230)
+    parts.append(stamps(cell("cloud"), clouds, 84 + 26 * np.sin(clouds), 4, colour=(1, 1, 1, 0.8)))
+    x = np.arange(0.0, projection.width, _BLOCK)
+    peaks = _blocky(horizon - 112 + 80 * np.abs(_waves(x, 83, 47)) + 8 * _waves(x, 9, 17))
+    snow = _blocky(np.maximum(horizon - 92 + 7 * _waves(x, 5, 11) - peaks, 0))
+    hills = _blocky(horizon - 44 + 20 * _waves(x, 131, 59, 31))
+    return joined(
+        [
+            *parts,
+            _band(x, peaks, horizon - peaks, (0.42, 0.5, 0.68, 1)),
+            _band(x, peaks, snow, (0.86, 0.9, 0.95, 1)),
+            _band(x, hills, horizon - hills, (0.22, 0.39, 0.38, 1)),
+        ]
+    )
+
+
+def _meadow(projection: Projection, horizon: float) -> Quads:
+    chance, width, height = np.random.default_rng(1), projection.width, projection.height
+
+    def scattered(count: int) -> tuple[Floats, Floats]:
+        return _blocky(chance.uniform(0, width, count)), _blocky(chance.uniform(horizon + 8, height, count))
+
+    x = np.arange(0.0, width, _BLOCK)
+    top, bottom = _road(projection, x)
+    flecks = np.where(chance.random((900, 1)) < 0.5, (0.1, 0.15, 0.1, 0.13), (0.9, 1, 0.5, 0.08))
+    parts = [
+        boxes(0, horizon, width, height - horizon, _GRASS),
+        stamps(cell("tuft"), *scattered(170), 2, colour=(0.95, 0.9, 0.9, 0.8)),
+        stamps(cell("flower"), *scattered(36), 2, colour=(1, 1, 1, 0.75)),
+        _band(x, top - _BLOCK, _BLOCK, faded(colours.INK, 0.2)),
+        _band(x, top, bottom - top, _EARTH),
+        boxes(*scattered(900), _BLOCK * chance.integers(1, 5, 900), _BLOCK, flecks),
+    ]
+    return joined(parts)
+
+
+def _forest(projection: Projection, horizon: float) -> Quads:
+    chance, parts = np.random.default_rng(2), []
+    for foot, gap, shade in ((2, 22, (0.5, 0.62, 0.7, 1)), (14, 46, (0.8, 0.86, 0.86, 1))):
+        x = np.arange(0.0, projection.width + gap, gap)
+        trees = np.where(chance.random((len(x), 1)) < 0.7, cell("pine"), cell("oak"))
+        x, y = x + chance.uniform(-14, 14, len(x)), horizon + foot + chance.uniform(0, 8, len(x))
+        parts.append(stamps(trees, x, y, 2 + foot // 14, colour=shade))
+    rocks = chance.uniform(0, projection.width, 9)
+    return joined([*parts, stamps(cell("boulder"), rocks, projection.field_top - 2, 2)])
+
+
+def _grid(projection: Projection, shade: float, lines: float) -> Quads:
+    columns, rows = len(field.COLUMNS), field.ROWS
+    column, row = np.nonzero(np.add.outer(np.arange(columns), np.arange(rows)) % 2)
+    chalk, thin_x, thin_y = faded(colours.BONE, lines), 1 / projection.across, 1 / projection.down
+    parts = [
+        boxes(column * _CELL_WIDTH, row * _CELL_HEIGHT, _CELL_WIDTH, _CELL_HEIGHT, faded(colours.INK, shade)),
+        boxes(np.arange(columns + 1) * _CELL_WIDTH, 0, thin_x, field.HEIGHT, chalk),
+        boxes(0, np.arange(rows + 1) * _CELL_HEIGHT, field.WIDTH, thin_y, chalk),
+    ]
+    return projection.laid_flat(joined(parts))
+
+
+def _pennants(projection: Projection) -> Quads:
+    x, y = projection.to_screen(list(field.ZONES.values())).T
+    return stamps(cell("pennant"), x + 5, y + 8, 2)
+
+
+@lru_cache(maxsize=4)
+def _cell_middles(projection: Projection, rows: range) -> tuple[Rows, Rows, Floats]:
+    row, column = (part.ravel() for part in np.meshgrid(rows, np.arange(len(field.COLUMNS))))
+    middles = np.column_stack([(column + 0.5) * _CELL_WIDTH, (row + 0.5) * _CELL_HEIGHT])
+    return row, column, projection.to_screen(middles).T
+
+
+def cell_names(projection: Projection, labels: Labels, rows: range, alpha: float) -> Quads:
+    """Each cell's letter and digit, in the middle of the cell."""
+    row, column, (x, y) = _cell_middles(projection, rows)
+    letters = np.array([labels.line(letter) for letter in field.COLUMNS])[column]
+    digits = np.array([labels.line(str(number + 1)) for number in range(field.ROWS)])[row]
+    colour = faded(colours.BONE, alpha)
+    return joined(
+        [
+            stamps(letters, x + 1 - letters[:, 2], y - 1, colour=colour),
+            stamps(digits, x, y - 1, colour=colour),
+        ]
+    )
+
+
+def footer(projection: Projection, labels: Labels) -> Quads:
+    """The bar along the bottom, with each zone's name below its pennant."""
+    top = projection.height - FOOTER_HEIGHT
+    parts = [
+        boxes(0, top, projection.width, FOOTER_HEIGHT + 1, colours.INK),
+        boxes(0, top - 2, projection.width, 2, colours.from_palette("n")),
+    ]
+    for zone, (x, _) in zip(
+        field.ZONES, projection.to_screen(list(field.ZONES.values())).tolist(), strict=True
+    ):
+        parts.append(stamp(cell("pennant"), x - labels.width(zone) / 2 - 4, top + 18, 2))
+        parts.append(labels.write(zone, x + 6, top + 10, colour=colours.GOLD, align=0.5))
+    return joined(parts)

@@ -1,0 +1,1 @@
+"""The streamer's mouse and keys, and what shows their selection."""

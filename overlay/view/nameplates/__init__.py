@@ -1,0 +1,1 @@
+"""Names, numbers, health bars and bubbles over units."""

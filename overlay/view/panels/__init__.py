@@ -1,0 +1,1 @@
+"""Painters of the HUD: status, cards, hints, the feed and the minimap."""

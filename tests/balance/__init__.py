@@ -1,1 +1,0 @@
-"""The balance report: `python -m tests.balance`."""

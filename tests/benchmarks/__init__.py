@@ -1,1 +1,0 @@
-"""The speed yardsticks: `python -m tests.benchmarks [SECTION ...]`."""

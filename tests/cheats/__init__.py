@@ -1,1 +1,0 @@
-"""Modified overlays, and what each gains: `python -m tests.cheats`."""

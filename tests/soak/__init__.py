@@ -1,1 +1,0 @@
-"""A long stream on the fake clock: `python -m tests.soak`."""

@@ -1,0 +1,1 @@
+"""Long runs, each started with `python -m tests.tools.NAME`."""

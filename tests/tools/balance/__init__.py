@@ -1,0 +1,1 @@
+"""The balance report: `python -m tests.tools.balance`."""

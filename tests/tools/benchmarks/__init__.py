@@ -1,0 +1,1 @@
+"""The speed yardsticks: `python -m tests.tools.benchmarks [SECTION ...]`."""

@@ -1,0 +1,1 @@
+"""Modified overlays, and what each gains: `python -m tests.tools.cheats`."""

@@ -1,0 +1,1 @@
+"""A long stream on the fake clock: `python -m tests.tools.soak`."""
