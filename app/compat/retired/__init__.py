@@ -1,0 +1,1 @@
+"""Code that only released callers still need, mostly thin wrappers over today's."""
