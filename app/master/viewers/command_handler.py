@@ -41,14 +41,23 @@ from app.store.database import Store
 from app.store.queries import players, receipts
 
 T = TypeVar("T")
+Enrol = Callable[[Profile], Awaitable[Profile]]
 TOP_SHOWN = 5
 BARRED = "you cannot play in this channel"
 
 
 class CommandHandler:
     def __init__(
-        self, battle: Battle, database: Store, links: BrowserLinks, moderation: Moderation, prefix: str
+        self,
+        battle: Battle,
+        database: Store,
+        links: BrowserLinks,
+        moderation: Moderation,
+        prefix: str,
+        *,
+        enrol: Enrol | None = None,
     ) -> None:
+        """`enrol` gives the stored player, or else stores the newcomer. It may raise NotPossibleError."""
         self._moderation = moderation
         self._links = links
         self._battle = battle
@@ -59,10 +68,7 @@ class CommandHandler:
         self._database = database
         self._prefix = prefix
         self._arriving: Counter[str] = Counter()
-        # Gives the stored player, or else stores this newcomer. It may raise NotPossibleError.
-        self.enrol: Callable[[Profile], Awaitable[Profile]] = lambda newcomer: database.run(
-            players.enrol, self._channel, newcomer
-        )
+        self.enrol: Enrol = enrol or partial(database.run, players.enrol, self._channel)
 
     async def serve(self, viewer: Viewer, command: Command, source: Source) -> None:
         """Raises NotPossibleError or StoreError. An order for the field never waits on the store."""
@@ -114,6 +120,12 @@ class CommandHandler:
                 self._order_relay.notify(viewer, done, good=True)
             case _:
                 self._order_relay.send(self._hero(viewer), command, source, viewer.ticket)
+
+    def decline(self, viewer: Viewer, command: Command, reason: str) -> None:
+        """Tell the viewer why not: as an answer if they are waiting for one, or else as a notice."""
+        awaited = isinstance(command, Ask | Link) or (isinstance(command, Keep) and viewer.moderator)
+        tell = self._order_relay.answer if awaited else self._order_relay.notify
+        tell(viewer, reason, good=False)
 
     async def profile_of(self, user_id: str) -> Profile | None:
         if hero := self._roster.heroes.get(user_id):
