@@ -68,7 +68,7 @@ class CommandHandler:
         self._database = database
         self._prefix = prefix
         self._arriving: Counter[str] = Counter()
-        self.enrol: Enrol = enrol or partial(database.run, players.enrol, self._channel)
+        self.enrol: Enrol = enrol or self._enrol_here
 
     async def serve(self, viewer: Viewer, command: Command, source: Source) -> None:
         """Raises NotPossibleError or StoreError. An order for the field never waits on the store."""
@@ -175,6 +175,9 @@ class CommandHandler:
         self._battle.referee.announce(
             Told(f"{self._content.classes[hero.fighter.kind].name}!", "good", hero.fighter.id)
         )
+
+    async def _enrol_here(self, newcomer: Profile) -> Profile:
+        return await self._database.run(players.enrol, self._channel, newcomer)
 
     async def _change_class(self, viewer: Viewer, hero_class: str) -> None:
         self._check_class(hero_class)
