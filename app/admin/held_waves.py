@@ -9,7 +9,8 @@ from app.admin.wave_report import WaveReport, total
 from app.rewards.audit import AuditError, Replay
 from app.rewards.provenance import catalog_of
 from app.rules.payout import Reward
-from app.rules.wave_log import RULES_VERSION, log_digest
+from app.rules.versions import RULES_VERSION, can_replay
+from app.rules.wave_log import log_digest
 from app.store.database import Database, StoreError
 from app.store.queries import held_periods, periods
 from app.store.queries.held_periods import HeldPeriod
@@ -91,7 +92,7 @@ async def _replay_of(database: Database, case: HeldPeriod) -> Replay:
     row = await database.run(periods.find, case.id)
     if row is None or not row.log:
         raise AuditError("its log was pruned, or erased with a viewer who was forgotten")
-    if row.rules_version != RULES_VERSION:
+    if not can_replay(row.rules_version):
         raise AuditError(f"it has rules version {row.rules_version}, and this Chatkeep has {RULES_VERSION}")
     if log_digest(row.log) != row.digest:
         raise AuditError("the log does not match the digest it was sealed with")

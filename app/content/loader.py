@@ -8,6 +8,7 @@ from pydantic import ValidationError
 from app.rules.catalog import Catalog
 from app.rules.content import Content
 from app.rules.crosscheck import mistakes
+from app.rules.versions import with_new_names
 from app.toml_files import InputError, explain, locate, merged, read_toml, suggestion
 
 
@@ -17,7 +18,7 @@ def load_catalog(folder: Path | None = None) -> Catalog:
     if folder is not None:
         if not folder.is_dir():
             raise InputError(f"content.folder: there is no folder at {folder}.")
-        layers += [(str(path), read_toml(path)) for path in _toml_files(folder)]
+        layers += [(str(path), with_new_names(read_toml(path))) for path in _toml_files(folder)]
     values: dict[str, Any] = {}
     for _, layer in layers:
         values = merged(values, layer)

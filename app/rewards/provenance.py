@@ -1,4 +1,4 @@
-"""Check a log against its outbox row, and find the content that it was fought with."""
+"""Check a log against its outbox row, and find the content and the rules that it was fought with."""
 
 import asyncio
 from functools import lru_cache
@@ -23,4 +23,4 @@ async def catalog_of(database: Database, log: bytes, row: periods.OutboxRow) -> 
         raise AuditError("the content it was fought with is not in the store")
     if content_hash(content_json) != header.content_hash:
         raise AuditError("the stored content does not match its hash")
-    return _catalog_from(content_json)
+    return _catalog_from(content_json, header.rules_version)

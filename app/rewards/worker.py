@@ -9,7 +9,8 @@ from collections.abc import Callable
 from app.rewards.audit import AuditError, audit
 from app.rewards.provenance import catalog_of
 from app.rewards.relay import Relay, StreamEntry
-from app.rules.wave_log import RULES_VERSION, log_digest
+from app.rules.versions import can_replay
+from app.rules.wave_log import log_digest
 from app.store.database import Database, StoreError, StoreRefusedError
 from app.store.queries import periods
 
@@ -43,7 +44,7 @@ class Worker:
             logger.warning("A log on the Redis stream pays nothing: %s.", reason)
             await run(periods.keep_stray, period_id, digest, delivery.log, reason)
             self.on_settled("stray")
-        elif row.state == "sealed" and row.rules_version == RULES_VERSION:
+        elif row.state == "sealed" and can_replay(row.rules_version):
             # Counted first, since a log that kills its worker leaves no other trace.
             attempts = await run(periods.count_attempt, period_id) if delivery.suspect else 0
             try:

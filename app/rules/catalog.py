@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from app.rules.content import HARMFUL, Ability, Aim, Content, Item, Skill, Spell, Unit, content_hash
+from app.rules.content import Ability, Aim, Content, Item, Skill, Spell, Unit, content_hash
 from app.rules.outcomes import Job
+from app.rules.versions import RULES_VERSION
 
 TOWN = "town"
 HORDE = "horde"
@@ -73,8 +74,8 @@ class Catalog:
         }
 
     @classmethod
-    def from_json(cls, content_json: str) -> "Catalog":
-        return cls(Content.model_validate_json(content_json))
+    def from_json(cls, content_json: str, rules_version: int = RULES_VERSION) -> "Catalog":
+        return cls(Content.from_stored(content_json, rules_version))
 
     def actions_of(self, kind: Kind, level: int) -> tuple[int, ...]:
         """Remembered, since every hero is made anew before and after each wave."""
@@ -95,7 +96,7 @@ class Catalog:
             name,
             spec,
             aim=spec.aim if isinstance(spec, Spell) else "enemy",
-            harmful=spec.effects[0].kind in HARMFUL,
+            harmful=spec.effects[0].harms,
             gcd=isinstance(spec, Spell) and spec.gcd,
             timer=index if isinstance(spec, Spell) else WEAPON_TIMER,
             is_item=isinstance(spec, Item),

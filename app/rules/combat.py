@@ -3,12 +3,14 @@
 import hashlib
 import heapq
 from random import Random
+from typing import assert_never
 
 import msgspec
 from msgspec import Struct, field
 
 from app.rules.catalog import Action, Catalog
 from app.rules.content import Effect
+from app.rules.effects import EFFECTS, Condition
 from app.rules.fighter import Fighter
 from app.rules.outcomes import (
     Accepted,
@@ -16,7 +18,6 @@ from app.rules.outcomes import (
     Blow,
     Burned,
     Change,
-    Condition,
     Impact,
     Reason,
     Refused,
@@ -117,7 +118,7 @@ class Combat:
     def bless(self, effect: Effect) -> None:
         for fighter in self.fighters.values():
             if fighter.revives and fighter.hp:
-                self._afflict(fighter, fighter, effect, 1)
+                self._affect(fighter, fighter, effect, 1)
 
     def put_out_burns(self) -> None:
         self.state.timers = sorted(timer for timer in self.state.timers if not timer.bites)
@@ -201,45 +202,50 @@ class Combat:
         return (low + (high - low) * self.dice.random()) * scale
 
     def _affect(self, actor: Fighter, target: Fighter, effect: Effect, scale: float) -> Impact | None:
-        if effect.kind == "damage":
-            amount, blow = self._roll(effect, scale), Blow.HIT
-            luck = self.dice.random()
-            if luck >= 1 - target.block:
-                amount, blow = amount * self._rules.blocked_times, Blow.BLOCKED
-            elif luck < actor.crit:
-                amount, blow = amount * self._rules.crit_times, Blow.CRIT
-            return self._harm(actor.user_id, target, max(1, round(amount)), blow)
-        if effect.kind == "heal":
-            # Rewards follow healing done, so overheal must not count.
-            healed = min(round(self._roll(effect, scale)), target.max_hp - target.hp)
-            target.hp += healed
-            if actor.user_id:
-                self.tallies[actor.user_id].healing += healed
-            return target.id, Blow.HEAL, healed, target.hp
-        self._afflict(actor, target, effect, scale)
-        return None
-
-    def _afflict(self, actor: Fighter, target: Fighter, effect: Effect, scale: float) -> None:
         now_ms = self.state.now_ms
         until_ms = now_ms + effect.duration_ms
-        if effect.kind == "shield":
-            standing = target.shield if now_ms < target.shield_until_ms else 0
-            target.shield = max(standing, round(self._roll(effect, scale)))
-            target.shield_until_ms, target.shield_from = until_ms, actor.user_id
-        elif effect.kind == "buff":
-            # Buffs do not stack, and a weaker one neither replaces nor prolongs a stronger.
-            if now_ms < target.buff_until_ms and effect.factor < target.buff:
-                return
-            target.buff, target.buff_until_ms = effect.factor, until_ms
-        elif effect.kind == "burn":
-            bites, amount = (
-                max(1, effect.duration_ms // BURN_EVERY_MS),
-                max(1, round(self._roll(effect, scale))),
-            )
-            timer = Timer(now_ms + BURN_EVERY_MS, target.id, bites, amount, actor.id, actor.user_id)
-            heapq.heappush(self.state.timers, timer)
-        condition = Condition[effect.kind.upper()]
-        self.changes.append(Afflicted(target.id, condition, until_ms, actor.id, effect.factor))
+        match effect.kind:
+            case "damage":
+                return self._strike(actor, target, self._roll(effect, scale))
+            case "heal":
+                return self._heal(actor, target, round(self._roll(effect, scale)))
+            case "shield":
+                standing = target.shield if now_ms < target.shield_until_ms else 0
+                target.shield = max(standing, round(self._roll(effect, scale)))
+                target.shield_until_ms, target.shield_from = until_ms, actor.user_id
+            case "buff":
+                # Buffs do not stack, and a weaker one neither replaces nor prolongs a stronger.
+                if now_ms < target.buff_until_ms and effect.factor < target.buff:
+                    return None
+                target.buff, target.buff_until_ms = effect.factor, until_ms
+            case "burn":
+                bites = max(1, effect.duration_ms // BURN_EVERY_MS)
+                amount = max(1, round(self._roll(effect, scale)))
+                timer = Timer(now_ms + BURN_EVERY_MS, target.id, bites, amount, actor.id, actor.user_id)
+                heapq.heappush(self.state.timers, timer)
+            case "slow" | "taunt":
+                pass  # Walking and the choice of target are the overlay's.
+            case _:
+                assert_never(effect.kind)
+        if (condition := EFFECTS[effect.kind].condition) is not None:
+            self.changes.append(Afflicted(target.id, condition, until_ms, actor.id, effect.factor))
+        return None
+
+    def _strike(self, actor: Fighter, target: Fighter, amount: float) -> Impact:
+        blow, luck = Blow.HIT, self.dice.random()
+        if luck >= 1 - target.block:
+            amount, blow = amount * self._rules.blocked_times, Blow.BLOCKED
+        elif luck < actor.crit:
+            amount, blow = amount * self._rules.crit_times, Blow.CRIT
+        return self._harm(actor.user_id, target, max(1, round(amount)), blow)
+
+    def _heal(self, actor: Fighter, target: Fighter, amount: int) -> Impact:
+        # Rewards follow healing done, so overheal must not count.
+        healed = min(amount, target.max_hp - target.hp)
+        target.hp += healed
+        if actor.user_id:
+            self.tallies[actor.user_id].healing += healed
+        return target.id, Blow.HEAL, healed, target.hp
 
     def _harm(self, user_id: str, target: Fighter, amount: int, blow: Blow) -> Impact:
         absorbed = self._absorb(target, amount) if target.shield else 0

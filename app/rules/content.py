@@ -1,11 +1,14 @@
 """The shape of the content files. `app.rules.crosscheck` checks the references between them."""
 
 import hashlib
+import json
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PrivateAttr, model_validator
 
+from app.rules.effects import EFFECTS, EffectKind
 from app.rules.field import TILES_ACROSS, TILES_DOWN
+from app.rules.versions import RULES_VERSION, upgraded
 
 SLOTS = 4
 
@@ -32,18 +35,6 @@ Milliseconds = Annotated[int, Field(ge=0, le=3_600_000)]
 Layer = Literal["ground", "air"]
 StanceName = Literal["normal", "siege"]
 Aim = Literal["enemy", "around", "ally", "allies", "self"]
-EffectKind = Literal["damage", "heal", "shield", "taunt", "slow", "burn", "buff"]
-
-HARMFUL = frozenset({"damage", "taunt", "slow", "burn"})
-_EFFECT_KEYS = {
-    "damage": ("amount",),
-    "heal": ("amount",),
-    "shield": ("amount", "duration_ms"),
-    "taunt": ("duration_ms",),
-    "slow": ("factor", "duration_ms"),
-    "burn": ("amount", "duration_ms"),
-    "buff": ("factor", "duration_ms"),
-}
 
 
 class Entry(BaseModel):
@@ -64,9 +55,21 @@ class Effect(Entry):
     def _has_its_keys(self) -> Self:
         given = {"amount": self.amount[1], "factor": self.factor, "duration_ms": self.duration_ms}
         for key, value in given.items():
-            if bool(value) != (key in _EFFECT_KEYS[self.kind]):
+            if bool(value) != (key in EFFECTS[self.kind].keys):
                 raise ValueError(f"a {self.kind} effect {'takes no' if value else 'needs'} {key}")
         return self
+
+    @property
+    def harms(self) -> bool:
+        return EFFECTS[self.kind].harms
+
+    def in_words(self) -> str:
+        return EFFECTS[self.kind].wording.format(
+            amount=f"{self.amount[0]}-{self.amount[1]}",
+            factor=f"{self.factor:.0%}",
+            gain=f"{self.factor - 1:+.0%}",
+            seconds=f"{self.duration_ms / 1000:g}",
+        )
 
 
 class Ability(Named):
@@ -97,7 +100,7 @@ class Weapon(Ability):
     def _lands_before_the_next_swing(self) -> Self:
         if self.windup_ms + self.flight_ms > self.cooldown_ms:
             raise ValueError("windup_ms and flight_ms together cannot pass cooldown_ms")
-        if any(effect.kind not in HARMFUL for effect in self.effects):
+        if any(not effect.harms for effect in self.effects):
             raise ValueError("a weapon's effects must harm its target")
         return self
 
@@ -109,7 +112,7 @@ class Spell(Ability):
     @model_validator(mode="after")
     def _aim_suits_the_rest(self) -> Self:
         for effect in self.effects:
-            if (effect.kind in HARMFUL) != (self.aim in ("enemy", "around")):
+            if effect.harms != (self.aim in ("enemy", "around")):
                 raise ValueError(f'a {effect.kind} effect does not go with aim = "{self.aim}"')
         needed = {"enemy": "range", "ally": "range", "around": "radius", "allies": "radius"}.get(self.aim)
         if needed and not getattr(self, needed):
@@ -360,6 +363,20 @@ class Content(Entry):
     rewards: RewardRules
     levels: LevelRules
     events: EventRules
+    # Not a field, so that no content file can choose older rules.
+    _rules_version: int = PrivateAttr(RULES_VERSION)
+
+    @property
+    def rules_version(self) -> int:
+        """The rules to play it by: today's, except in the audit of an older log."""
+        return self._rules_version
+
+    @classmethod
+    def from_stored(cls, content_json: str, rules_version: int = RULES_VERSION) -> Self:
+        """Content as any release stored or sent it. Raises ValueError."""
+        content = cls.model_validate(upgraded(json.loads(content_json)))
+        content._rules_version = rules_version
+        return content
 
 
 def content_hash(content_json: str) -> str:

@@ -4,6 +4,8 @@ from enum import IntEnum, StrEnum
 
 from msgspec import Struct
 
+from app.rules.effects import Condition
+
 
 class Message(Struct, array_like=True, tag=True):
     """Encoded as `[class name, fields...]`. Logs store this, so only add fields, last and with a default."""
@@ -51,14 +53,6 @@ class Blow(IntEnum):
     BLOCKED = 2
     ABSORBED = 3
     HEAL = 4
-
-
-class Condition(IntEnum):
-    SHIELD = 0
-    SLOW = 1
-    BURN = 2
-    BUFF = 3
-    TAUNT = 4
 
 
 # The target, the kind of blow, its amount, and the target's health after it.

@@ -14,9 +14,6 @@ from app.rules.outcomes import Message, Request, Work
 from app.rules.payout import Budget
 from app.rules.town import Town
 
-# Raise it when the same log would replay to another result.
-RULES_VERSION = 1
-
 
 class Terms(Struct, frozen=True):
     """What the master holds a wave to. A break has none."""
@@ -151,6 +148,13 @@ class LogWriter:
         if chunk:
             self._hash.update(chunk)
             self._chunks.append(chunk)
+
+
+def with_content_hash(log: bytes, content_hash: str) -> bytes:
+    """An open log, naming another copy of the same content."""
+    first, _, rest = zlib.decompress(log).partition(b"\n")
+    header = msgspec.structs.replace(msgspec.json.decode(first, type=Header), content_hash=content_hash)
+    return zlib.compress(b"%s\n%s" % (msgspec.json.encode(header), rest), 1)
 
 
 def log_digest(log: bytes) -> str:

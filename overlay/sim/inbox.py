@@ -16,12 +16,12 @@ from app.protocol import (
     TownNews,
     WaveEnded,
 )
+from app.rules.effects import Condition
 from app.rules.outcomes import (
     Accepted,
     Afflicted,
     Blow,
     Burned,
-    Condition,
     Impact,
     Refused,
     Removed,

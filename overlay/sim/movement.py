@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from app.rules.effects import Condition
 from app.rules.field import WIDTH
-from app.rules.outcomes import Condition
 from app.rules.readiness import TICK_MS
 from overlay.sim import orders
 from overlay.sim.arrays import (

@@ -1,10 +1,12 @@
 """The world as bytes and back, so that a battle can carry on exactly where it stopped."""
 
 import zlib
+from typing import Any
 
 import msgspec
 import numpy as np
 from msgspec import Struct
+from numpy.typing import NDArray
 
 from app.protocol import Decree, Phase, Player, Report, Staging, TownNews
 from app.rules.commands import When
@@ -57,6 +59,12 @@ def pack(world: World) -> bytes:
     )
 
 
+def _fill(array: NDArray[Any], stored: NDArray[Any]) -> None:
+    """An array may have gained columns since, such as one for a new condition."""
+    rows = stored.reshape(len(array), -1, *array.shape[2:]) if array.ndim > 1 else stored
+    array[tuple(map(slice, rows.shape))] = rows
+
+
 def unpack(data: bytes, world: World) -> None:
     """Fill a new world. Raises StashError."""
     try:
@@ -65,10 +73,8 @@ def unpack(data: bytes, world: World) -> None:
             raise ValueError("it comes from a newer release")
         world.units.grow(stash.rows)
         for name, array in world.units.arrays():
-            if name in stash.arrays:
-                array[:] = np.frombuffer(stash.arrays[name], array.dtype.newbyteorder("<")).reshape(
-                    array.shape
-                )
+            if stash.arrays.get(name):
+                _fill(array, np.frombuffer(stash.arrays[name], array.dtype.newbyteorder("<")))
     except (zlib.error, msgspec.DecodeError, ValueError) as error:
         raise StashError(str(error)) from None
     world.units.reindex()

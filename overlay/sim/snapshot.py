@@ -9,8 +9,8 @@ import numpy as np
 from app.protocol import Ballot, Player
 from app.rules.catalog import KEEP, Kind
 from app.rules.content import Building
+from app.rules.effects import EFFECTS, Condition
 from app.rules.field import TILE
-from app.rules.outcomes import Condition
 from app.rules.plots import Footprint
 from overlay.frame import Frame, Look, Mark, Nameplate, Offer, Pose, Status, TownStatus
 from overlay.sim.arrays import NONE, Ints
@@ -18,16 +18,9 @@ from overlay.sim.units import AttackState, Task
 from overlay.sim.world import World
 
 _STRIKE_SHOWN_MS, _CAST_SHOWN_MS = 200, 350
-_MARKS = {
-    Condition.SHIELD: Mark.SHIELDED,
-    Condition.SLOW: Mark.SLOWED,
-    Condition.BURN: Mark.BURNING,
-    Condition.BUFF: Mark.BUFFED,
-    Condition.TAUNT: Mark.TAUNTED,
-}
+_MARKS = {effect.condition: Mark[effect.mark.upper()] for effect in EFFECTS.values() if effect.mark}
 _OTHER_MARKS = (Mark.SIEGE, Mark.RETREATING, Mark.OWN_ORDER, Mark.HOLDING, Mark.WORKER)
-# Floats, since numpy multiplies matrices of whole numbers slowly.
-_MARK_BITS = np.array([*(_MARKS[condition] for condition in Condition), *_OTHER_MARKS], np.float32)
+_MARK_BITS = np.array([*(_MARKS.get(condition, 0) for condition in Condition), *_OTHER_MARKS], np.uint16)
 
 
 def _nameplate(p: Player) -> Nameplate:
@@ -103,7 +96,7 @@ class Snapshotter:
                 [units.task == Task.HOLD, units.task >= Task.GATHER],
             ]
         )
-        return (_MARK_BITS @ held.astype(np.float32)).astype(np.int64)
+        return np.bitwise_or.reduce(held * _MARK_BITS[:, None]).astype(np.int64)
 
     def _poses(self) -> tuple[Ints, Ints]:
         units, now_ms = self._world.units, self._world.now_ms

@@ -8,7 +8,7 @@ import numpy as np
 
 from app.protocol import Why
 from app.rules.commands import Policy
-from app.rules.outcomes import Condition
+from app.rules.effects import Condition
 from overlay.sim.arrays import NONE, Ints, Mask, Slots, which
 from overlay.sim.events import (
     AttackEvent,

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from app.rules.content import SLOTS
-from app.rules.outcomes import Condition
+from app.rules.effects import Condition
 from app.rules.tactics import MOST_TACTICS
 from overlay.sim.arrays import NONE, Floats, Ints, Mask, Slots
 

@@ -10,9 +10,10 @@ from msgspec import Struct
 from app.protocol import Decree, Fate, Phase, Player, Report, Staging, TownNews
 from app.rules.catalog import KEEP, Catalog
 from app.rules.commands import When
+from app.rules.effects import Condition
 from app.rules.field import Point
 from app.rules.house_rules import HouseRule, Sender, Verb
-from app.rules.outcomes import Condition, Request, Work
+from app.rules.outcomes import Request, Work
 from app.rules.readiness import TICK_MS
 from overlay.frame import Cue, Danger
 from overlay.sim.arrays import NONE, Floats, Ints, Mask, Slots, lengths, pick, which

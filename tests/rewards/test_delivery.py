@@ -8,7 +8,7 @@ from app.rewards import relay
 from app.rewards.relay import RESEND_AFTER_SECONDS, STREAM, Relay, RelayError
 from app.rewards.worker import Worker
 from app.rules.inventory import buy
-from app.rules.wave_log import RULES_VERSION
+from app.rules.versions import RULES_VERSION
 from app.runtime.headless.rig import Rig
 from app.store.database import StoreError
 from app.store.queries import periods, players

@@ -12,8 +12,8 @@ from app.rules.combat import Combat, CombatState, Tally
 from app.rules.fighter import Fighter
 from app.rules.outcomes import Accepted, Reason, Request, Work
 from app.rules.town import Town
+from app.rules.versions import RULES_VERSION
 from app.rules.wave_log import (
-    RULES_VERSION,
     Close,
     Enter,
     Header,

@@ -17,7 +17,8 @@ from app.rules.catalog import Catalog
 from app.rules.fighter import Fighter
 from app.rules.profile import Profile
 from app.rules.town import Town
-from app.rules.wave_log import RULES_VERSION
+from app.rules.versions import RULES_VERSION
+from app.rules.wave_log import with_content_hash
 
 FORMAT_VERSION = 1
 _MAGIC = b"chatkeep battle "
@@ -54,10 +55,19 @@ class SavedBattle(Struct):
     open_commands: list[tuple[int, int, str, str]]
     festivities: RaidsAndSubsState = msgspec.field(default_factory=RaidsAndSubsState)
 
-    def fits(self, catalog: Catalog, settings: Settings) -> bool:
-        """Under other rules the fight could not be audited, so only the heroes carry over."""
-        now = RULES_VERSION, catalog.hash, settings.combat.gcd_ms
-        return (self.rules_version, self.content_hash, self.gcd_ms) == now
+    def fits(self, catalog: Catalog, settings: Settings, its_content: str | None = None) -> bool:
+        """Under other rules the fight could not be audited, so only the heroes carry over.
+
+        `its_content` is the store's copy. It may differ from today's only in keys that were added or renamed.
+        """
+        if (self.rules_version, self.gcd_ms) != (RULES_VERSION, settings.combat.gcd_ms):
+            return False
+        if self.content_hash == catalog.hash or its_content is None:
+            return self.content_hash == catalog.hash
+        try:
+            return Catalog.from_json(its_content).hash == catalog.hash
+        except ValueError:  # A newer release wrote it.
+            return False
 
 
 def save(battle: Battle, now: float) -> bytes:
@@ -104,6 +114,9 @@ def read(data: bytes) -> SavedBattle:
 def restore(saved: SavedBattle, catalog: Catalog, settings: Settings, channel: str) -> Battle:
     battle = Battle(catalog, settings, channel, saved.town, lambda: 0)
     battle.schedule, battle.clock.tick = saved.schedule, saved.tick
+    if saved.content_hash != catalog.hash:
+        # The store keeps the old copy only for as long as a sealed log names it.
+        saved.referee.log = with_content_hash(saved.referee.log, catalog.hash)
     battle.referee.load(saved.referee)
     fighters = battle.referee.combat.fighters
     battle.roster.heroes = {

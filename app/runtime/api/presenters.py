@@ -17,22 +17,8 @@ _AIMS = {"around": " around you", "ally": " for the weakest ally", "allies": " f
 
 
 def _about(spell: Spell) -> str:
-    words = []
-    for effect in spell.effects:
-        amount, lasting = f"{effect.amount[0]}-{effect.amount[1]}", f"for {effect.duration_ms / 1000:g} s"
-        words.append(
-            {
-                "damage": f"{amount} damage",
-                "heal": f"heals {amount}",
-                "shield": f"a {amount} shield {lasting}",
-                "taunt": f"taunts {lasting}",
-                "slow": f"slows to {effect.factor:.0%} {lasting}",
-                "burn": f"{amount} a second {lasting}",
-                "buff": f"{effect.factor - 1:+.0%} power {lasting}",
-            }[effect.kind]
-        )
     area = " in an area" if spell.radius and spell.aim in ("enemy", "ally") else ""
-    text = ", ".join(words) + _AIMS.get(spell.aim, "") + area
+    text = ", ".join(effect.in_words() for effect in spell.effects) + _AIMS.get(spell.aim, "") + area
     return text[0].upper() + text[1:]
 
 

@@ -10,7 +10,8 @@ from app.rules.content import Content
 from app.rules.payout import Reward, receive
 from app.rules.profile import Profile
 from app.rules.town import Town
-from app.rules.wave_log import RULES_VERSION, SealedPeriod
+from app.rules.versions import RULES_VERSION
+from app.rules.wave_log import SealedPeriod
 from app.store.queries import hero_claims, players
 from app.store.queries.upsert import insert_if_new
 from app.store.tables import channels, contents, ledger, outbox, strays
@@ -90,9 +91,9 @@ def unsent(
 ) -> list[tuple[str, bytes]]:
     """Unpaid logs that were never sent, or so long ago that the stream may have lost them."""
     due = or_(outbox.c.sent_at.is_(None), outbox.c.sent_at <= sent_before)
-    # Those of other rules are for another release's workers.
+    # Those of newer rules are for a newer release's workers.
     query = select(outbox.c.id, _LOG).where(
-        outbox.c.state == "sealed", outbox.c.rules_version == RULES_VERSION, due
+        outbox.c.state == "sealed", outbox.c.rules_version.between(1, RULES_VERSION), due
     )
     if channel is not None:
         query = query.where(outbox.c.channel == channel)
