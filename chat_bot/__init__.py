@@ -1,3 +1,3 @@
-"""Twitch chat in, commands out, and replies back."""
+"""Chat in, commands out, and replies back."""
 
 import app  # noqa: F401 (so that released import paths work, whichever package is imported first)

@@ -1,17 +1,17 @@
-"""The chat bot: logged in when it can be, a guest when it cannot."""
+"""Twitch's `ChatSource` on one PC: logged in when it can be, a guest when it cannot."""
 
 import asyncio
 import contextlib
 import importlib
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 
 from app.config import Settings
 from app.rules.channel_events import ChannelEvent
 from app.rules.viewer import Reply, Viewer
 from chat_bot.replies import ReplyQueue
+from chat_bot.source import ChatStatus
 from chat_bot.twitch.auth.tokens import Credentials, TokenStore
 from chat_bot.twitch.inbox import Inbox
 from chat_bot.twitch.irc.guest import read_as_guest
@@ -24,13 +24,6 @@ _LOGIN_POLL_S = 1.0
 _RETRY_LOGIN_S = 300.0
 
 
-@dataclass(frozen=True, slots=True)
-class ChatStatus:
-    connected: bool  # Chat is being heard.
-    logged_in: bool  # Using the login, even through an outage. A guest cannot reply.
-    detail: str  # Ready to show to the streamer.
-
-
 class ChatBot:
     """Reads `twitch.channel`. The callbacks run on the event loop, once for each raw line or event."""
 
@@ -38,7 +31,7 @@ class ChatBot:
         self,
         settings: Settings,
         data_dir: Path,
-        on_message: Callable[[Viewer, str], None],
+        on_message: Callable[[Viewer, str], object],
         on_event: Callable[[ChannelEvent], None] = lambda _: None,
     ) -> None:
         self._twitch = settings.twitch

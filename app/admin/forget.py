@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import secrets
-import time
 import zlib
 from pathlib import Path
 
@@ -14,8 +13,7 @@ from app.config import Settings
 from app.master.battle import Battle
 from app.master.saves import format as save_format
 from app.master.saves.checkpoints import write_save
-from app.rewards.relay import Relay
-from app.rewards.worker import Worker
+from app.rewards.worker import pay_all
 from app.rules.catalog import Catalog
 from app.runtime.wiring import catalog_for
 from app.store.database import Database, store_url
@@ -40,7 +38,7 @@ def forget_viewer(settings: Settings, data_dir: Path, typed: str) -> str:
             back_up_at_start(store, health, settings.data.backups)
         with explained(f"{typed} was not forgotten"), contextlib.closing(Database(url)) as database:
             person = _the_one(database.run_now(erase_viewer.matching, typed), typed)
-            asyncio.run(_pay_what_is_owed(database))
+            asyncio.run(pay_all(database))  # A log can go only once the other heroes in it are paid.
             _refuse_if_held(person, database.run_now(erase_viewer.held_with, person.user_id))
             # Before the store, so that the command can be run again if this fails.
             saves = [_leave_out(person, save, database, catalog, settings) for save in _saves(data_dir)]
@@ -68,17 +66,6 @@ def _refuse_if_held(person: Person, period_ids: list[str]) -> None:
         )
 
 
-async def _pay_what_is_owed(database: Database) -> None:
-    """A log can go only once the other heroes in it are paid."""
-    async with contextlib.AsyncExitStack() as stack:
-        relay = Relay()
-        stack.push_async_callback(relay.close)
-        worker = Worker(database, relay)
-        await database.run(periods.mark_sent, None, None)
-        while await relay.publish(database, time.time()) + await worker.work():
-            pass
-
-
 def _saves(data_dir: Path) -> list[Path]:
     return sorted([*data_dir.glob("battle-*.save"), *data_dir.glob("battle-*.new")])
 
@@ -93,12 +80,15 @@ def _leave_out(person: Person, path: Path, database: Database, catalog: Catalog,
         return False
     if msgspec.msgpack.encode(person.user_id) not in zlib.decompress(data.partition(b"\n")[2]):
         return False
+    if path.suffix != ".save":
+        path.unlink()  # A draft that a crash left.
+        return False
     channel = path.stem.removeprefix("battle-")
     town = database.run_now(periods.open_channel, channel, catalog.hash, catalog.json)
     town.votes.pop(person.user_id, None)
     battle = Battle(catalog, settings, channel, town, lambda: secrets.randbits(63))
     others = {hero.profile.user_id for hero in saved.heroes} - {person.user_id}
-    if path.suffix == ".save" and saved.town.periods == town.periods:
+    if saved.town.periods == town.periods:
         for profile in database.run_now(players.load, others).values():
             if profile.hero_class in catalog.content.classes:
                 battle.roster.join(profile)

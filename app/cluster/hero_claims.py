@@ -8,26 +8,47 @@ from app.cluster.rpc import RefusedError
 from app.master.host import Host
 from app.rules.inventory import NotPossibleError
 from app.rules.profile import Profile
-from app.store.database import StoreError
+from app.store.database import Store, StoreError
 from app.store.queries import hero_claims
 
 # A few seconds, so that a server that is passing a channel on can finish.
 _RECALL_TRIES, _RECALL_PAUSE_SECONDS = 6, 0.4
 
 
-class HeroClaims:
-    """`recall(channel, user_id)` asks that channel's owner to let the hero go."""
+class Enrolment:
+    """A join claims its hero for this channel. `recall(channel, user_id)` asks another to let them go."""
 
     def __init__(
-        self, host: Host, claimed: Iterable[str], recall: Callable[[str, str], Awaitable[object]]
+        self,
+        store: Store,
+        channel: str,
+        claimed: Iterable[str],
+        recall: Callable[[str, str], Awaitable[object]],
     ) -> None:
+        self.claimed = set(claimed)
+        self._store, self._channel, self._recall = store, channel, recall
+
+    async def claim(self, newcomer: Profile) -> Profile:
+        """Raises NotPossibleError or StoreError."""
+        # First, since a commit that seems to fail may have gone through.
+        self.claimed.add(newcomer.user_id)
+        for tries in range(_RECALL_TRIES):
+            try:
+                return await self._store.run(hero_claims.claim, self._channel, newcomer)
+            except hero_claims.ClaimedElsewhereError as elsewhere:
+                await asyncio.sleep(_RECALL_PAUSE_SECONDS * bool(tries))
+                with contextlib.suppress(RefusedError):
+                    await self._recall(elsewhere.channel, newcomer.user_id)
+        raise NotPossibleError("your hero is still in another channel; try again in a moment")
+
+
+class HeroClaims:
+    def __init__(self, host: Host, enrolment: Enrolment) -> None:
         self._host = host
-        self._recall = recall
-        self._claimed = set(claimed)
+        self._claimed = enrolment.claimed  # one set, which both change
         # Those with items in the escrow. Unknown at the start, and after a transaction that failed.
         self._escrowed: set[str] | None = None
         self._turn = asyncio.Lock()
-        host.command_handler.enrol = self._claim
 
     async def let_go(self, user_id: str) -> None:
         """Raises StoreError. The asker learns from the store whether it worked."""
@@ -58,16 +79,3 @@ class HeroClaims:
                 self._claimed |= leaving
                 raise
             self._escrowed = used.keys() & ({*escrowed, *leaving} if escrowed is not None else used.keys())
-
-    async def _claim(self, newcomer: Profile) -> Profile:
-        host = self._host
-        # First, since a commit that seems to fail may have gone through.
-        self._claimed.add(newcomer.user_id)
-        for tries in range(_RECALL_TRIES):
-            try:
-                return await host.database.run(hero_claims.claim, host.channel, newcomer)
-            except hero_claims.ClaimedElsewhereError as elsewhere:
-                await asyncio.sleep(_RECALL_PAUSE_SECONDS * bool(tries))
-                with contextlib.suppress(RefusedError):
-                    await self._recall(elsewhere.channel, newcomer.user_id)
-        raise NotPossibleError("your hero is still in another channel; try again in a moment")

@@ -3,31 +3,25 @@
 import asyncio
 import contextlib
 import logging
-import secrets
-import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Coroutine
 from dataclasses import dataclass
+from typing import Any
 
-from msgspec import structs
-
-from app.cluster.hero_claims import HeroClaims
+from app.cluster.hero_claims import Enrolment, HeroClaims
+from app.cluster.saved_row import SavedRow
 from app.config import Settings
-from app.master.battle import Battle
 from app.master.host import Host, steady_ms
-from app.master.saves import format as save_format
+from app.master.runner import BattleRunner, open_host
+from app.master.saves.resume import SavePlace
 from app.protocol import FIELD_VIEW, ROSTER_VIEW
-from app.rewards.pipeline import RewardPipeline
 from app.rewards.relay import Relay
 from app.rules.catalog import Catalog
-from app.rules.profile import Profile
 from app.store.database import Database, StoreError
-from app.store.queries import hero_claims, ownership, periods
+from app.store.queries import hero_claims, ownership
 from app.store.queries.ownership import Fenced
 
 logger = logging.getLogger(__name__)
-_BEAT_SECONDS = 0.25
 _STORE_SECONDS = 0.5
-_COMMANDS_SECONDS = 1
 # An overlay reports its load every 2 s, even while a moderator has paused the battle.
 _OVERLAY_SILENT_SECONDS = 5
 # Views reach every viewer unread. An honest overlay's stay well under this, in bytes a second.
@@ -56,39 +50,49 @@ class AttachedOverlay:
 
 
 class OwnedBattle:
-    def __init__(self, resources: ServerResources, host: Host, store: Fenced, claimed: list[str]) -> None:
+    def __init__(
+        self, resources: ServerResources, host: Host, store: Fenced, saves: SavePlace, enrolment: Enrolment
+    ) -> None:
         self.host, self.store = host, store
-        self.hero_claims = HeroClaims(host, claimed, resources.recall)
+        self.hero_claims = HeroClaims(host, enrolment)
         self.overlay: AttachedOverlay | None = None
         self.on_beat: Callable[[], None] = lambda: None
         self.is_over = False
+        self._runner = BattleRunner(
+            host, saves, resources.database, resources.relay, pays=False, on_beat=self._beat
+        )
         self._unstored_twitch_id = ""
         self._clock = resources.clock
         self._overlay_heard_ms = self._clock()
         self._views_paid_off_at = 0.0
-        pipeline = RewardPipeline(host, resources.database, resources.relay, pays=False)
-        host.on_sealed = pipeline.wake
-        jobs = pipeline.run(), self._keep_beating(), self._keep_store_in_step()
-        self._jobs = [asyncio.create_task(job) for job in jobs]
+        self._jobs: list[asyncio.Task[None]] = []
 
-    @classmethod
-    async def begin(
-        cls, resources: ServerResources, channel: str, *, only_if_live: bool
-    ) -> "OwnedBattle | None":
+    @staticmethod
+    async def begin(resources: ServerResources, channel: str, *, only_if_live: bool) -> "OwnedBattle | None":
         """Call it with the lease in hand. Raises StoreError."""
-        taken = await resources.database.run(ownership.take, channel, only_if_live=only_if_live)
-        if taken is None:
+        takeover = await resources.database.run(ownership.take, channel, only_if_live=only_if_live)
+        if takeover is None:
             return None
-        store, catalog = Fenced(resources.database, channel, taken.fence), resources.catalog
-        settings = resources.settings.for_hosted(channel)
-        town = await store.run(periods.open_channel, channel, catalog.hash, catalog.json)
+        store = Fenced(resources.database, channel, takeover.fence)
         claimed = await store.run(hero_claims.claimed, channel)
-        fresh = Battle(catalog, settings, channel, town, lambda: secrets.randbits(63))
-        fresh.stage(**taken.staging)
-        host = Host(_resumed(taken.save, fresh, settings, claimed), store, settings, resources.clock)
-        await host.load()
-        await store.run(ownership.discard_save, channel)
-        return cls(resources, host, store, list(claimed))
+        saves = SavedRow(store, channel, takeover, claimed)
+        enrolment = Enrolment(store, channel, claimed, resources.recall)
+        settings = resources.settings.for_hosted(channel)
+        host = await open_host(
+            channel, resources.catalog, settings, store, saves, clock=resources.clock, enrol=enrolment.claim
+        )
+        owned = OwnedBattle(resources, host, store, saves, enrolment)
+        await owned._runner.start()
+        owned.start_jobs()
+        return owned
+
+    def start_jobs(self) -> None:
+        self.add_job(self._runner.run())
+        self.add_job(self._keep_store_in_step())
+
+    def add_job(self, job: Coroutine[Any, Any, None]) -> None:
+        """It runs for as long as the battle is ours. If it ends sooner, the battle has failed."""
+        self._jobs.append(asyncio.create_task(job))
 
     @property
     def has_failed(self) -> bool:
@@ -147,58 +151,25 @@ class OwnedBattle:
 
     async def pass_on(self) -> None:
         """Leave the battle in the store, for the next owner to carry on. Raises StoreError."""
-        await self._wind_down()
+        await self.drop()
+        await self._runner.wind_down()
         await self.hero_claims.follow_the_field()
-        await self.store.run(
-            ownership.pass_on, self.host.channel, save_format.save(self.host.battle, time.time())
-        )
+        await self._runner.save()
 
     async def retire(self) -> None:
         """Raises StoreError."""
-        await self._wind_down()
+        await self.drop()
+        await self._runner.wind_down()
         await self.store.run(ownership.retire, self.host.channel)
 
-    async def _wind_down(self) -> None:
-        await self.drop()
-        with contextlib.suppress(TimeoutError):
-            async with asyncio.timeout(_COMMANDS_SECONDS):
-                await self.host.commands_served()
-        self.host.battle.wind_down()
-        await self.host.store_sealed(time.time())
-
-    async def _keep_beating(self) -> None:
-        while True:
-            self.host.beat()
-            self.on_beat()
-            await asyncio.sleep(_BEAT_SECONDS)
+    def _beat(self) -> None:
+        self.on_beat()
 
     async def _keep_store_in_step(self) -> None:
-        stored_staging = None
         while True:
             with contextlib.suppress(StoreError):
                 await self.hero_claims.follow_the_field()
                 if twitch_id := self._unstored_twitch_id:
                     await self.store.run(ownership.note_twitch_id, self.host.channel, twitch_id)
                     self._unstored_twitch_id = ""
-                if (staging := structs.asdict(self.host.battle.schedule.staging)) != stored_staging:
-                    await self.store.run(ownership.note_staging, self.host.channel, staging)
-                    stored_staging = staging
             await asyncio.sleep(_STORE_SECONDS)
-
-
-def _resumed(save: bytes, fresh: Battle, settings: Settings, claimed: dict[str, Profile]) -> Battle:
-    """The battle that the last owner left. If it died, the same heroes start their wave again."""
-    battle = fresh
-    with contextlib.suppress(save_format.SaveError):
-        saved = save_format.read(save)
-        if saved.fits(fresh.catalog, settings) and saved.town.periods == fresh.town.periods:
-            battle = save_format.restore(saved, fresh.catalog, settings, fresh.referee.channel)
-            battle.stage()
-    for user_id in battle.roster.heroes.keys() - claimed.keys():
-        battle.roster.leave(user_id)
-    for profile in claimed.values():
-        if battle is not fresh:
-            battle.roster.update(profile, in_wave=battle.spawner is not None)
-        elif profile.hero_class in fresh.catalog.content.classes:
-            battle.roster.join(profile)
-    return battle

@@ -72,8 +72,8 @@ def _wrap(module: ModuleType, dotted: str, wrapper: Callable[[Any], Any]) -> Non
     class_name, _, name = dotted.rpartition(".")
     owner = getattr(module, class_name) if class_name else module
     found = inspect.getattr_static(owner, name)
-    is_bound = isinstance(found, classmethod)
-    setattr(owner, name, classmethod(wrapper(found.__func__)) if is_bound else wrapper(found))
+    is_decorated = isinstance(found, classmethod | staticmethod)
+    setattr(owner, name, type(found)(wrapper(found.__func__)) if is_decorated else wrapper(found))
 
 
 def _taking_old_keywords(keywords: Rows, function: Any) -> Any:

@@ -62,8 +62,7 @@ class Battle:
         self.projects = Projects(self.referee, self.town_units, town)
         self.order_relay = OrderRelay(self.referee, self.roster, settings.chat, self._monster_numbered)
         self.spawner: WaveSpawner | None = None
-        self._renew_field()
-        self._open(None)
+        self.reopen()
 
     def connect(self, now_ms: int) -> Welcome:
         """An overlay arrives. It gets the state that the last one left, else all that is on the field."""
@@ -114,6 +113,11 @@ class Battle:
         """Before a quit: a break's work and spending are sealed, and an unfinished wave costs nothing."""
         if not self.spawner and self._close_break():
             self._open(None)
+
+    def reopen(self) -> None:
+        """Drop the open period, and begin another from the town and the profiles as they are now."""
+        self._renew_field()
+        self._open(None)
 
     def _next_seed(self) -> int:
         text = f"{self.schedule.root_seed} {self.schedule.periods_opened}"
@@ -198,8 +202,7 @@ class Battle:
         self.roster.dismiss_absent()
         self.spawner, self.schedule.starts_ms = None, self.referee.now_ms + self._break_ms
         self.schedule.phase = "break" if self.roster.heroes else "rest"
-        self._renew_field()
-        self._open(None)
+        self.reopen()
 
     def _seal_wave(self, *, won: bool) -> None:
         town, content = self.town, self.catalog.content

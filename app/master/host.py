@@ -7,21 +7,19 @@ import uuid
 from collections import deque
 from collections.abc import Callable, Coroutine
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, Protocol
 
 from app import protocol
 from app.config import Settings
 from app.master.battle import Battle
-from app.master.saves.checkpoints import resume
 from app.master.viewers.browser_links import BrowserLinks
-from app.master.viewers.command_handler import BARRED, CommandHandler
+from app.master.viewers.channel_events import ChannelEventHandler
+from app.master.viewers.command_handler import BARRED, CommandHandler, Enrol
 from app.master.viewers.moderation import Moderation
 from app.master.viewers.reward_notices import RewardNotices
-from app.protocol import FIELD_VIEW, ROSTER_VIEW, Batch, Cheer, Load, Parted, Parting, Update
-from app.rules.catalog import Catalog
-from app.rules.channel_events import Banned, ChannelEvent, Raid
-from app.rules.commands import Ask, Command, Keep, Link, Source
+from app.protocol import FIELD_VIEW, ROSTER_VIEW, Batch, Load, Parted, Parting, Update
+from app.rules.channel_events import ChannelEvent
+from app.rules.commands import Command, Source
 from app.rules.inventory import NotPossibleError
 from app.rules.viewer import CommandOutcome, Reply, Viewer
 from app.store.database import Store, StoreError
@@ -54,7 +52,15 @@ class _Waiting:
 class Host:
     """`clock` gives steady milliseconds. The `on_` attributes are for the caller to replace."""
 
-    def __init__(self, battle: Battle, database: Store, settings: Settings, clock: Callable[[], int]) -> None:
+    def __init__(
+        self,
+        battle: Battle,
+        database: Store,
+        settings: Settings,
+        clock: Callable[[], int],
+        *,
+        enrol: Enrol | None = None,
+    ) -> None:
         self.battle = battle
         self.channel = battle.referee.channel
         self.database = database
@@ -63,7 +69,7 @@ class Host:
         self.moderation = Moderation(battle, database, settings)
         self.overlay_cpu = 0.0
         self.command_handler = CommandHandler(
-            battle, database, self.links, self.moderation, settings.chat.prefix
+            battle, database, self.links, self.moderation, settings.chat.prefix, enrol=enrol
         )
         self.on_outcome: Callable[[CommandOutcome], None] = lambda _: None
         self._show: ShowView | None = None
@@ -74,6 +80,7 @@ class Host:
         # With the milliseconds that the command took, and whether it was declined.
         self.on_served: Callable[[Source, int, bool], None] = lambda *_: None
         self._reward_notices = RewardNotices(battle)
+        self._event_handler = ChannelEventHandler(battle, self.moderation, self._spawn)
         self._clock = clock
         self._send: Callable[[bytes], None] | None = None
         self._parted = False
@@ -82,26 +89,6 @@ class Host:
         self._tasks: set[asyncio.Task[None]] = set()
         self._unsettled: list[str] = []
         self._storing = asyncio.Lock()
-
-    @classmethod
-    async def open(
-        cls,
-        channel: str,
-        catalog: Catalog,
-        settings: Settings,
-        database: Store,
-        *,
-        clock: Callable[[], int],
-        seeds: Callable[[], int],
-        save: Path | None = None,
-    ) -> "Host":
-        town = await database.run(periods.open_channel, channel, catalog.hash, catalog.json)
-        battle = Battle(catalog, settings, channel, town, seeds)
-        if save:
-            battle = await resume(save, battle, settings, database, time.time())
-        host = cls(battle, database, settings, clock)
-        await host.load()
-        return host
 
     async def load(self) -> None:
         # What an earlier run sealed and did not see paid must still reach the heroes on the field.
@@ -121,6 +108,11 @@ class Host:
             waiting.outcome.set_result("too many commands at once")
         return waiting.outcome
 
+    @property
+    def commands_waiting(self) -> int:
+        """Those being served included."""
+        return len(self._tasks) + sum(map(len, self._lanes.values()))
+
     def is_serving(self, user_id: str) -> bool:
         return user_id in self._lanes
 
@@ -135,21 +127,7 @@ class Host:
             self._flush()
 
     def happen(self, event: ChannelEvent) -> None:
-        battle = self.battle
-        if isinstance(event, Banned):
-            self.moderation.ban(event.user_id, event.seconds)
-            self._spawn(self.moderation.store_ban(event.user_id))
-        elif isinstance(event, Raid):
-            battle.raids_and_subs.raid(
-                self.moderation.may_name(event.raider), event.viewers, battle.town.wave
-            )
-        else:
-            giver = self.moderation.may_name(event.viewer)
-            battle.raids_and_subs.subscribed(
-                giver.name if giver else "", event.gifts, in_wave=battle.spawner is not None
-            )
-            if giver and (hero := battle.roster.heroes.get(giver.user_id)):
-                battle.referee.announce(Cheer(hero.fighter.id, "level", "Thank you!"))
+        self._event_handler.handle(event)
         self._flush()
 
     def _spawn(self, work: Coroutine[Any, Any, None]) -> None:
@@ -267,13 +245,7 @@ class Host:
             if viewer.ticket and not any(outcome.ticket == viewer.ticket for outcome in order_relay.outcomes):
                 order_relay.outcomes.append(CommandOutcome(viewer.user_id, viewer.ticket, "done"))
             return None
-        tell = (
-            order_relay.answer
-            if isinstance(waiting.command, Ask | Link)
-            or (isinstance(waiting.command, Keep) and waiting.viewer.moderator)
-            else order_relay.notify
-        )
-        tell(waiting.viewer, declined, good=False)
+        self.command_handler.decline(waiting.viewer, waiting.command, declined)
         return declined
 
     def _flush(self, *, always: bool = False) -> None:

@@ -14,7 +14,8 @@ from app.store.maintenance import pruning
 from app.store.queries import periods
 from app.trouble import WarnOnce
 
-_BUSY_SECONDS, _IDLE_SECONDS = 1, 10
+RETRY_SECONDS = 1
+_IDLE_SECONDS = 10
 
 
 class PeriodSource(Protocol):
@@ -57,11 +58,9 @@ class RewardPipeline:
             group.create_task(self._keep_paying())
 
     async def _pay(self, now: float) -> None:
-        moved = False
         if self._worker is None and self._source.has_unpaid:
             await self._relay.publish(self._database, now, again_after=math.inf, channel=self._source.channel)
-        while self._worker and await self._relay.publish(self._database, now) + await self._worker.work():
-            moved = True
+        moved = self._worker is not None and await self._worker.drain(now)
         await self._source.collect_rewards()
         if moved:
             await self._prune(self._source.settings.data.log_megabytes)
@@ -85,7 +84,7 @@ class RewardPipeline:
             except StoreError as error:
                 trouble.report(error)
                 await self._make_room(error)
-                await asyncio.sleep(_BUSY_SECONDS)
+                await asyncio.sleep(RETRY_SECONDS)
                 self._to_store.set()
             else:
                 trouble.clear()
@@ -102,5 +101,5 @@ class RewardPipeline:
                 trouble.report(error)
                 await self._make_room(error)
             with contextlib.suppress(TimeoutError):
-                async with asyncio.timeout(_BUSY_SECONDS if self._source.has_unpaid else _IDLE_SECONDS):
+                async with asyncio.timeout(RETRY_SECONDS if self._source.has_unpaid else _IDLE_SECONDS):
                     await self._to_pay.wait()

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import logging
 import secrets
+import time
 from collections.abc import Callable
 
 from app.rewards.audit import AuditError, audit
@@ -17,6 +18,16 @@ from app.store.queries import periods
 logger = logging.getLogger(__name__)
 MOST_ATTEMPTS = 5
 DELAY_WARNING = "Rewards are delayed (%s). Nothing is lost: they are paid once it works again."
+
+
+async def pay_all(database: Database) -> None:
+    """Settle every unpaid log now, with no game running. Raises StoreError."""
+    relay = Relay()
+    try:
+        await database.run(periods.mark_sent, None, None)
+        await Worker(database, relay).drain(time.time())
+    finally:
+        await relay.close()
 
 
 class Worker:
@@ -34,6 +45,13 @@ class Worker:
             # Only now: after a crash before this line, the entry comes again.
             await self._relay.acknowledge(delivery)
         return len(deliveries)
+
+    async def drain(self, now: float) -> bool:
+        """Send and settle all that is due in the outbox. True if there was anything."""
+        moved = False
+        while await self._relay.publish(self._database, now) + await self.work():
+            moved = True
+        return moved
 
     async def _settle(self, delivery: StreamEntry) -> None:
         run, period_id = self._database.run, delivery.period_id

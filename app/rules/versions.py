@@ -1,7 +1,7 @@
 """How the rules and the content's keys differ from earlier releases', so that old logs and files still work.
 
-When a change would replay the same log to another result, raise RULES_VERSION, say here what changed, and keep
-the old way in the rule itself under `if content.rules_version < N`. docs/developing/recipes.md has an example.
+When a change would replay the same log to another result, raise RULES_VERSION, say here what changed, and
+keep the old way in the rule itself, under `if content.rules_version < N`.
 """
 
 import copy
@@ -14,7 +14,7 @@ RULES_VERSION = 1
 # A key's path, where * is any entry or any item of a list, and its new name. The oldest comes first.
 RENAMED_KEYS: dict[str, str] = {}
 
-# A key that has no default, or whose default plays differently, and the value that plays as before it existed.
+# A new key with no default, or with one that plays differently, and the value that plays as before.
 ADDED_KEYS: dict[str, Any] = {}
 
 

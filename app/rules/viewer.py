@@ -3,6 +3,19 @@
 from dataclasses import dataclass
 from typing import Literal
 
+TWITCH = "twitch"
+
+
+def platform_id(platform: str, own_id: str) -> str:
+    """The game's id for a platform's own. Twitch's stay bare."""
+    return own_id if platform == TWITCH else f"{platform}:{own_id}"
+
+
+def split_id(user_id: str) -> tuple[str, str]:
+    """The platform, and its own id."""
+    platform, named, own_id = user_id.partition(":")
+    return (platform, own_id) if named else (TWITCH, user_id)
+
 
 @dataclass(frozen=True, slots=True)
 class Viewer:

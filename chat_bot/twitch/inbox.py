@@ -47,7 +47,7 @@ def make_viewer(
 class Inbox:
     def __init__(
         self,
-        on_message: Callable[[Viewer, str], None],
+        on_message: Callable[[Viewer, str], object],
         on_event: Callable[[ChannelEvent], None],
         *,
         shared_chat: bool,

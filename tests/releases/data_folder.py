@@ -12,8 +12,7 @@ from sqlalchemy import select
 
 from app.admin import held_waves
 from app.master.saves.checkpoints import save_path, write_save
-from app.rewards.relay import Relay
-from app.rewards.worker import Worker
+from app.rewards import worker
 from app.rules.profile import Piece
 from app.rules.viewer import Viewer
 from app.runtime.local.saved_answers import SavedAnswers, remember, remember_key
@@ -72,12 +71,7 @@ def scene(rig):
 
 async def pay_all(database):
     """Returns each player's XP and gold afterwards."""
-    relay = Relay()
-    worker = Worker(database, relay)
-    await database.run(periods.mark_sent, None, None)
-    while await relay.publish(database, 0) + await worker.work():
-        pass
-    await relay.close()
+    await worker.pay_all(database)
     return await _balances(database)
 
 

@@ -62,13 +62,17 @@ def losses(recorded):
                 yield f"{name}:{key}: {problem}"
 
 
+def has_member(cls, member):
+    return hasattr(cls, member) or any(member in _members(base) for base in _ours(cls))
+
+
 def _loss(module, key, then):
     name, _, member = key.partition(".")
     if not hasattr(module, name):
         return "" if member else "it is gone"
     value = getattr(module, name)
     if member:
-        if not hasattr(value, member) and not any(member in _members(base) for base in _ours(value)):
+        if not has_member(value, member):
             return "it is gone"
         value = getattr(value, member, None)
     if then is None:

@@ -27,8 +27,7 @@ class Office:
         self.worker = Worker(database, self.relay)
 
     async def settle(self, now=0):
-        while await self.relay.publish(self.database, now) + await self.worker.work():
-            pass
+        await self.worker.drain(now)
 
     async def row(self):
         return next(row for row in await rows(self.database, outbox) if row.id == self.wave.id)

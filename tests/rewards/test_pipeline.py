@@ -16,7 +16,7 @@ from tests.support.twitch import wait_until
 
 @pytest.fixture(autouse=True)
 def quick_retries(monkeypatch):
-    monkeypatch.setattr(pipeline_module, "_BUSY_SECONDS", 0.01)
+    monkeypatch.setattr(pipeline_module, "RETRY_SECONDS", 0.01)
 
 
 @contextlib.asynccontextmanager

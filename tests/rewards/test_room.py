@@ -47,7 +47,7 @@ async def test_logs_are_pruned_as_waves_are_paid(fight, empty_url, redis_url):
 async def test_a_full_disk_loses_nothing_and_the_wave_is_paid_once_there_is_room(
     fight, tmp_path, caplog, monkeypatch
 ):
-    monkeypatch.setattr(pipeline_module, "_BUSY_SECONDS", 0.01)
+    monkeypatch.setattr(pipeline_module, "RETRY_SECONDS", 0.01)
     async with fight(database_url=store_url("", tmp_path)) as rig:
         await rig.database.run(paid_earlier, rig, os.urandom(3500))
         await rig.database.run(
@@ -65,7 +65,7 @@ async def test_a_full_disk_loses_nothing_and_the_wave_is_paid_once_there_is_room
 
 
 async def test_on_a_full_disk_old_logs_give_way_to_the_new_wave(fight, caplog, monkeypatch):
-    monkeypatch.setattr(pipeline_module, "_BUSY_SECONDS", 0.01)
+    monkeypatch.setattr(pipeline_module, "RETRY_SECONDS", 0.01)
     async with fight() as rig:
         await rig.database.run(paid_earlier, rig, os.urandom(200_000))
         await rig.database.run(take_all_room)

@@ -171,8 +171,7 @@ class Arena:
 
     def stock_up(self, **materials):
         self.battle.town.stock = materials
-        self.battle._renew_field()
-        self.battle._open(None)
+        self.battle.reopen()
 
     def set_hp(self, who, hp):
         self.fighter(who).hp = self.units.hp[self.slot(who)] = hp

@@ -9,6 +9,9 @@ from random import Random
 
 from app.config import Settings
 from app.master.host import Host
+from app.master.runner import BEAT_MS, BattleRunner, open_host
+from app.master.saves.checkpoints import SaveFile
+from app.master.saves.resume import Nowhere
 from app.rewards.pipeline import RewardPipeline
 from app.rewards.relay import Relay
 from app.rules.catalog import Catalog
@@ -17,8 +20,6 @@ from app.runtime.wiring import DEMO_CHANNEL, ChatInput
 from app.store.database import THROW_AWAY, Database
 from overlay.session import Session
 from overlay.sim.world import World
-
-_BEAT_MS = 250
 
 
 class Rig:
@@ -38,6 +39,7 @@ class Rig:
         self.host: Host
         self.chat: ChatInput
         self.pipeline: RewardPipeline
+        self._runner: BattleRunner
 
     @classmethod
     @contextlib.asynccontextmanager
@@ -60,21 +62,24 @@ class Rig:
                 await rig.relay.close()
 
     async def start(self, save: Path | None = None) -> None:
-        self.host = await Host.open(
+        saves = SaveFile(save, self.database) if save else Nowhere()
+        self.host = await open_host(
             self.settings.twitch.channel or DEMO_CHANNEL,
             self.catalog,
             self.settings,
             self.database,
+            saves,
             clock=lambda: self.now_ms,
             seeds=lambda: self._seeds.getrandbits(63),
-            save=save,
         )
         self.chat = ChatInput(self.host, self.settings)
-        self.pipeline = RewardPipeline(self.host, self.database, self.relay)
+        self._runner = BattleRunner(self.host, saves, self.database, self.relay)
+        self.pipeline = self._runner.pipeline
+        await self._runner.start()
         self.connect()
 
     async def stop(self) -> None:
-        self.host.battle.wind_down()
+        await self._runner.wind_down()
         await self.pipeline.settle(time.time())
 
     def part(self) -> None:
@@ -107,7 +112,7 @@ class Rig:
             self._to_master.extend((self.arrival_ms(self.now_ms), view) for view in self.session.publish()[2])
         while self._to_master and self._to_master[0][0] <= self.now_ms:
             self.host.receive(self._to_master.popleft()[1])
-        if self.now_ms % _BEAT_MS == 0:
+        if self.now_ms % BEAT_MS == 0:
             self.host.beat()
         if self.host.battle.roster.unstored:
             await self.pipeline.settle(time.time())

@@ -20,7 +20,6 @@ from app.config import Settings
 from app.master.battle import Battle
 from app.rewards.relay import redis_client
 from app.rules.town import Town
-from app.rules.viewer import Viewer
 from app.runtime.api import presenters
 from app.runtime.api.hosted_game import HostedGame
 from app.runtime.api.owned_channel import OwnedChannel
@@ -30,7 +29,10 @@ from app.runtime.http_listener import listen
 from app.runtime.wiring import ChatInput, catalog_for, parser_for
 from app.store.database import StoreError
 from app.toml_files import InputError
+from chat_bot.source import ChatSink
+from chat_bot.sources import PLATFORMS, ChatSources
 from chat_bot.twitch.irc.hub import ChatHub
+from chat_bot.twitch.irc.hub_source import HubSource
 from extension_api.errors import ApiError
 from extension_api.server import build_app
 
@@ -116,19 +118,16 @@ class Server:
         self.metrics.chats.set_function(lambda: sum(map(self.chat.is_reading, self._owned)))
 
     def _begin(self, owned_battle: OwnedBattle) -> None:
-        host, chat_input = owned_battle.host, ChatInput(owned_battle.host, owned_battle.host.settings)
+        host = owned_battle.host
         host.on_served, host.on_update = self.metrics.count_command, self.metrics.count_refusals
         self._owned[host.channel] = OwnedChannel(owned_battle, self._rpc)
-
-        def hear(viewer: Viewer, text: str) -> None:
-            chat_input.hear(viewer, text)
-
-        self.chat.add(
-            host.channel, hear, host.happen, owned_battle.learn_twitch_id, host.settings.chat.shared_chat
-        )
+        sink = ChatSink(ChatInput(host, host.settings).hear, host.happen)
+        twitch = HubSource(self.chat, host.channel, host.settings, sink, owned_battle.learn_twitch_id)
+        sources = ChatSources(host.settings, sink, twitch, PLATFORMS)
+        host.on_reply = sources.reply
+        owned_battle.add_job(sources.run())
 
     def _end(self, owned_battle: OwnedBattle) -> None:
-        self.chat.remove(owned_battle.host.channel)
         del self._owned[owned_battle.host.channel]
 
     async def _answer(self, channel: str, query: messages.Query) -> str:

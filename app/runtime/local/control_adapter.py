@@ -11,7 +11,7 @@ from app.rules.viewer import Viewer
 from app.runtime.local.pipe_messages import ServicePlan
 from app.runtime.local.saved_answers import SavedAnswers, remember
 from app.runtime.log_file import Troubles
-from chat_bot.bot import ChatBot
+from chat_bot.source import ChatSource
 from extension_api.control import ControlState, Trouble
 from extension_api.errors import ApiError
 
@@ -22,7 +22,7 @@ class ControlAdapter:
     def __init__(
         self,
         host: Host,
-        bot: ChatBot | None,
+        bot: ChatSource | None,
         plan: ServicePlan,
         troubles: Troubles,
         on_chosen: Callable[[str], None],

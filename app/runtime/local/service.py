@@ -7,14 +7,12 @@ import logging
 import secrets
 import time
 from collections.abc import Callable
-from pathlib import Path
 
-from app.master.host import Host, steady_ms
-from app.master.saves.checkpoints import keep_checkpoints, save_path, write_save
-from app.rewards.pipeline import RewardPipeline
+from app.master.runner import BattleRunner, open_host
+from app.master.saves.checkpoints import SaveFile, save_path
+from app.master.saves.resume import Nowhere
 from app.rewards.relay import Relay
 from app.rules.catalog import Catalog
-from app.rules.viewer import Viewer
 from app.runtime.api.local_channel import LocalChannel
 from app.runtime.headless.simulated_viewers import SimulatedViewers, is_simulated
 from app.runtime.http_listener import listen
@@ -25,11 +23,12 @@ from app.runtime.wiring import ChatInput
 from app.store.database import THROW_AWAY, Database, StoreError
 from app.store.maintenance.startup import open_store
 from chat_bot.bot import ChatBot
+from chat_bot.source import ChatSink
+from chat_bot.sources import PLATFORMS, ChatSources
 from extension_api.control import add_control
 from extension_api.server import build_app
 
 logger = logging.getLogger(__name__)
-_BEAT_SECONDS = 0.25
 
 
 async def serve(
@@ -51,19 +50,17 @@ async def serve(
         # A rehearsal's logs must not reach a real worker, nor a real log this one.
         relay = Relay("" if plan.throw_away else server.redis_url.get_secret_value())
         stack.push_async_callback(relay.close)
-        save = None if plan.throw_away else save_path(plan.data_dir, plan.channel)
-        host = await Host.open(
-            plan.channel,
-            Catalog.from_json(plan.content_json),
-            settings,
-            database,
-            clock=steady_ms,
-            seeds=lambda: secrets.randbits(63),
-            save=save,
+        saves = Nowhere() if plan.throw_away else SaveFile(save_path(plan.data_dir, plan.channel), database)
+        host = await open_host(plan.channel, Catalog.from_json(plan.content_json), settings, database, saves)
+        sink = ChatSink(ChatInput(host, settings).hear, host.happen)
+        runner = BattleRunner(host, saves, database, relay, on_beat=_simulated_chat(plan, sink))
+        bot = (
+            ChatBot(settings, plan.data_dir, sink.on_message, sink.on_event)
+            if settings.twitch.channel
+            else None
         )
-        pipeline, chat = RewardPipeline(host, database, relay), ChatInput(host, settings)
-        host.on_sealed = pipeline.wake
-        bot = _bot(plan, host, chat) if settings.twitch.channel else None
+        sources = ChatSources(settings, sink, bot, PLATFORMS)
+        host.on_reply = lambda reply: None if is_simulated(reply.viewer) else sources.reply(reply)
         local_channel = LocalChannel(host, plan.overlay_token, lambda: bot.channel_id if bot else None)
         app = build_app(local_channel, settings)
 
@@ -72,55 +69,32 @@ async def serve(
             # After the answer has gone out.
             asyncio.get_running_loop().call_later(0.1, stop.set)
 
-        add_control(app, ControlAdapter(host, bot, plan, troubles, switch_to))
+        add_control(app, ControlAdapter(host, sources or None, plan, troubles, switch_to))
         # The libraries' objects live for good, and walking them all would stall the battle.
         gc.freeze()
-        on_serving(await listen(stack, app, server.host, server.port))
+        port = await listen(stack, app, server.host, server.port)
+        await runner.start()
+        on_serving(port)
 
         async with asyncio.TaskGroup() as group:
-            jobs = [pipeline.run(), _beat(host, chat, plan), *([bot.run()] if bot else [])]
-            jobs += [keep_checkpoints(save, host.battle)] if save else []
-            tasks = [group.create_task(job) for job in jobs]
+            tasks = [group.create_task(part.run()) for part in (runner, sources)]
             await stop.wait()
             for task in tasks:
                 task.cancel()
-        await _wind_down(host, save)
+        try:
+            await runner.wind_down()
+            await runner.save()
+        except (StoreError, OSError) as error:
+            logger.warning("The battle could not be saved: %s.", error)
 
 
-def _bot(plan: ServicePlan, host: Host, chat: ChatInput) -> ChatBot:
-    def hear(viewer: Viewer, text: str) -> None:
-        chat.hear(viewer, text)
+def _simulated_chat(plan: ServicePlan, sink: ChatSink) -> Callable[[], None]:
+    """Each call delivers what the simulated viewers have typed since the last."""
+    chat, began = plan.settings.chat, time.monotonic()
+    viewers = SimulatedViewers(plan.simulated_viewers, secrets.randbits(32), chat.prefix, chat.reworded)
 
-    bot = ChatBot(plan.settings, plan.data_dir, hear, host.happen)
-    host.on_reply = lambda reply: None if is_simulated(reply.viewer) else bot.reply(reply)
-    return bot
+    def deliver() -> None:
+        for viewer, text in viewers.lines(int((time.monotonic() - began) * 1000)):
+            sink.on_message(viewer, text)
 
-
-async def _beat(host: Host, chat: ChatInput, plan: ServicePlan) -> None:
-    crowd, began = (
-        SimulatedViewers(
-            plan.simulated_viewers,
-            secrets.randbits(32),
-            plan.settings.chat.prefix,
-            plan.settings.chat.reworded,
-        ),
-        time.monotonic(),
-    )
-    while True:
-        host.beat()
-        for viewer, text in crowd.lines(int((time.monotonic() - began) * 1000)):
-            chat.hear(viewer, text)
-        await asyncio.sleep(_BEAT_SECONDS)
-
-
-async def _wind_down(host: Host, save: Path | None) -> None:
-    """Sealed is safe: the next start pays whatever is still unpaid."""
-    await host.commands_served()
-    host.battle.clock.disconnect()
-    host.battle.wind_down()
-    try:
-        await host.store_sealed(time.time())
-        if save:
-            write_save(save, host.battle, time.time())
-    except (StoreError, OSError) as error:
-        logger.warning("The battle could not be saved: %s.", error)
+    return deliver

@@ -67,7 +67,7 @@ class ChatHub:
     def add(
         self,
         login: str,
-        on_message: Callable[[Viewer, str], None],
+        on_message: Callable[[Viewer, str], object],
         on_event: Callable[[ChannelEvent], None],
         on_channel_id: Callable[[str], None],
         shared_chat: bool | None = None,
