@@ -1,4 +1,4 @@
-# A hosted service on one machine. See docs/hosting.md. This file has not been run.
+# A hosted service on one machine. See docs/hosting/service.md. This file has not been run.
 name: chatkeep
 
 x-chatkeep: &chatkeep

@@ -1,6 +1,7 @@
 """Doubts about a wave that breaks no rule. A log has no positions, so these judge what follows from them.
 
-Every guess favours the overlay, since a false hold costs real viewers their pay. See docs/audit.md.
+Every guess favours the overlay, since a false hold costs real viewers their pay.
+See docs/developing/audit.md.
 """
 
 import math

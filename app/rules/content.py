@@ -145,7 +145,7 @@ class Band(Entry):
 
 
 class Targeting(Entry):
-    """How much each consideration counts; see docs/combat.md."""
+    """How much each consideration counts; see docs/streaming/content.md."""
 
     values: dict[str, Positive] = {}
     bands: tuple[Band, ...] = ()

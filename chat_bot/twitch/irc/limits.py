@@ -1,4 +1,4 @@
-"""Twitch's limits on IRC clients, and the pacing that keeps to them. docs/twitch.md has the sources."""
+"""Twitch's limits on IRC clients, and the pacing that keeps to them. See docs/hosting/chat.md."""
 
 import asyncio
 import time

@@ -1,4 +1,4 @@
-"""Record the pictures in docs/images from the real game, on a fake clock: python -m tests.record"""
+"""Record the pictures in docs/images from the real game, on a fake clock: python -m tests.tools.record"""
 
 import asyncio
 import contextlib
@@ -20,7 +20,7 @@ from overlay.view.drawing.projection import STRIP_HEIGHT, Projection
 from overlay.view.input.commander import Commander
 from tests.support.display import any_display
 
-IMAGES = Path(__file__).parents[1] / "docs" / "images"
+IMAGES = Path(__file__).parents[2] / "docs" / "images"
 FRAME_MS = 2 * TICK_MS
 STRIP = (1280, STRIP_HEIGHT)
 BACKDROP = "#2b3045"
