@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 from typing import Annotated
 
+import truststore
 import typer
 from typer import Option
 
@@ -121,6 +122,8 @@ hosting_commands.register(cli)
 
 
 def main() -> None:
+    # Before aiohttp is imported, since that is when it makes its TLS context.
+    truststore.inject_into_ssl()
     console.use_utf8()
     # The arrays are small, and a pool of math threads would only take cores from the stream.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

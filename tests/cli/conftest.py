@@ -1,4 +1,5 @@
 import os
+import ssl
 import sys
 
 import pytest
@@ -15,6 +16,7 @@ def empty_folder(tmp_path, monkeypatch):
 def chatkeep(monkeypatch, capsys):
     """Runs the command in this process, and returns its exit code, stdout and stderr."""
     monkeypatch.setenv("OPENBLAS_NUM_THREADS", os.environ.get("OPENBLAS_NUM_THREADS", "1"))
+    monkeypatch.setattr(ssl, "SSLContext", ssl.SSLContext)  # which the command replaces
 
     def run(*arguments):
         monkeypatch.setattr(sys, "argv", ["chatkeep", *map(str, arguments)])

@@ -11,6 +11,8 @@ from collections.abc import Callable
 from multiprocessing.process import BaseProcess
 from typing import Any
 
+import truststore
+
 from app.runtime import console, signals
 from app.runtime.local.pipe_messages import CannotStart, ChannelChosen, Loaded, ServicePlan, Serving
 from app.toml_files import InputError
@@ -113,6 +115,7 @@ class Supervisor:
 
 
 def _service_main(pipe: Any) -> None:
+    truststore.inject_into_ssl()  # A spawned process does not inherit it, and has yet to import aiohttp.
     told_to_stop, sending = threading.Event(), threading.Lock()
     # Ctrl-C reaches both processes; the parent decides, and says so on the pipe.
     signals.stop_on(told_to_stop, ctrl_c=False)
