@@ -76,6 +76,27 @@ def test_a_second_copy_is_refused_and_the_lock_dies_with_its_process(store, monk
     assert backed_up(store) == [1], "what the crash left in the journal is in the backup"
 
 
+def test_the_first_release_and_this_one_keep_each_other_out(store):
+    def first_release():
+        """Its lock, in a process of its own, for as long as its input is open."""
+        hold = "c = sqlite3.connect(sys.argv[1], 0); c.execute('BEGIN EXCLUSIVE'); print(flush=True); input()"
+        command = [sys.executable, "-c", f"import sqlite3, sys; {hold}", store.with_suffix(".lock")]
+        return subprocess.Popen(command, **dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE))
+
+    with lock.locked(store.parent, store), first_release() as refused:
+        assert b"database is locked" in refused.communicate()[1]
+    with first_release() as running:
+        assert running.stdout.readline()
+        with pytest.raises(lock.InUseError), lock.locked(store.parent, store, wait=False):
+            pass
+    assert start(store, "ada") == ["ada"]
+
+
+def test_the_lock_needs_no_room_on_the_disk(store):
+    with lock.locked(store.parent, store):
+        assert {(file.is_file(), file.stat().st_size) for file in store.parent.iterdir()} == {(True, 0)}
+
+
 def test_a_copy_that_is_just_quitting_is_waited_for(store, monkeypatch):
     monkeypatch.setattr(lock, "WAIT_SECONDS", 60)
     with contextlib.ExitStack() as first:
@@ -96,7 +117,10 @@ def test_a_store_named_by_its_url_is_locked_and_backed_up_too(store, tmp_path, m
 def test_rubbish_in_the_lock_file_stops_nothing(store):
     start(store, "ada")
     overwritten(store.with_suffix(".lock"))
-    assert start(store) == ["ada"]
+    with open_store(Settings(), store.parent) as opened:
+        assert opened.run_now(players.load, ["ada"])
+        with pytest.raises(lock.InUseError), lock.locked(store.parent, store, wait=False):
+            pass
 
 
 def test_backups_of_separate_streams_rotate_oldest_first(store):
