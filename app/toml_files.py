@@ -1,6 +1,5 @@
 """Read TOML as people save it, and explain its mistakes by file, key and cause."""
 
-import codecs
 import difflib
 import os
 import re
@@ -9,6 +8,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, get_args
 
+import webencodings
 from pydantic import BaseModel, ValidationError
 
 Layers = Sequence[tuple[str, Mapping[str, Any]]]
@@ -25,16 +25,13 @@ def typed_path(path: str | Path) -> Path:
 
 
 def read_text(path: Path) -> str:
-    """UTF-8 or, from Notepad, UTF-16; with or without a BOM; with any line ending."""
+    """UTF-8, or what its byte order mark says, as Notepad's UTF-16 does; with any line ending."""
     try:
-        raw = path.read_bytes()
+        text, _ = webencodings.decode(path.read_bytes(), "utf-8", errors="strict")
     except OSError as error:
         raise InputError(f"{path}: cannot be read ({error.strerror}).") from None
-    encoding = "utf-16" if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
-    try:
-        text = raw.decode(encoding)
     except UnicodeDecodeError as error:
-        line = raw[: error.start].count(b"\n") + 1
+        line = error.object[: error.start].count(b"\n") + 1
         raise InputError(f"{path}: line {line} is not UTF-8. Save the file with UTF-8 encoding.") from None
     return re.sub(r"\r\n?", "\n", text)
 

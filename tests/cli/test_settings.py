@@ -49,11 +49,18 @@ def test_a_channel_may_be_pasted_in_any_of_its_forms(typed):
     assert load_settings(flags={"twitch": {"channel": typed}}).twitch.channel == "ada_1"
 
 
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
 @pytest.mark.parametrize(
-    ("mark", "encoding"), [(b"", "utf-8"), (codecs.BOM_UTF8, "utf-8"), (codecs.BOM_UTF16_LE, "utf-16-le")]
+    ("mark", "encoding"),
+    [
+        (b"", "utf-8"),
+        (codecs.BOM_UTF8, "utf-8"),
+        (codecs.BOM_UTF16_LE, "utf-16-le"),
+        (codecs.BOM_UTF16_BE, "utf-16-be"),
+    ],
 )
-def test_a_file_is_read_as_notepad_saves_it(mark, encoding):
-    written(mark + '[chat]\r\nprefix = "¡"\r\n'.encode(encoding))
+def test_a_file_is_read_as_notepad_saves_it(mark, encoding, ending):
+    written(mark + f'[chat]{ending}prefix = "¡"{ending}'.encode(encoding))
     assert load_settings().chat.prefix == "¡"
 
 
@@ -73,6 +80,8 @@ def test_the_content_folder_is_found_beside_the_file_that_names_it():
         ('[content]\nfolder = "C:\\Users\\ada"', "Windows path"),
         ('[content]\nfolder = "D:\\new\\town"', "content.folder: .*Windows path"),
         ('[chat]\nprefix = "¡"'.encode("cp1252"), "line 2 is not UTF-8"),
+        (codecs.BOM_UTF8 + b"[chat]\n\n\xa1", "line 3 is not UTF-8"),
+        ("[chat]\nprefix".encode("utf-16")[:-1], "line 2 is not UTF-8"),
         ("[server]\nport = 70000", "server.port"),
         ("[server]\nport = true", "server.port: write a number"),
         ("[waves]\nbreak_seconds = nan", "waves.break_seconds"),
