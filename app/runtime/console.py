@@ -8,6 +8,7 @@ import queue
 import sys
 import threading
 from collections.abc import Callable, Iterator
+from logging.handlers import QueueHandler, QueueListener
 from typing import Any
 
 _MOST_WAITING = 2000
@@ -34,27 +35,35 @@ def print_line(line: Line) -> None:
         data = data[written:]
 
 
-class _Handler(logging.Handler):
-    def __init__(self, lines: "queue.Queue[Line | None]") -> None:
-        super().__init__(logging.INFO)
-        self._lines = lines
-
-    def emit(self, record: logging.LogRecord) -> None:
+class _DroppingHandler(QueueHandler):
+    def enqueue(self, record: logging.LogRecord) -> None:
+        # Logging would report a full queue on the console that has stalled.
         with contextlib.suppress(queue.Full):
-            self._lines.put_nowait((record.levelno, self.format(record)))
+            super().enqueue(record)
+
+
+class _Writer(QueueListener):
+    """It has no handler: one that was stuck would hold its lock, which logging takes at exit."""
+
+    def __init__(self, records: "queue.Queue[Any]", write: Callable[[Line], None]) -> None:
+        super().__init__(records)
+        self._records, self._write = records, write
+
+    def handle(self, record: logging.LogRecord) -> None:
+        with contextlib.suppress(OSError, ValueError):
+            self._write((record.levelno, record.getMessage()))
+
+    def enqueue_sentinel(self) -> None:
+        """It waits for room, where the library's would fail."""
+        self._records.put(None)
 
 
 @contextlib.contextmanager
 def logging_to(write: Callable[[Line], None]) -> Iterator[None]:
     """`write` runs on a thread of its own. While it is stuck, lines wait, and past a limit are dropped."""
-    lines: queue.Queue[Line | None] = queue.Queue(_MOST_WAITING)
-
-    def drain() -> None:
-        for line in iter(lines.get, None):
-            with contextlib.suppress(OSError, ValueError):
-                write(line)
-
-    handler, writer = _Handler(lines), threading.Thread(target=drain, name="console", daemon=True)
+    records: queue.Queue[Any] = queue.Queue(_MOST_WAITING)
+    handler, writer = _DroppingHandler(records), _Writer(records, write)
+    handler.setLevel(logging.INFO)
     logging.getLogger().addHandler(handler)
     for name in _OURS:
         logging.getLogger(name).setLevel(logging.INFO)
@@ -63,6 +72,7 @@ def logging_to(write: Callable[[Line], None]) -> Iterator[None]:
         yield
     finally:
         logging.getLogger().removeHandler(handler)
-        with contextlib.suppress(queue.Full):
-            lines.put_nowait(None)
-        writer.join(timeout=1)
+        # `stop` would wait for a stalled console for ever.
+        stopping = threading.Thread(target=writer.stop, daemon=True)
+        stopping.start()
+        stopping.join(timeout=1)
