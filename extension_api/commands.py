@@ -3,8 +3,10 @@
 import asyncio
 import dataclasses
 import time
-from collections import OrderedDict, deque
+from collections import deque
 from collections.abc import Callable
+
+from cachetools import FIFOCache, LRUCache
 
 from app.rules.viewer import Viewer
 from extension_api.errors import ApiError
@@ -19,20 +21,17 @@ _VIEWERS_REMEMBERED = 20_000
 class _Sender:
     def __init__(self) -> None:
         self.sent_at: deque[float] = deque(maxlen=BURST)
-        self.outcomes: OrderedDict[str, asyncio.Task[str | None]] = OrderedDict()
+        self.outcomes: FIFOCache[str, asyncio.Task[str | None]] = FIFOCache(_IDS_REMEMBERED)
 
 
 class CommandGate:
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         self._clock = clock
-        self._senders: OrderedDict[tuple[Channel, str], _Sender] = OrderedDict()
+        self._senders: LRUCache[tuple[Channel, str], _Sender] = LRUCache(_VIEWERS_REMEMBERED)
 
     async def submit(self, channel: Channel, viewer: Viewer, body: CommandBody) -> None:
         """Raises ApiError. A repeat gets the first one's answer."""
         sender = self._senders.setdefault((channel, viewer.user_id), _Sender())
-        self._senders.move_to_end((channel, viewer.user_id))
-        if len(self._senders) > _VIEWERS_REMEMBERED:
-            self._senders.popitem(last=False)
         if body.id not in sender.outcomes:
             now = self._clock()
             if len(sender.sent_at) == BURST and now - sender.sent_at[0] < BURST_SECONDS:
@@ -40,8 +39,6 @@ class CommandGate:
             sender.sent_at.append(now)
             ticketed = dataclasses.replace(viewer, ticket=body.id)
             sender.outcomes[body.id] = asyncio.create_task(channel.command(ticketed, body.command))
-            if len(sender.outcomes) > _IDS_REMEMBERED:
-                sender.outcomes.popitem(last=False)
         try:
             declined = await asyncio.shield(sender.outcomes[body.id])
         except ApiError:

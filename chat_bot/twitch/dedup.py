@@ -1,12 +1,11 @@
 """A bounded memory of ids, since Twitch delivers at least once."""
 
-from collections import OrderedDict
+from cachetools import FIFOCache
 
 
 class RecentIds:
     def __init__(self, most: int) -> None:
-        self._most = most
-        self._seen: OrderedDict[str, None] = OrderedDict()
+        self._seen: FIFOCache[str, None] = FIFOCache(most)
 
     def __contains__(self, one: str) -> bool:
         return one in self._seen
@@ -16,6 +15,4 @@ class RecentIds:
         if any(one in self._seen for one in ids):
             return False
         self._seen.update(dict.fromkeys(filter(None, ids)))
-        while len(self._seen) > self._most:
-            self._seen.popitem(last=False)
         return True

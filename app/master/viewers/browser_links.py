@@ -3,8 +3,9 @@
 import hashlib
 import secrets
 import time
-from collections import OrderedDict
 from collections.abc import Callable
+
+from cachetools import TTLCache
 
 from app.rules.commands import CODE_LENGTH
 from app.rules.inventory import NotPossibleError
@@ -32,35 +33,29 @@ class BrowserLinks:
     def __init__(self, channel: str, database: Store, clock: Callable[[], int]) -> None:
         self._channel = channel
         self._database = database
-        self._clock = clock
-        self._codes: dict[str, str] = {}  # each one's token hash
-        self._pending: OrderedDict[str, tuple[str, int]] = OrderedDict()  # code and deadline, by token hash
+        # Each code's token hash, and each hash's code.
+        self._codes = TTLCache[str, str, int](MOST_PENDING, CODE_SECONDS * 1000, clock)
+        self._pending = TTLCache[str, str, int](MOST_PENDING, CODE_SECONDS * 1000, clock)
         # Rises whenever a link is made or revoked, so that an open socket knows to ask again.
         self.changes = 0
 
     def offer(self) -> tuple[str, str] | None:
         """A code and its token, or None while too many wait."""
-        self._drop_lapsed()
         if len(self._pending) >= MOST_PENDING:
             return None
         while (code := "".join(secrets.choice(_ALPHABET) for _ in range(CODE_LENGTH))) in self._codes:
             pass
         token = f"{TOKEN_PREFIX}{self._channel}.{secrets.token_urlsafe(32)}"
-        self._codes[code], self._pending[_hashed(token)] = (
-            _hashed(token),
-            (code, self._clock() + CODE_SECONDS * 1000),
-        )
+        self._codes[code], self._pending[_hashed(token)] = _hashed(token), code
         return code, token
 
     def is_pending(self, token: str) -> bool:
-        self._drop_lapsed()
         return _hashed(token) in self._pending
 
     async def viewer_of(self, token: str) -> Viewer | None:
         return await self._database.run(links.find, _hashed(token), self._channel)
 
     async def bind(self, viewer: Viewer, code: str) -> None:
-        self._drop_lapsed()
         # Taken at once, since everyone in chat has now seen the code.
         token_hash = self._codes.pop(code, None)
         if token_hash is None:
@@ -75,8 +70,3 @@ class BrowserLinks:
         revoked = await self._database.run(links.remove, self._channel, user_id)
         self.changes += bool(revoked)
         return revoked
-
-    def _drop_lapsed(self) -> None:
-        while self._pending and next(iter(self._pending.values()))[1] <= self._clock():
-            _, (code, _) = self._pending.popitem(last=False)
-            self._codes.pop(code, None)

@@ -5,8 +5,10 @@ import dataclasses
 import logging
 import time
 import unicodedata
-from collections import OrderedDict, deque
+from collections import deque
 from collections.abc import Callable
+
+from cachetools import LRUCache
 
 from app.config import Settings
 from app.master.battle import Battle
@@ -39,7 +41,7 @@ class Moderation:
         self._subscribers_only = settings.chat.subscribers_only
         self._blocklist = [_folded(word) for word in settings.chat.name_blocklist]
         self._bans: bans.Bans = {}
-        self._chatters: OrderedDict[str, Viewer] = OrderedDict()
+        self._chatters: LRUCache[str, Viewer] = LRUCache(_CHATTERS_REMEMBERED)
         self._announced: deque[Viewer] = deque(maxlen=_NAMES_IN_THE_NEWS)
         self._banned_at: deque[tuple[float, str]] = deque(maxlen=1000)
         self.wall_clock: Callable[[], float] = time.time
@@ -62,9 +64,6 @@ class Moderation:
     def hear(self, viewer: Viewer) -> bool:
         """Note a line of chat. True if it shows that a ban has ended; `forget_ban` then stores that."""
         self._chatters[viewer.user_id] = viewer
-        self._chatters.move_to_end(viewer.user_id)
-        if len(self._chatters) > _CHATTERS_REMEMBERED:
-            self._chatters.popitem(last=False)
         # Twitch announces no end to a ban, but only someone who is not banned can speak.
         ended = (viewer.user_id, _TWITCH) in self._bans and not self._just_banned(viewer.user_id)
         if ended:

@@ -1,7 +1,10 @@
 """The `Game` of a hosted server: every channel that was ever issued a key."""
 
+import math
 import re
 from typing import Any
+
+from cachetools import TTLCache
 
 from app.cluster import messages
 from app.config import LOGIN_PATTERN
@@ -20,7 +23,7 @@ class HostedGame:
         self._routes = routes
         self._database = routes.resources.database
         self._channels: dict[str, RoutedChannel] = {}
-        self._logins: dict[str, tuple[str, int]] = {}  # by Twitch id, with when to ask again
+        self._logins = TTLCache[str, str, int](math.inf, _ID_KEPT_MS, routes.resources.clock)  # by Twitch id
 
     def hear(self, news: messages.News) -> None:
         if channel := self._channels.get(news.channel):
@@ -39,13 +42,12 @@ class HostedGame:
         return None
 
     async def channel_with_id(self, channel_id: str) -> Channel | None:
-        now_ms = self._routes.resources.clock()
-        if self._logins.get(channel_id, ("", now_ms))[1] <= now_ms:
+        if (login := self._logins.get(channel_id)) is None:
             login = await from_store(self._database.run(ownership.with_twitch_id, channel_id))
             if login is None:
                 return None
-            self._logins[channel_id] = login, now_ms + _ID_KEPT_MS
-        return await self.channel(self._logins[channel_id][0])
+            self._logins[channel_id] = login
+        return await self.channel(login)
 
     async def channel_of_link(self, token: str) -> Channel | None:
         login = channel_named_in(token)

@@ -8,6 +8,8 @@ from collections import Counter
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 
+from cachetools import TTLCache
+
 from app.cluster import messages
 from app.cluster.metrics import ServerMetrics
 from app.cluster.owned_battle import ServerResources
@@ -69,7 +71,7 @@ class RoutedChannel:
         self._heartbeat_at: float | None = None
         self._link_changes = 0
         self._roster = 0  # zero while one is wanted
-        self._pending_until: dict[str, float] = {}
+        self._pending_links: TTLCache[str, None] = TTLCache(math.inf, _PENDING_KEPT_SECONDS)
         self._leaders: tuple[float, models.Leaderboard] = -math.inf, models.Leaderboard(players=[])
 
     def guide(self) -> models.Guide:
@@ -124,7 +126,7 @@ class RoutedChannel:
             self._watching.cancel()
             self._watching, self._heartbeat, self._heartbeat_at, self._roster = None, None, None, 0
             self._changes.clear()
-            self._pending_until.clear()
+            self._pending_links.clear()
 
     def hear(self, news: messages.News) -> None:
         if self._listener is None:
@@ -146,12 +148,12 @@ class RoutedChannel:
 
     async def link_is_pending(self, token: str) -> bool:
         # A page that shows a code asks several times a second. A heartbeat says when to ask again.
-        if time.monotonic() < self._pending_until.get(token, 0):
+        if token in self._pending_links:
             return True
         changes = self._link_changes
         pending = bool(await self._ask_if_owned(messages.IsPending(token)))
         if pending and self._listener and changes == self._link_changes:
-            self._pending_until[token] = time.monotonic() + _PENDING_KEPT_SECONDS
+            self._pending_links[token] = None
         return pending
 
     async def linked_viewer(self, token: str) -> Viewer | None:
@@ -183,7 +185,7 @@ class RoutedChannel:
         last = self._heartbeat
         if last is None or (last.fence, last.link_changes) != (heartbeat.fence, heartbeat.link_changes):
             self._link_changes += 1
-            self._pending_until.clear()
+            self._pending_links.clear()
         self._heartbeat, self._heartbeat_at = heartbeat, time.monotonic()
         self._changes.update(heartbeat.changed)
 
@@ -199,7 +201,6 @@ class RoutedChannel:
             if (now := time.monotonic()) - viewers_since >= WATCH_LASTS_SECONDS:
                 # Those who are still here ask for their stamps again before the next watch.
                 self._viewers, viewers_since = set(), now
-                self._pending_until = {t: until for t, until in self._pending_until.items() if until > now}
                 await asyncio.sleep(_WATCH_EVERY_SECONDS / 4)
             await asyncio.sleep(_WATCH_AT_MOST_EVERY_SECONDS)
             with contextlib.suppress(TimeoutError):
