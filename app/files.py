@@ -1,20 +1,22 @@
 """Write a file whole."""
 
 import os
-import tempfile
+import secrets
 import time
 from pathlib import Path
 
 _RENAME_TRIES, _RENAME_PAUSE_SECONDS = 10, 0.1
 
 
-def write_whole(path: Path, data: bytes) -> None:
-    """A crash or a power cut leaves the old file or the new. Only its owner can read it. Raises OSError."""
+def write_whole(path: Path, data: bytes, *, private: bool = True) -> None:
+    """A crash or a power cut leaves the old file or the new. Raises OSError.
+
+    Only its owner can read a private file.
+    """
     path.parent.mkdir(parents=True, exist_ok=True)
-    handle, name = tempfile.mkstemp(dir=path.parent, prefix=f"{path.stem}.", suffix=".new")
-    draft = Path(name)
+    draft, mode = path.with_name(f"{path.stem}.{secrets.token_hex(4)}.new"), 0o600 if private else 0o666
     try:
-        with os.fdopen(handle, "wb") as file:
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())

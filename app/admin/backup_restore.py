@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
 
+from app.admin.plain_text import table
 from app.config import Settings
+from app.files import write_whole
 from app.plural import counted
 from app.runtime.wiring import catalog_for
 from app.store.database import NEWER, Database, cause_of, file_url, probe, revisions, store_file
@@ -74,9 +76,10 @@ def back_up(settings: Settings, data_dir: Path) -> str:
 
 def list_backups(settings: Settings, data_dir: Path) -> str:
     store = _own_file(settings, data_dir)
-    lines = [_line(backup) for backup in backups.listed(store)]
-    if not lines:
+    rows = [_row(backup) for backup in backups.listed(store)]
+    if not rows:
         return f"There are no backups in {backups.folder_of(store)} yet."
+    lines = table((), rows, least_widths={0: 5, 2: max(map(len, _REASONS.values()))})
     advice = "To go back to one, close the game and run `chatkeep restore NUMBER`."
     return "\n".join([f"Backups in {backups.folder_of(store)}, oldest first:", *lines, advice])
 
@@ -102,6 +105,8 @@ def export_to(settings: Settings, data_dir: Path, file: Path | None) -> str:
             raise InputError(f"{target}: give a name that ends in .json or .csv.")
         if target.exists():
             raise InputError(f"{target} exists already. Give another name.")
+        if not target.parent.is_dir():
+            raise InputError(f"{target} cannot be written: there is no folder {target.parent}.")
     content = catalog_for(settings).content
     with (
         explained("The store cannot be read"),
@@ -111,18 +116,10 @@ def export_to(settings: Settings, data_dir: Path, file: Path | None) -> str:
         progress = database.run_now(store_export.gather, content)
     for target in files:
         with explained(f"{target} cannot be written"):
-            _write(target, _WRITERS[target.suffix.lower()](progress))
+            write_whole(target, _WRITERS[target.suffix.lower()](progress), private=False)
     return "\n".join(
         [f"Exported {counted(len(progress['players']), 'player')}:", *(str(f.resolve()) for f in files)]
     )
-
-
-def _write(file: Path, data: bytes) -> None:
-    try:
-        file.write_bytes(data)
-    except OSError:
-        file.unlink(missing_ok=True)  # Half an export would pass for a whole one.
-        raise
 
 
 @contextlib.contextmanager
@@ -162,8 +159,8 @@ def _chosen(store: Path, choice: str) -> Path:
     raise InputError(f"There is no backup {choice}. `chatkeep restore` lists them.")
 
 
-def _line(backup: Backup) -> str:
+def _row(backup: Backup) -> tuple[int, str, str, str]:
     health = backup.health()
     holds = counted(health.players, "player") if health.is_good else _FAULTS.get(health.state, "damaged")
     reason = _REASONS.get(backup.reason, backup.reason)
-    return f"{backup.number:>5}  {backup.made:%Y-%m-%d %H:%M}  {reason:<17}  {holds}"
+    return backup.number, f"{backup.made:%Y-%m-%d %H:%M}", reason, holds

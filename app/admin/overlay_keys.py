@@ -4,6 +4,7 @@ import contextlib
 import time
 from collections.abc import Iterator
 
+from app.admin.plain_text import table
 from app.config import Settings, typed_channel
 from app.runtime.hosted.key_format import new_key
 from app.runtime.hosted.readiness import shared_store
@@ -36,10 +37,9 @@ def listing(settings: Settings) -> str:
     with _store(settings) as database:
         issued = database.run_now(overlay_keys.listed)
     rows = [
-        f"{key.id}  {time.strftime('%Y-%m-%d %H:%M', time.gmtime(key.issued_at))}  {key.channel}"
-        for key in issued
+        (key.id, time.strftime("%Y-%m-%d %H:%M", time.gmtime(key.issued_at)), key.channel) for key in issued
     ]
-    return "\n".join([f"{'ID':10}  {'ISSUED (UTC)':16}  CHANNEL", *rows]) if rows else "No key is in force."
+    return "\n".join(table(("ID", "ISSUED (UTC)", "CHANNEL"), rows)) if rows else "No key is in force."
 
 
 def revoke(settings: Settings, which: str) -> str:

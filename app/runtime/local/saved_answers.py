@@ -2,10 +2,11 @@
 
 import html
 import json
-import os
 import secrets
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
+
+from app.files import write_whole
 
 FILE_NAME = "remembered.json"
 KEYS_FILE_NAME = "overlay-keys.json"
@@ -20,7 +21,7 @@ class SavedAnswers:
 def recall(data_dir: Path) -> SavedAnswers:
     """A missing or spoilt file only means that the streamer is asked again."""
     try:
-        stored = json.loads((data_dir / FILE_NAME).read_text(encoding="utf-8-sig"))
+        stored = json.loads((data_dir / FILE_NAME).read_bytes())
         channel, token = stored["channel"], stored["control_token"]
     except (OSError, ValueError, LookupError, TypeError):
         return SavedAnswers()
@@ -33,7 +34,7 @@ def recall(data_dir: Path) -> SavedAnswers:
 
 def remember(data_dir: Path, answers: SavedAnswers) -> None:
     """Raises OSError."""
-    _write_private(data_dir / FILE_NAME, json.dumps(asdict(answers)))
+    write_whole(data_dir / FILE_NAME, json.dumps(asdict(answers)).encode())
 
 
 def recall_key(data_dir: Path, server: str) -> str:
@@ -43,19 +44,19 @@ def recall_key(data_dir: Path, server: str) -> str:
 
 def remember_key(data_dir: Path, server: str, key: str) -> None:
     """Raises OSError."""
-    _write_private(data_dir / KEYS_FILE_NAME, json.dumps(_keys(data_dir) | {server: key}))
+    write_whole(data_dir / KEYS_FILE_NAME, json.dumps(_keys(data_dir) | {server: key}).encode())
 
 
 def forget_key(data_dir: Path, key: str) -> None:
     """Raises OSError."""
     if key in (keys := _keys(data_dir)).values():
         kept = {server: other for server, other in keys.items() if other != key}
-        _write_private(data_dir / KEYS_FILE_NAME, json.dumps(kept))
+        write_whole(data_dir / KEYS_FILE_NAME, json.dumps(kept).encode())
 
 
 def _keys(data_dir: Path) -> dict[str, str]:
     try:
-        stored = json.loads((data_dir / KEYS_FILE_NAME).read_text(encoding="utf-8-sig"))
+        stored = json.loads((data_dir / KEYS_FILE_NAME).read_bytes())
         return {server: key for server, key in stored.items() if isinstance(key, str)}
     except (OSError, ValueError, AttributeError):
         return {}
@@ -65,17 +66,6 @@ def write_control_shortcut(folder: Path, address: str, token: str) -> Path:
     """A page that opens the control page, so that its token is never printed. Raises OSError."""
     target = html.escape(f"{address}/control#{token}")
     path = folder / "control.html"
-    _write_private(
-        path, f'<!doctype html><meta http-equiv="refresh" content="0;url={target}"><title>Chatkeep</title>'
-    )
+    page = f'<!doctype html><meta http-equiv="refresh" content="0;url={target}"><title>Chatkeep</title>'
+    write_whole(path, page.encode())
     return path
-
-
-def _write_private(path: Path, text: str) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_suffix(".new")
-    with os.fdopen(
-        os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w", encoding="utf-8"
-    ) as file:
-        file.write(text)
-    draft.replace(path)

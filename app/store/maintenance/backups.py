@@ -13,6 +13,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Literal
 
+from app.files import rename
 from app.store.database import StoreError, is_damage
 from app.store.maintenance.health import StoreHealth, examine, reading
 
@@ -90,17 +91,6 @@ def make_if_changed(store: Path, health: StoreHealth, reason: Reason, keep: int)
     earlier = [backup for backup in listed(store) if backup.reason == reason]
     if not earlier or earlier[-1].health().fingerprint != health.fingerprint:
         make(store, reason, keep)
-
-
-def rename(file: Path, to: Path) -> None:
-    for _ in range(10):
-        try:
-            file.replace(to)
-        except PermissionError:
-            time.sleep(0.1)  # On Windows a virus scanner holds a new file for a moment.
-        else:
-            return
-    file.replace(to)
 
 
 def _rotate(backups: list[Backup], keep: int) -> None:

@@ -7,6 +7,7 @@ import tempfile
 from datetime import datetime
 from pathlib import Path
 
+from app.files import rename
 from app.store.database import NEWER, StoreError
 from app.store.maintenance import backups
 from app.store.maintenance.health import beside, examine
@@ -46,7 +47,7 @@ def restore(store: Path, source: Path, data_dir: Path, keep: int) -> Path | None
         # A journal left behind would be played into the restored file.
         for ending in _JOURNALS:
             beside(store, ending).unlink(missing_ok=True)
-        backups.rename(draft, store)
+        rename(draft, store)
     _drop_saved_battles(data_dir)
     return kept
 
@@ -63,7 +64,7 @@ def _set_aside(store: Path) -> Path:
     try:
         for file in (store, *(beside(store, ending) for ending in _JOURNALS)):
             if file.exists():
-                backups.rename(file, folder / file.name)
+                rename(file, folder / file.name)
     finally:
         with contextlib.suppress(OSError):
             folder.rmdir()  # Only if nothing could be moved.

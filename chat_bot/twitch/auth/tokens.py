@@ -2,11 +2,10 @@
 
 import json
 import logging
-import os
-import tempfile
-import time
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
+
+from app.files import write_whole
 
 logger = logging.getLogger(__name__)
 
@@ -31,7 +30,7 @@ def stored_login(data_dir: Path) -> str | None:
 def load_credentials(data_dir: Path) -> Credentials | None:
     """None when the file is missing or damaged."""
     try:
-        stored = json.loads((data_dir / FILE_NAME).read_text(encoding="utf-8-sig"))
+        stored = json.loads((data_dir / FILE_NAME).read_bytes())
         values = [stored[name] for name in Credentials.__dataclass_fields__]
     except (OSError, ValueError, KeyError, TypeError):
         return None
@@ -40,23 +39,7 @@ def load_credentials(data_dir: Path) -> Credentials | None:
 
 def save_credentials(data_dir: Path, credentials: Credentials) -> None:
     """Replace the file in one step, so a crash leaves the old login or the new. Raises OSError."""
-    data_dir.mkdir(parents=True, exist_ok=True)
-    # mkstemp makes a file that only its owner can read.
-    handle, name = tempfile.mkstemp(dir=data_dir, prefix=FILE_NAME, suffix=".tmp")
-    draft = Path(name)
-    try:
-        with os.fdopen(handle, "w", encoding="utf-8") as file:
-            json.dump(asdict(credentials), file, indent=2)
-            file.flush()
-            os.fsync(file.fileno())
-        try:
-            draft.replace(data_dir / FILE_NAME)
-        except PermissionError:
-            # Windows refuses while another program, such as a virus scanner, has either file open.
-            time.sleep(0.1)
-            draft.replace(data_dir / FILE_NAME)
-    finally:
-        draft.unlink(missing_ok=True)
+    write_whole(data_dir / FILE_NAME, json.dumps(asdict(credentials), indent=2).encode())
 
 
 class TokenStore:
