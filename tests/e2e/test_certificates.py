@@ -42,7 +42,7 @@ async def test_a_server_is_refused_until_the_system_trusts_it(chatkeep, stranger
     address, certificate, visits = stranger
     system_store, _ = make_certificate(tmp_path, "system")
     hosted = ("overlay", "--server", f"https://{address}", "--key", new_key("keep"))
-    arguments = ("run",) if "service" in process else hosted
+    arguments = ("run", "--channel", "keep") if "service" in process else hosted
     variables = {"SSL_CERT_FILE": str(system_store), "CHATKEEP_TWITCH__IRC_URL": f"wss://{address}"}
 
     async with chatkeep(*arguments, "--headless", **variables) as game:
