@@ -49,6 +49,10 @@ class ChannelChoice(BaseModel):
     channel: str = Field(min_length=1, max_length=200)
 
 
+class Done(BaseModel):
+    done: str
+
+
 class Controls(Protocol):
     token: str
 
@@ -90,7 +94,7 @@ def add_control(app: web.Application, controls: Controls) -> None:
             raise ApiError(422, "malformed", error.errors()[0]["msg"].removeprefix("Value error, ")) from None
         if declined := await controls.keep(command):
             raise ApiError(409, "not_possible", declined)
-        return web.json_response({"done": command.action}, headers=_HEADERS)
+        return web.json_response(Done(done=command.action).model_dump(), headers=_HEADERS)
 
     async def channel(request: web.Request) -> web.Response:
         authorise(request)
@@ -99,7 +103,7 @@ def add_control(app: web.Application, controls: Controls) -> None:
         except ValidationError:
             raise ApiError(422, "malformed", "Type your channel's name.") from None
         controls.choose_channel(choice.channel)
-        return web.json_response({"done": "channel"}, status=202)
+        return web.json_response(Done(done="channel").model_dump(), status=202)
 
     app.add_routes(
         [

@@ -8,7 +8,6 @@ from aiohttp import web
 from pydantic import BaseModel, ValidationError
 
 from app.config import Settings
-from app.protocol import OVERLAY_ROUTE
 from extension_api import models, openapi
 from extension_api.auth import bearer_token
 from extension_api.commands import CommandGate
@@ -30,9 +29,10 @@ def build_app(game: Game, settings: Settings) -> web.Application:
     routes = _Routes(game, settings)
     app = web.Application(middlewares=[cors, errors_as_json], client_max_size=LARGEST_BODY)
     app.add_routes(
-        web.route(route.method, route.path, getattr(routes, route.name)) for route in openapi.ROUTES
+        web.route(route.method, route.path, getattr(routes, route.name))
+        for route in openapi.ROUTES
+        if route.group == "game"
     )
-    app.add_routes([web.get(OVERLAY_ROUTE, routes.overlay), web.get("/api/v1/openapi.json", routes.openapi)])
     add_pages(app, game.art)
     app.on_shutdown.append(routes.shut_down)
     return app

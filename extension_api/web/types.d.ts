@@ -1,103 +1,44 @@
-// The shapes in extension_api/models.py, overlay/broadcast.py and overlay/art/export.py, for the JSDoc.
+// Types for the JSDoc. The API's come from its OpenAPI document, by `npm run types`.
+// The others are the shapes in overlay/broadcast.py and overlay/art/export.py.
 
 type Point = [number, number];
 type Counts = Record<string, number>;
 type Tone = "plain" | "good" | "bad";
 type Pen = CanvasRenderingContext2D;
-type Command = { type: string; [field: string]: unknown };
-type Problem = { code: string; message: string };
-type Stats = { power: number; hp: number; crit: number; block: number };
-type Leader = { user_id: string; name: string; level: number; xp: number; gold: number };
-type LinkOffer = { code: string; token: string; expires_in: number; channel: string; prefix: string };
 
-interface HotbarButton {
-  slot: number;
-  id: string;
-  name: string;
-  visual: string;
-  about: string;
-  cooldown_ms: number;
-  gcd: boolean;
-  ready_at_ms: number;
-  unlocks_at: number | null;
-  auto: boolean | null;
-  count: number | null;
-}
+type Schemas = import("../../.generated/api.js").components["schemas"];
+type Command = Schemas["CommandBody"]["command"];
+type Tactic = Schemas["When"];
+type Problem = Schemas["Problem"];
+type Stats = Schemas["Stats"];
+type Leader = Schemas["Leader"];
+type LinkOffer = Schemas["LinkOffer"];
+type HotbarButton = Schemas["Button"];
+type GearPiece = Schemas["GearPiece"];
+type Hero = Schemas["Hero"];
+type Ware = Schemas["Ware"];
+type Guide = Schemas["Guide"];
+type Standing = Schemas["Welcome"]["you"];
+type Outcome = Schemas["Outcome"];
+type LiveMessage = Schemas["Welcome" | "Online" | "Me" | "Outcome" | "Refusal"] | Cast | Field;
 
-interface GearPiece {
-  number: number;
-  name: string;
-  slot: string;
-  rarity: string;
-  tier: number;
-  equipped: boolean;
-  stats: Stats;
-}
-
-interface Hero {
-  user_id: string;
-  name: string;
-  class: string;
-  next_class: string | null;
-  level: number;
-  xp: number;
-  level_xp: number;
-  next_level_xp: number | null;
-  gold: number;
-  materials: Counts;
-  belt: Counts;
-  on_field: boolean;
-  unit: number | null;
-  hp: number | null;
-  max_hp: number | null;
-  revives_at_ms: number | null;
-  gcd_ends_ms: number;
-  skills: HotbarButton[];
-  items: HotbarButton[];
-  queue: { type: "skill" | "use"; slot: number }[];
-  policy: string | null;
-  order: string | null;
-  stance: string;
-  tactics: string[];
-  tactic_commands: Command[];
-  auto_equip: boolean;
-  bag: GearPiece[];
-  stats: Stats;
-  vote: string | null;
-  last_reward: { wave: number; xp: number; gold: number; goods: Counts; gear: string | null } | null;
-}
-
-interface Ware {
-  id: string;
-  name: string;
-  about: string;
-  price: number;
-  materials: Counts;
-  slot: string | null;
-  stats: Stats | null;
-}
-
-interface Guide {
-  channel: string;
-  prefix: string;
-  gcd_ms: number;
-  classes: { id: string; name: string; sprite: string; hp: number; can_siege: boolean; skills: string[] }[];
-  shop: Ware[];
-  materials: string[];
-  zones: Record<string, Point>;
-  field: Point;
-}
-
-type Standing = "watcher" | "unshared" | "pending" | "player";
-type Outcome = { type: "outcome"; id: string; state: "queued" | "done" | "refused"; text: string };
-type LiveMessage =
-  | { type: "welcome"; you: Standing; guide: Guide }
-  | { type: "online"; online: boolean }
-  | { type: "me"; hero: Hero | null }
-  | { type: "error"; error: Problem }
-  | Outcome
-  | Cast
-  | Field;
+type Paths = import("../../.generated/api.js").paths;
+type Filled<Path> = Path extends `${infer Start}{${string}}${infer End}` ? `${Start}${string}${End}` : Path;
+/** What `request` does at each route below /api/v1/: its POST if it has one, and else its GET. */
+type Routes = {
+  [Path in keyof Paths as Path extends `/api/v1/${infer Route}`
+    ? Filled<Route>
+    : never]: Paths[Path] extends { post: infer Post } ? Post : Paths[Path]["get"];
+};
+type Json<Body> = { content: { "application/json": Body } };
+type BodyFor<Route extends keyof Routes> = Routes[Route] extends { requestBody: Json<infer Body> }
+  ? Body
+  : never;
+type AnswerOf<Route extends keyof Routes> = Routes[Route] extends { responses: infer Answers }
+  ? Answers[keyof Answers & number] extends Json<infer Body>
+    ? Body
+    : never
+  : never;
 
 interface Look {
   name: string;

@@ -1,8 +1,7 @@
-"""The viewers' socket, linking a page from chat, CORS and the OpenAPI document."""
+"""The viewers' socket, linking a page from chat, and CORS."""
 
 import asyncio
 import json
-import re
 import struct
 import time
 from unittest.mock import Mock
@@ -14,7 +13,7 @@ import pytest
 from app.master.viewers import browser_links
 from app.rules.viewer import Viewer
 from app.store.database import StoreError
-from extension_api import live, openapi
+from extension_api import live
 from extension_api.audience import Audience, Watcher
 from overlay.broadcast import POSITION_STEPS, RECORD
 
@@ -304,12 +303,3 @@ async def test_cors_admits_the_extensions_origin_on_answers_and_errors_alike(api
     for method, headers in (("OPTIONS", preflight), ("POST", {"Origin": origin})):
         response = await api.client.request(method, "/api/v1/commands", headers=headers)
         assert response.headers.get("Access-Control-Allow-Origin") == (origin if allowed else None)
-
-
-async def test_the_openapi_document_names_every_route_and_each_reference_resolves(api):
-    _, document = await api.call("GET", "/api/v1/openapi.json")
-    assert set(document["paths"]) == {route.path for route in openapi.ROUTES}
-    schemas = document["components"]["schemas"]
-    assert set(re.findall(r"#/components/schemas/([\w-]+)", json.dumps(document))) <= set(schemas)
-    await api.command("join")
-    assert set((await api.call("GET", "/api/v1/me", api.token()))[1]) == set(schemas["Hero"]["properties"])

@@ -15,7 +15,9 @@ export class ApiError extends Error {
 
 /**
  * GET, or POST when there is a body. Every failure is an ApiError whose message suits a viewer.
- * @param {string} route @param {object} [body] @param {string | null} [token]
+ * @template {keyof Routes} Route
+ * @param {Route} route @param {BodyFor<Route>} [body] @param {string | null} [token]
+ * @returns {Promise<AnswerOf<Route>>}
  */
 export async function request(route, body, token) {
   const headers = new Headers(body ? { "Content-Type": "application/json" } : {});

@@ -65,6 +65,7 @@ export function gearTab(game, art, hero) {
     const title = item?.count ? `${name} ×${item.count}` : name;
     return entry(title, [...(stats ? compared(hero, slot, stats) : [about]), cost], action, picture);
   });
+  /** @type {Command} */
   const auto = { type: "auto-equip", on: !hero.auto_equip };
   return [
     section(

@@ -14,13 +14,13 @@ const MOST_LISTED = 6;
 
 /** @param {Game} game @param {Art} art @param {Hero} hero */
 export function ordersTab(game, art, hero) {
-  const policies = Object.entries(POLICIES).map(([policy, label]) =>
+  const policies = POLICIES.map(([policy, label]) =>
     order(game, label, { type: "attack", policy }, { pressed: hero.policy === policy }),
   );
   const zones = Object.keys(game.guide?.zones ?? {}).map((place) =>
     order(game, capitalised(place), { type: "goto", place }, { says: `Go to ${place}` }),
   );
-  const stances = ["normal", "siege"].map((name) =>
+  const stances = /** @type {const} */ (["normal", "siege"]).map((name) =>
     order(
       game,
       capitalised(name),

@@ -6,12 +6,12 @@ import { entry, note, section } from "./parts.js";
 /** @import { Game } from "../game.js" */
 /** @typedef {[label: string, fields: Record<string, unknown>]} Option */
 
-export const POLICIES = {
-  nearest: "Nearest",
-  "least-hp": "Weakest",
-  "most-hp": "Toughest",
-  "most-dmg": "Deadliest",
-};
+export const POLICIES = /** @type {const} */ ([
+  ["nearest", "Nearest"],
+  ["least-hp", "Weakest"],
+  ["most-hp", "Toughest"],
+  ["most-dmg", "Deadliest"],
+]);
 const WATCHED = { hp: "my health", gate: "the gate", keep: "the keep" };
 
 /** @param {Record<string, unknown>} tactic */
@@ -34,7 +34,7 @@ function deeds(game, hero) {
   return [
     ...hero.items.map(({ name, slot }) => option(`use ${name}`, { type: "use", slot })),
     ...known.map(({ name, slot }) => option(`cast ${name}`, { type: "skill", slot })),
-    ...Object.entries(POLICIES).map(([policy, name]) =>
+    ...POLICIES.map(([policy, name]) =>
       option(`attack the ${name.toLowerCase()}`, { type: "attack", policy }),
     ),
     ...Object.keys(game.guide?.zones ?? {}).map((place) =>
@@ -46,15 +46,17 @@ function deeds(game, hero) {
 /** @param {Game} game @param {Hero} hero */
 export function tactics(game, hero) {
   const options = deeds(game, hero);
-  const saved = hero.tactic_commands.map((tactic, place) => {
-    const deed = /** @type {Command} */ (tactic.do);
+  const commands = /** @type {Tactic[]} */ (hero.tactic_commands);
+  const saved = commands.map((tactic, place) => {
+    /** @type {Record<string, unknown>} */
+    const deed = tactic.do;
     const known = options.find(([, fields]) =>
       Object.keys(fields).every((name) => fields[name] === deed[name]),
     );
     // The game can only drop them all, so the others are saved again.
     const onclick = () => {
       game.send("Remove tactic", { type: "tactics", clear: true });
-      for (const other of hero.tactic_commands) if (other !== tactic) game.send("Keep tactic", other);
+      for (const other of commands) if (other !== tactic) game.send("Keep tactic", other);
     };
     const props = {
       type: "button",
