@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from app.protocol import Fate, TownNews, Why
 from app.rules.commands import When
+from app.rules.commands.table import help_examples
 from app.rules.content import Content
 from app.rules.inventory import piece_name, wares
 from app.rules.payout import Reward
@@ -52,24 +53,8 @@ def why(reason: Why, target_name: str) -> str:
 
 
 def help_text(content: Content, prefix: str) -> str:
-    commands = (
-        f"join [{'|'.join(content.classes)}]",
-        "attack [most-hp|most-dmg|least-hp|nearest|12]",
-        "goto gate|c3",
-        "skill 1",
-        "use 1",
-        "gather wood",
-        "build",
-        "vote",
-        "when hp<30 use 1",
-        "me",
-        "stats",
-        "inv",
-        "shop",
-        "top",
-        "leave",
-    )
-    return f"Heroes fight by themselves. Try {' '.join(prefix + command for command in commands)}"
+    examples = " ".join(prefix + example for example in help_examples(content))
+    return f"Heroes fight by themselves. Try {examples}"
 
 
 def stats(content: Content, profile: Profile, health: tuple[int, int] | None) -> str:

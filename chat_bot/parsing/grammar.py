@@ -1,125 +1,59 @@
-"""What may follow each command word."""
+"""The parser's table: the commands' declarations, fitted to one channel's content and words."""
 
 import re
-import unicodedata
-from collections.abc import Collection
-from dataclasses import replace
+from collections.abc import Mapping
 from functools import partial
-from typing import Any, get_args
 
-from app.rules import commands
+from app.rules.commands.base import BaseCommand, Keyword, Reader, Reading, Typed, Words
+from app.rules.commands.casts import Cast
+from app.rules.commands.chains import THEN, read_orders
+from app.rules.commands.orders import FieldOrder
+from app.rules.commands.table import MODELS
 from app.rules.content import Content
-from app.rules.inventory import wares
-from chat_bot.parsing.order_grammar import order_verbs
-from chat_bot.parsing.verb import Reading, Verb, Words, whole
+from chat_bot.parsing.verb import Verb
 from chat_bot.parsing.vocabulary import Vocabulary
-
-_KEEP_USAGE = "keep pause | resume | hide | show | wave | layout strip or arena | kick, block or unblock NAME"
 
 
 def verbs(content: Content, vocabulary: Vocabulary) -> dict[str, Verb]:
     """Every command by its own word, whether or not it is on. Usages are in words that work."""
-    classes = " | ".join(content.classes)
-    casts = {
-        "skill": Verb(
-            lambda words: (commands.CastSkill(slot=whole(words[0])), 1), "skill 1 to 4", works_bare=True
-        ),
-        "use": Verb(lambda words: (commands.UseItem(slot=whole(words[0])), 1), "use 1 to 4", works_bare=True),
-    }
-    projects = " | ".join(content.projects)
-    table = {
-        **casts,
-        **order_verbs(content, casts, vocabulary),
-        "join": Verb(partial(_join, content.classes)),
-        "leave": Verb(lambda _: (commands.Leave(), 0)),
-        "link": Verb(
-            lambda words: (commands.Link(code=words[0]), 1), "link and the code that your page shows"
-        ),
-        "unlink": Verb(lambda _: (commands.Unlink(), 0)),
-        "vote": Verb(partial(_vote, "vote", content.projects), f"vote {projects}"),
-        "overrule": Verb(partial(_vote, "overrule", content.projects), f"overrule {projects}"),
-        "class": Verb(partial(_change_class, content.classes), f"class {classes}"),
-        "stance": Verb(_stance, "stance normal | siege"),
-        "auto": Verb(_auto, "auto 1 off, to save a skill for yourself, or auto 1 on"),
-        "equip": Verb(_equip, "equip and a gear number from your inventory, or equip auto on | off"),
-        "buy": Verb(partial(_buy, content), f"buy {' | '.join(wares(content))}"),
-        "keep": Verb(_keep, _KEEP_USAGE),
-    }
-    for question in get_args(commands.Ask.model_fields["type"].annotation):
-        table[question] = Verb(partial(_ask, question))
-    return {word: _reworded(verb, word, vocabulary.word_for(word) or word) for word, verb in table.items()}
+    grammar, table = Grammar(content, vocabulary), {}
+    for model in MODELS:
+        for keyword in model.keywords:
+            table[keyword.word] = grammar.verb(model, keyword, vocabulary.word_for(keyword.word))
+    return table
 
 
-def _reworded(verb: Verb, own_word: str, word: str) -> Verb:
-    if own_word == "then":
-        return verb  # Its usage starts with an order.
-    return replace(verb, usage=re.sub(rf"(?:^|(?<=, or )){own_word}\b", word, verb.usage))
+class Grammar:
+    """The `Context` in which commands are read."""
 
+    def __init__(self, content: Content, vocabulary: Vocabulary) -> None:
+        self.content = content
+        self._vocabulary = vocabulary
+        self.steps: Mapping[str, Reader] = vocabulary.inner_words(self.readers(FieldOrder))
+        self.actions: Mapping[str, Reader] = vocabulary.inner_words(self.readers(FieldOrder, Cast))
 
-def _switch(word: str) -> bool:
-    return {"on": True, "off": False}[word]
+    def reworded(self, *examples: str) -> list[str]:
+        return self._vocabulary.reworded(*examples)
 
+    def readers(self, *kinds: type[BaseCommand]) -> dict[str, Reader]:
+        """Of one command of these kinds, by its own word."""
+        return {
+            keyword.word: partial(self._read, model, keyword.word)
+            for model in MODELS
+            if issubclass(model, kinds)
+            for keyword in model.keywords
+        }
 
-def _ask(question: Any, _: Words) -> Reading:
-    return commands.Ask(type=question), 0
+    def verb(self, model: type[BaseCommand], keyword: Keyword, shown_as: str | None = None) -> Verb:
+        """`shown_as` takes the place of the command's own word in its usage."""
+        own = keyword.word
+        read: Reader = partial(self._read, model, own)
+        if issubclass(model, FieldOrder):
+            read = partial(read_orders, self, self._vocabulary.word_for(own) or own)
+        usage = keyword.usage(self) if callable(keyword.usage) else keyword.usage
+        if shown_as and own != THEN:  # A chain's usage starts with an order.
+            usage = re.sub(rf"(?:^|(?<=, or )){own}\b", shown_as, usage)
+        return Verb(read, usage, keyword.works_bare, model.for_moderators)
 
-
-def _join(classes: Collection[str], words: Words) -> Reading:
-    # People follow !join with emotes and cheers, so an unknown word is no mistake.
-    wanted = words[0] if words and words[0] in classes else None
-    return commands.Join.model_validate({"class": wanted}), bool(wanted)
-
-
-def _change_class(classes: Collection[str], words: Words) -> Reading:
-    if words[0] not in classes:
-        raise ValueError(words[0])
-    return commands.ChangeClass.model_validate({"class": words[0]}), 1
-
-
-def _vote(kind: Any, projects: Collection[str], words: Words) -> Reading:
-    if words and words[0] not in projects:
-        raise ValueError(words[0])
-    return commands.Vote(type=kind, project=words[0] if words else None), len(words[:1])
-
-
-def _stance(words: Words) -> Reading:
-    return commands.Stance.model_validate({"name": words[0] if words else None}), len(words[:1])
-
-
-def _auto(words: Words) -> Reading:
-    return commands.AutoCast(slot=whole(words[0]), on=_switch(words[1])), 2
-
-
-def _equip(words: Words) -> Reading:
-    if words[0] == "auto":
-        return commands.AutoEquip(on=_switch(words[1])), 2
-    return commands.Equip(number=whole(words[0])), 1
-
-
-def _keep(words: Words) -> Reading:
-    action, subject = words[0], None
-    if action in ("kick", "block", "unblock"):
-        subject = words[1].removeprefix("@")
-        # Not \w, which misses the vowel marks of Thai and Hindi.
-        if not all(sign == "_" or unicodedata.category(sign)[0] in "LMN" for sign in subject):
-            raise ValueError(subject)
-    elif action == "layout" and words[1:]:
-        subject = words[1]
-    return commands.Keep.model_validate({"action": action, "subject": subject}), 1 + bool(subject)
-
-
-def _buy(content: Content, words: Words) -> Reading:
-    """A ware by its id or its name, with a count before or after it."""
-    count = None
-    if words[0].isdigit():
-        count, words = whole(words[0]), words[1:]
-    names = {ware.replace("_", ""): ware for ware in wares(content)}
-    for ware in wares(content):
-        names[(content.items.get(ware) or content.gear[ware]).name.lower().replace(" ", "")] = ware
-    for taken in (3, 2, 1):
-        typed = re.sub("[-_]", "", "".join(words[:taken]))
-        if found := names.get(typed) or names.get(typed.removesuffix("s")):
-            if count is None and words[taken:] and re.match(r"x?-?\d", words[taken]):
-                count = whole(words[taken].removeprefix("x"))
-            return commands.Buy(ware=found, count=count), len(words)
-    raise LookupError(words[0])
+    def _read(self, model: type[BaseCommand], word: str, args: Words) -> Reading:
+        return model.read(Typed(word, args, self))

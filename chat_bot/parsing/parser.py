@@ -4,12 +4,14 @@ import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from types import MappingProxyType
+from typing import cast
 
 from app.rules.commands import Command
+from app.rules.commands.arguments import OtherUsageError
+from app.rules.commands.chains import THEN
 from app.rules.content import Content
 from chat_bot.parsing.grammar import verbs
 from chat_bot.parsing.text import plain, without_emoji, without_mentions
-from chat_bot.parsing.verb import OtherUsageError
 from chat_bot.parsing.vocabulary import Vocabulary
 
 
@@ -69,9 +71,7 @@ class Parser:
             command, taken = verb.read(words)
         except (ValueError, LookupError) as error:
             usage = self._commands[str(error)].usage if isinstance(error, OtherUsageError) else verb.usage
-            usage = usage or self._commands["then"].usage
-            hint = Parsed(
-                hint=f"try {self._prefix}{usage}", for_moderators=verb is self._commands.get("keep")
-            )
+            usage = usage or self._commands[THEN].usage
+            hint = Parsed(hint=f"try {self._prefix}{usage}", for_moderators=verb.for_moderators)
             return hint if prefixed and usage else _NOT_FOR_US
-        return Parsed(command) if prefixed or 0 < taken == len(words) else _NOT_FOR_US
+        return Parsed(cast(Command, command)) if prefixed or 0 < taken == len(words) else _NOT_FOR_US

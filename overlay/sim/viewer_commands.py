@@ -1,19 +1,23 @@
 """Turn a viewer's command into an order, which skips the GCD, or into an entry in the hero's queue."""
 
+from typing import assert_never
+
 from app.protocol import Fate, Ordered, Report
-from app.rules.commands import (
-    COMMAND,
+from app.rules.commands import Source
+from app.rules.commands.casts import Cast, CastCommand, CastSkill, UseItem
+from app.rules.commands.orders import (
     Attack,
-    CastSkill,
-    Command,
     FieldOrder,
     Gather,
-    Placed,
+    Goto,
+    March,
+    OrderCommand,
+    Patrol,
     PlainOrder,
-    Source,
-    UseItem,
 )
-from app.rules.house_rules import Sender, Walk
+from app.rules.commands.questions import Ask
+from app.rules.commands.table import OVERLAY_COMMAND, OverlayCommand
+from app.rules.house_rules import Sender
 from overlay.frame import Bubble
 from overlay.sim import orders, queue
 from overlay.sim.arrays import NONE
@@ -27,7 +31,6 @@ _SENDERS: dict[Source, Sender] = {
     Source.CHAT: "chat",
     Source.WEB: "web",
 }
-_WALKS: dict[str, Walk] = {"goto": "move", "march": "attack_move", "patrol": "patrol"}
 
 
 def obey(world: World, ordered: Ordered) -> None:
@@ -36,7 +39,7 @@ def obey(world: World, ordered: Ordered) -> None:
     if slot is None:
         return
     units.commanded_ms[slot] = world.now_ms
-    command = COMMAND.validate_python(ordered.command)
+    command = OVERLAY_COMMAND.validate_python(ordered.command)
     if isinstance(command, FieldOrder):
         units.steered_ms[slot] = world.now_ms
     if (
@@ -47,38 +50,54 @@ def obey(world: World, ordered: Ordered) -> None:
 
 
 def carry_out(
-    world: World, slot: int, command: Command, source: Source, command_id: int, target: int = 0
+    world: World, slot: int, command: OverlayCommand, source: Source, command_id: int, target: int = 0
 ) -> bool:
     """False if it was cancelled."""
     units = world.units
-    if isinstance(command, CastSkill | UseItem):
-        queue.offer(world, slot, column_of(command), source, command_id)
-    elif isinstance(command, FieldOrder):
-        order = _order_for(world, command, _SENDERS[source], target)
-        order.command_id = command_id
-        return orders.give(world, [slot], order, queued=command.queued)
-    else:
-        chosen = 0 if units.target[slot] == NONE else int(units.id[units.target[slot]])
-        world.reports.append(
-            Report(int(units.id[slot]), command_id, Fate.EXPLAINED, chosen, WHYS[units.why[slot]])
-        )
+    match command:
+        case Cast():
+            queue.offer(world, slot, column_of(command), source, command_id)
+        case FieldOrder():
+            order = _order_for(world, command, _SENDERS[source], target)
+            order.command_id = command_id
+            return orders.give(world, [slot], order, queued=command.queued)
+        case Ask():
+            chosen = 0 if units.target[slot] == NONE else int(units.id[units.target[slot]])
+            world.reports.append(
+                Report(int(units.id[slot]), command_id, Fate.EXPLAINED, chosen, WHYS[units.why[slot]])
+            )
+        case _:
+            assert_never(command)
     return True
 
 
-def column_of(command: CastSkill | UseItem) -> int:
-    return (FIRST_SKILL if isinstance(command, CastSkill) else FIRST_ITEM) + command.slot - 1
+def column_of(command: CastCommand) -> int:
+    match command:
+        case CastSkill():
+            return FIRST_SKILL + command.slot - 1
+        case UseItem():
+            return FIRST_ITEM + command.slot - 1
+        case _:
+            assert_never(command)
 
 
-def _order_for(world: World, command: FieldOrder, sender: Sender, target: int) -> Order:
-    if isinstance(command, Placed):
-        return Order(_WALKS[command.type], sender, point=command.point())
-    if isinstance(command, Attack) and command.target:
-        return Order("attack", sender, target=target)
-    if isinstance(command, Attack):
-        return Order("auto", sender, policy=orders.policy_index(command.policy))
-    if isinstance(command, Gather):
-        stock = world.town.stock
-        material = command.material or min(stock, key=stock.__getitem__, default="")
-        return Order("gather", sender, material=world.materials.get(material, NONE))
-    assert isinstance(command, PlainOrder)
-    return Order(command.type, sender)
+def _order_for(world: World, command: OrderCommand, sender: Sender, target: int) -> Order:
+    match command:
+        case Goto():
+            return Order("move", sender, point=command.point())
+        case March():
+            return Order("attack_move", sender, point=command.point())
+        case Patrol():
+            return Order("patrol", sender, point=command.point())
+        case Attack() if command.target:
+            return Order("attack", sender, target=target)
+        case Attack():
+            return Order("auto", sender, policy=orders.policy_index(command.policy))
+        case Gather():
+            stock = world.town.stock
+            material = command.material or min(stock, key=stock.__getitem__, default="")
+            return Order("gather", sender, material=world.materials.get(material, NONE))
+        case PlainOrder():
+            return Order(command.type, sender)
+        case _:
+            assert_never(command)

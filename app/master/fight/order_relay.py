@@ -9,12 +9,12 @@ from app.master import phrases
 from app.master.fight.referee import Referee
 from app.master.fight.roster import Hero, Queued, Roster
 from app.protocol import Fate, Ordered, Report, Told
-from app.rules.commands import MOST_ORDERS, AnyOrder, Ask, Attack, CastSkill, FieldOrder, Source, UseItem
+from app.rules.commands import MOST_ORDERS, Attack, CastSkill, FieldOrder, Source, UseItem
+from app.rules.commands.table import OverlayCommand
 from app.rules.content import Skill
 from app.rules.inventory import NotPossibleError
 from app.rules.viewer import CommandOutcome, Reply, Viewer
 
-Order = AnyOrder | CastSkill | UseItem | Ask
 _NEVER_STOOD = (Fate.TARGET_GONE, Fate.REFUSED, Fate.CANCELLED, Fate.NO_WORK, Fate.CROWDED_OUT)
 _SHOWN_EVERY_MS = 3000
 _MOST_OPEN = 20_000
@@ -37,7 +37,7 @@ class OrderRelay:
         # An overlay may report once on each of these, and on nothing else: unit, spelling and ticket.
         self.open: OrderedDict[int, tuple[int, str, str]] = OrderedDict()
 
-    def send(self, hero: Hero, order: Order, source: Source, ticket: str = "") -> None:
+    def send(self, hero: Hero, order: OverlayCommand, source: Source, ticket: str = "") -> None:
         """Raises NotPossibleError."""
         unit, target = hero.fighter.id, 0
         self.last_command_id += 1

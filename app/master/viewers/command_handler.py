@@ -5,7 +5,7 @@ import time
 from collections import Counter
 from collections.abc import Awaitable, Callable
 from functools import partial
-from typing import TypeVar
+from typing import TypeVar, assert_never
 
 from app.master import phrases
 from app.master.battle import Battle
@@ -14,26 +14,17 @@ from app.master.viewers.browser_links import BrowserLinks
 from app.master.viewers.moderation import Moderation
 from app.master.viewers.profile_edits import apply_to_profile
 from app.protocol import Cheer, Told
-from app.rules.commands import (
-    Ask,
-    AutoCast,
-    AutoEquip,
-    Buy,
-    Chain,
-    ChangeClass,
-    Command,
-    Equip,
-    Join,
-    Keep,
-    Leave,
-    Link,
-    Source,
-    Stance,
-    Tactics,
-    Unlink,
-    Vote,
-    When,
-)
+from app.rules.commands import Command, Source
+from app.rules.commands.casts import Cast
+from app.rules.commands.chains import Chain
+from app.rules.commands.links import Link, Unlink
+from app.rules.commands.moderation import Keep
+from app.rules.commands.orders import FieldOrder
+from app.rules.commands.presence import Join, Leave
+from app.rules.commands.profile import Buy, ChangeClass, ProfileEdit
+from app.rules.commands.questions import Ask
+from app.rules.commands.tactics import Tactics
+from app.rules.commands.town import Vote
 from app.rules.inventory import NotPossibleError
 from app.rules.profile import Profile
 from app.rules.viewer import Viewer
@@ -80,50 +71,13 @@ class CommandHandler:
             self._roster.mark_active(viewer.user_id)
             if viewer.name and viewer.name != hero.profile.name:
                 await self._edit(viewer, lambda _: None)
-        match command:
-            case Join():
-                await self._join(viewer, command.hero_class)
-            case Leave():
-                self._roster.leave(self._hero(viewer).profile.user_id)
-            case ChangeClass():
-                await self._change_class(viewer, command.hero_class)
-            case Ask(type="me"):
-                hero = self._hero(viewer)
-                self._battle.referee.announce(Cheer(hero.fighter.id, "spotlight", hero.profile.name))
-            case Chain():
-                for order in command.steps():
-                    self._order_relay.send(self._hero(viewer), order, source, viewer.ticket)
-            case Link() if source is Source.CHAT:
-                await self._links.bind(viewer, command.code)
-                self._order_relay.notify(viewer, "your page is linked", good=True)
-            case Link():
-                raise NotPossibleError("type the code in chat")
-            case Unlink():
-                revoked = await self._links.revoke(viewer.user_id)
-                self._order_relay.answer(viewer, f"pages unlinked: {revoked}")
-            case Keep() if viewer.moderator:
-                self._order_relay.notify(viewer, await self._moderation.keep(command), good=True)
-            case Keep():
-                raise NotPossibleError("that is for moderators")
-            case Vote():
-                self._vote(viewer, command)
-            case Tactics(clear=False):
-                self._order_relay.answer(viewer, phrases.tactics(await self._profile(viewer), self._prefix))
-            case Ask() if command.type != "why":
-                self._order_relay.answer(viewer, await self._answer(viewer, command))
-            case Buy() if viewer.ticket:
-                self._order_relay.notify(viewer, await self._buy_once(viewer, command), good=True)
-            case Stance() | AutoCast() | AutoEquip() | Equip() | Buy() | When() | Tactics():
-                done = await self._edit(
-                    viewer, lambda profile: apply_to_profile(self._content, profile, command)
-                )
-                self._order_relay.notify(viewer, done, good=True)
-            case _:
-                self._order_relay.send(self._hero(viewer), command, source, viewer.ticket)
+        if not _may_use(viewer, command):
+            raise NotPossibleError("that is for moderators")
+        await self._carry_out(viewer, command, source)
 
     def decline(self, viewer: Viewer, command: Command, reason: str) -> None:
         """Tell the viewer why not: as an answer if they are waiting for one, or else as a notice."""
-        awaited = isinstance(command, Ask | Link) or (isinstance(command, Keep) and viewer.moderator)
+        awaited = command.refusal == "answer" and _may_use(viewer, command)
         tell = self._order_relay.answer if awaited else self._order_relay.notify
         tell(viewer, reason, good=False)
 
@@ -131,6 +85,44 @@ class CommandHandler:
         if hero := self._roster.heroes.get(user_id):
             return hero.profile
         return (await self._database.run(players.load, [user_id])).get(user_id)
+
+    async def _carry_out(self, viewer: Viewer, command: Command, source: Source) -> None:
+        relay = self._order_relay
+        match command:
+            case Join():
+                await self._join(viewer, command.hero_class)
+            case Leave():
+                self._roster.leave(self._hero(viewer).profile.user_id)
+            case FieldOrder() | Cast():
+                relay.send(self._hero(viewer), command, source, viewer.ticket)
+            case Chain():
+                for order in command.steps():
+                    relay.send(self._hero(viewer), order, source, viewer.ticket)
+            case Ask():
+                await self._answer(viewer, command, source)
+            case Vote():
+                self._vote(viewer, command)
+            case Link() if source is Source.CHAT:
+                await self._links.bind(viewer, command.code)
+                relay.notify(viewer, "your page is linked", good=True)
+            case Link():
+                raise NotPossibleError("type the code in chat")
+            case Unlink():
+                revoked = await self._links.revoke(viewer.user_id)
+                relay.answer(viewer, f"pages unlinked: {revoked}")
+            case Keep():
+                relay.notify(viewer, await self._moderation.keep(command), good=True)
+            case Tactics(clear=False):
+                relay.answer(viewer, phrases.tactics(await self._profile(viewer), self._prefix))
+            case ChangeClass():
+                await self._change_class(viewer, command.hero_class)
+            case Buy() if viewer.ticket:
+                relay.notify(viewer, await self._buy_once(viewer, command), good=True)
+            case ProfileEdit():
+                done = await self._edit(viewer, partial(apply_to_profile, self._content, command=command))
+                relay.notify(viewer, done, good=True)
+            case _:
+                assert_never(command)
 
     def _hero(self, viewer: Viewer) -> Hero:
         if hero := self._roster.heroes.get(viewer.user_id):
@@ -181,27 +173,38 @@ class CommandHandler:
 
     async def _change_class(self, viewer: Viewer, hero_class: str) -> None:
         self._check_class(hero_class)
-        await self._edit(viewer, lambda profile: setattr(profile, "hero_class", hero_class))
+        change = ChangeClass.model_validate({"class": hero_class})
+        done = await self._edit(viewer, partial(apply_to_profile, self._content, command=change))
         when = " after this wave" if self._battle.spawner else ""
-        self._order_relay.notify(viewer, f"{self._content.classes[hero_class].name}{when}", good=True)
+        self._order_relay.notify(viewer, f"{done}{when}", good=True)
 
     def _check_class(self, hero_class: str) -> None:
         if hero_class not in self._content.classes:
             raise NotPossibleError(f"the classes are {', '.join(self._content.classes)}")
 
-    async def _answer(self, viewer: Viewer, question: Ask) -> str:
-        content = self._content
-        if question.type == "help":
-            return phrases.help_text(content, self._prefix)
-        if question.type == "shop":
-            return phrases.shop(content, self._prefix)
-        if question.type == "top":
-            return phrases.top(content, await self._moderation.leaders(TOP_SHOWN))
-        profile = await self._profile(viewer)
-        if question.type == "inv":
-            return phrases.inventory(content, profile, self._roster.belt(profile))
-        hero = self._roster.heroes.get(viewer.user_id)
-        return phrases.stats(content, profile, (hero.fighter.hp, hero.fighter.max_hp) if hero else None)
+    async def _answer(self, viewer: Viewer, question: Ask, source: Source) -> None:
+        content, answer = self._content, partial(self._order_relay.answer, viewer)
+        match question.type:
+            case "help":
+                answer(phrases.help_text(content, self._prefix))
+            case "shop":
+                answer(phrases.shop(content, self._prefix))
+            case "top":
+                answer(phrases.top(content, await self._moderation.leaders(TOP_SHOWN)))
+            case "inv":
+                profile = await self._profile(viewer)
+                answer(phrases.inventory(content, profile, self._roster.belt(profile)))
+            case "stats":
+                profile, hero = await self._profile(viewer), self._roster.heroes.get(viewer.user_id)
+                health = (hero.fighter.hp, hero.fighter.max_hp) if hero else None
+                answer(phrases.stats(content, profile, health))
+            case "me":
+                hero = self._hero(viewer)
+                self._battle.referee.announce(Cheer(hero.fighter.id, "spotlight", hero.profile.name))
+            case "why":  # Only the overlay knows.
+                self._order_relay.send(self._hero(viewer), question, source, viewer.ticket)
+            case _:
+                assert_never(question.type)
 
     def _vote(self, viewer: Viewer, command: Vote) -> None:
         projects = self._battle.projects
@@ -238,3 +241,7 @@ class CommandHandler:
             raise self._not_joined()
         self._roster.update(changed[0], in_wave=self._battle.spawner is not None)
         return changed[1]
+
+
+def _may_use(viewer: Viewer, command: Command) -> bool:
+    return viewer.moderator or not command.for_moderators

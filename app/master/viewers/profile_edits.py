@@ -1,21 +1,25 @@
 """The commands that change only a player's stored profile."""
 
+from typing import assert_never
+
 from app.rules import inventory
-from app.rules.commands import AutoCast, AutoEquip, Buy, Equip, Stance, Tactics, When
+from app.rules.commands.profile import AutoCast, AutoEquip, Buy, ChangeClass, Equip, ProfileCommand, Stance
+from app.rules.commands.tactics import TacticCommand, Tactics, When
 from app.rules.content import Content
 from app.rules.inventory import NotPossibleError
 from app.rules.profile import Profile
 from app.rules.tactics import MOST_TACTICS
 
 
-def apply_to_profile(
-    content: Content, profile: Profile, command: Stance | AutoCast | AutoEquip | Equip | Buy | When | Tactics
-) -> str:
+def apply_to_profile(content: Content, profile: Profile, command: ProfileCommand | TacticCommand) -> str:
     """Runs inside the store's transaction. Returns what was done, in words."""
     chosen = profile.preferences
     match command:
         case Buy():
             return f"bought {inventory.buy(content, profile, command.ware, command.count or 1)}"
+        case ChangeClass():
+            profile.hero_class = command.hero_class
+            return content.classes[command.hero_class].name
         case Equip():
             piece = inventory.equip(content, profile, command.number)
             return f"wearing {inventory.piece_name(content, piece)}"
@@ -40,4 +44,6 @@ def apply_to_profile(
                 raise NotPossibleError(f"siege is for {', '.join(able) or 'no class here'}")
             chosen.stance = stance
             return f"{stance} stance"
+        case _:
+            assert_never(command)
     return command.spelling()

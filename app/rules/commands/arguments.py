@@ -1,0 +1,35 @@
+"""Readers of single words. Each raises ValueError or LookupError for a word that does not fit."""
+
+import re
+from collections.abc import Collection, Sequence
+
+
+class OtherUsageError(ValueError):
+    """The mistake is one that the usage of the verb it names explains better."""
+
+
+def whole(word: str) -> int:
+    if not re.fullmatch(r"#?[0-9]{1,6}", word):
+        raise ValueError(word)
+    return int(word.lstrip("#"))
+
+
+def percent(word: str) -> float:
+    if not re.fullmatch(r"[0-9]{1,3}(\.[0-9]{1,4})?%?", word):
+        raise ValueError(word)
+    return float(word.rstrip("%"))
+
+
+def switch(word: str) -> bool:
+    return {"on": True, "off": False}[word]
+
+
+def one_of(choices: Collection[str], word: str) -> str:
+    if word not in choices:
+        raise ValueError(word)
+    return word
+
+
+def one_or_none(choices: Collection[str], words: Sequence[str]) -> str | None:
+    """The first word, if there is one."""
+    return one_of(choices, words[0]) if words else None

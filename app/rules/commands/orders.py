@@ -1,0 +1,149 @@
+"""Orders for the field: where a hero goes, what it fights and what work it does."""
+
+import re
+from typing import Annotated, Literal, Self, get_args
+
+from pydantic import Field, field_validator, model_validator
+
+from app.rules.commands.arguments import one_or_none, percent, whole
+from app.rules.commands.base import BaseCommand, Context, Help, Keyword, Name, Reading, Typed, spelt
+from app.rules.field import CELLS, ZONES, Point, percent_point, place_point
+
+Policy = Literal["most-hp", "most-dmg", "least-hp", "nearest"]
+Percent = Annotated[float, Field(ge=0, le=100, strict=True)]
+
+_POLICIES = {policy.replace("-", ""): policy for policy in get_args(Policy)}
+_POLICIES |= {"mostdamage": "most-dmg", "lowesthp": "least-hp", "closest": "nearest"}
+_PLACES = f"{' | '.join(ZONES)} | a cell, a1 to l4 | x y, 0 to 100"
+
+
+class FieldOrder(BaseCommand):
+    """Replaces the hero's orders or, if `queued`, waits behind them."""
+
+    queued: bool = False
+
+    def spelling(self) -> str:
+        words = self.model_dump(exclude_none=True, exclude={"queued"}).values()
+        return " ".join(["then"] * self.queued + [spelt(value) for value in words])
+
+
+class Attack(FieldOrder):
+    """With neither a policy nor a monster's number, back to automatic."""
+
+    type: Literal["attack"] = "attack"
+    policy: Policy | None = None
+    target: int | None = Field(default=None, ge=1, le=999_999, strict=True)
+
+    keywords = (
+        Keyword(
+            "attack",
+            usage=f"attack {' | '.join(get_args(Policy))} | a monster's number",
+            help=Help(20, f"[{'|'.join(get_args(Policy))}|12]"),
+            works_bare=True,
+        ),
+    )
+
+    @classmethod
+    def read(cls, typed: Typed) -> Reading:
+        if not typed.args:
+            return cls(), 0
+        for taken in (1, 2):
+            if policy := _POLICIES.get(re.sub("[-_]", "", "".join(typed.args[:taken]))):
+                return cls(policy=policy), taken
+        return cls(target=whole(typed.args[0])), 1
+
+    @model_validator(mode="after")
+    def _one_way(self) -> Self:
+        if self.policy and self.target:
+            raise ValueError("give a policy or a target, not both")
+        return self
+
+
+class Placed(FieldOrder):
+    """A zone or a cell, or else x and y in percent of the field."""
+
+    place: str | None = None
+    x: Percent | None = None
+    y: Percent | None = None
+
+    @classmethod
+    def read(cls, typed: Typed) -> Reading:
+        args = typed.args
+        if re.fullmatch("[a-z]", args[0]):
+            return cls(type=typed.word, place=args[0] + args[1]), 2
+        if args[0][0].isalpha():
+            return cls(type=typed.word, place=args[0]), 1
+        return cls(type=typed.word, x=percent(args[0]), y=percent(args[1])), 2
+
+    @field_validator("place")
+    @classmethod
+    def _on_the_field(cls, place: str | None) -> str | None:
+        if place is not None and place not in ZONES and place not in CELLS:
+            raise ValueError(f"a place is {', '.join(ZONES)}, or a cell from a1 to l4")
+        return place
+
+    @model_validator(mode="after")
+    def _one_way(self) -> Self:
+        if not (self.x is None) == (self.y is None) == (self.place is not None):
+            raise ValueError("give a place, or both x and y")
+        return self
+
+    def point(self) -> Point:
+        return place_point(self.place) if self.place else percent_point(self.x or 0, self.y or 0)
+
+
+class Goto(Placed):
+    type: Literal["goto"] = "goto"
+
+    keywords = (Keyword("goto", usage=f"goto {_PLACES}", help=Help(30, "gate|c3"), works_bare=True),)
+
+
+class March(Placed):
+    """An attack-move: fight whatever is met on the way."""
+
+    type: Literal["march"] = "march"
+
+    keywords = (Keyword("march", usage=f"march {_PLACES}"),)
+
+
+class Patrol(Placed):
+    type: Literal["patrol"] = "patrol"
+
+    keywords = (Keyword("patrol", usage=f"patrol {_PLACES}"),)
+
+
+def _materials(context: Context) -> list[str]:
+    return list(dict.fromkeys(spec.yields for spec in context.content.buildings.values() if spec.yields))
+
+
+class Gather(FieldOrder):
+    """With no material, the one that the town has least of."""
+
+    type: Literal["gather"] = "gather"
+    material: Name | None = None
+
+    keywords = (
+        Keyword(
+            "gather", usage=lambda context: f"gather {' | '.join(_materials(context))}", help=Help(60, "wood")
+        ),
+    )
+
+    @classmethod
+    def read(cls, typed: Typed) -> Reading:
+        return cls(material=one_or_none(_materials(typed.context), typed.args)), len(typed.args[:1])
+
+
+class PlainOrder(FieldOrder):
+    type: Literal["hold", "stop", "return", "build", "repair"]
+
+    keywords = (
+        Keyword("hold"),
+        Keyword("stop"),
+        Keyword("return"),
+        Keyword("build", help=Help(70)),
+        Keyword("repair"),
+    )
+
+
+OrderCommand = Attack | Goto | March | Patrol | Gather | PlainOrder
+AnyOrder = Annotated[OrderCommand, Field(discriminator="type")]
