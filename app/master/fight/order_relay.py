@@ -1,8 +1,11 @@
 """Pass viewers' orders to the overlay, and tell viewers what became of them."""
 
 import dataclasses
+import math
 from collections import OrderedDict
 from collections.abc import Callable
+
+from cachetools import TTLCache
 
 from app.config import ChatSettings
 from app.master import phrases
@@ -29,7 +32,7 @@ class OrderRelay:
         self._referee = referee
         self._roster = roster
         self._chat, self._prefix = chat, chat.prefix
-        self._shown: OrderedDict[str, int] = OrderedDict()
+        self._shown = TTLCache[str, bool](math.inf, _SHOWN_EVERY_MS, timer=lambda: referee.now_ms)
         self._monster_numbered = monster_numbered
         self.last_command_id = 0
         self.replies: list[Reply] = []
@@ -104,11 +107,8 @@ class OrderRelay:
 
     def _may_show(self, user_id: str) -> bool:
         """One viewer's questions cannot fill the feed."""
-        now_ms = self._referee.now_ms
-        while self._shown and next(iter(self._shown.values())) <= now_ms - _SHOWN_EVERY_MS:
-            self._shown.popitem(last=False)
         fresh = user_id not in self._shown
-        self._shown.setdefault(user_id, now_ms)
+        self._shown.setdefault(user_id, True)
         return fresh
 
     def _tell(self, viewer: Viewer, text: str, *, asked: bool, good: bool) -> None:
