@@ -24,7 +24,7 @@ from app.store.maintenance.lock import InUseError, locked
 from app.toml_files import InputError
 from chat_bot.twitch.auth import tokens
 
-_WINDOW_SECONDS, _TWITCH_SECONDS = 60, 10
+WINDOW_SECONDS, _TWITCH_SECONDS = 60, 10
 _LEAST_FREE_MEGABYTES = 100
 _WINDOWS_PORT_TAKEN = 10048
 _DRIVER = "Install the newest driver for your graphics card. Without a screen, play with --headless."
@@ -81,7 +81,7 @@ def check_window(overlay: OverlaySettings) -> Finding:
             input=overlay.model_copy(update={"sound": False}).model_dump_json().encode(),
             env={**os.environ, "PYTHONPATH": os.pathsep.join(paths)},
             capture_output=True,
-            timeout=_WINDOW_SECONDS,
+            timeout=WINDOW_SECONDS,
             check=True,
         )
         verdict = json.loads(child.stdout.splitlines()[-1])

@@ -20,7 +20,7 @@ STREAM = "chatkeep:logs"
 GROUP = "rewards"
 RESEND_AFTER_SECONDS = 30
 _LOGS_AT_ONCE = 16
-_CONSUMER_GONE_MS = 3_600_000
+CONSUMER_GONE_MS = 3_600_000
 
 
 class RelayError(Exception):
@@ -69,9 +69,9 @@ def redis_client(url: str) -> Any:
 
 
 class Relay:
-    def __init__(self, redis_url: str = "") -> None:
-        """With no URL, the stream lives in this process. Raises InputError."""
-        self._redis: Any = redis_client(redis_url) if redis_url else BurnerRedis()
+    def __init__(self, redis_url: str = "", *, client: Any = None) -> None:
+        """With neither, the stream lives in this process. `close` closes `client` too. Raises InputError."""
+        self._redis: Any = client or (redis_client(redis_url) if redis_url else BurnerRedis())
 
     async def publish(
         self,
@@ -137,7 +137,7 @@ class Relay:
         with _reaching_redis():
             await self._ensure_group()
             for consumer in await self._redis.xinfo_consumers(STREAM, GROUP):
-                if not consumer["pending"] and consumer["idle"] > _CONSUMER_GONE_MS:
+                if not consumer["pending"] and consumer["idle"] > CONSUMER_GONE_MS:
                     await self._redis.xgroup_delconsumer(STREAM, GROUP, consumer["name"])
 
     async def probe(self) -> None:

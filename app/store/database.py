@@ -26,6 +26,7 @@ _UNSYNCED: set[object] = set()
 
 FILE_NAME = "chatkeep.db"
 THROW_AWAY = "sqlite://"
+MIGRATIONS = Path(__file__).with_name("migrations")
 _DAMAGE_CODES = ("SQLITE_CORRUPT", "SQLITE_NOTADB")
 _DAMAGED = "the file is damaged. Start Chatkeep again, and it carries on from the newest good backup"
 _FULL = "the disk is full. Make some room on it"
@@ -256,7 +257,7 @@ def _check_file(connection: Connection) -> None:
 
 def _alembic() -> Config:
     config = Config()
-    config.set_main_option("script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%"))
+    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
     return config
 
 

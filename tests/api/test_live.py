@@ -113,12 +113,12 @@ async def test_a_slow_client_gets_the_newest_frame_and_everyone_the_same_bytes()
 
 
 @pytest.mark.parametrize(("seats", "frames"), [(4, 10), (5, 5)])
-async def test_a_server_that_falls_behind_halves_a_crowds_frames(monkeypatch, seats, frames):
-    monkeypatch.setattr("extension_api.audience._LATE_SECONDS", -1)
+async def test_a_server_that_falls_behind_halves_a_crowds_frames(seats, frames):
     audience, written, looked = Audience(Mock()), [], asyncio.Event()
     for _ in range(seats):
         audience.add(seat := Watcher(), None)
     seat.write_now, seat.has_news = lambda message: not written.append(message), looked.set
+    time.sleep(0.3)  # noqa: ASYNC251 (the loop falls behind)
     await looked.wait()
     for number in range(11):
         audience.show(b"view", is_roster=not number)

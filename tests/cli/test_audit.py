@@ -104,17 +104,19 @@ def test_a_held_wave_is_listed_shown_and_released_once(books, command):
 @on_both_stores
 @pytest.mark.parametrize("rival", [held_waves.release, held_waves.reject])
 def test_of_two_operators_who_race_one_decides(books, rival, monkeypatch):
-    both_have_looked, decide = threading.Barrier(2), held_waves._still_held
+    both_have_looked, run = threading.Barrier(2), Database.run
 
-    def look(case):
-        both_have_looked.wait(30)
-        return decide(case)
+    async def run_in_step(database, work, *arguments):
+        found = await run(database, work, *arguments)
+        if work is held_periods.starting_with:
+            both_have_looked.wait(30)
+        return found
 
     def operate(verdict, database):
         with contextlib.closing(database), contextlib.suppress(InputError):
             return asyncio.run(verdict(database, ID))
 
-    monkeypatch.setattr(held_waves, "_still_held", look)
+    monkeypatch.setattr(Database, "run", run_in_step)
     stores = Database(books.url), Database(books.url)
     with ThreadPoolExecutor(2) as pool:
         assert sum(map(bool, pool.map(operate, [held_waves.release, rival], stores))) == 1
@@ -216,5 +218,5 @@ def test_pruning_spares_the_held_before_the_rejected_and_a_few_of_every_channel(
         books.hold(period_id, "forged", channel="other", now=now)
     books.database.run_now(held_periods.reject, "rejected")
 
-    assert logs_left((len(held) + 1.5) * (len(books.log) + pruning._ROW_BYTES) / 1e6) == {ID, *held}
+    assert logs_left((len(held) + 1.5) * (len(books.log) + pruning.ROW_BYTES) / 1e6) == {ID, *held}
     assert logs_left(0) == {ID, *held[2:]}

@@ -73,7 +73,7 @@ async def test_bad_settings_and_no_screen_are_both_told(visit, tmp_path, monkeyp
 
 
 def test_a_driver_that_hangs_does_not_hang_the_doctor(monkeypatch):
-    monkeypatch.setattr(doctor, "_WINDOW_SECONDS", 0.001)
+    monkeypatch.setattr(doctor, "WINDOW_SECONDS", 0.001)
     verdict, text = doctor.check_window(Settings().overlay)
     assert verdict == "MEND" and "hung" in text
 

@@ -17,7 +17,7 @@ from app.rules.profile import Piece, Profile
 from app.rules.town import Town
 from app.rules.wave_log import SealedPeriod
 from app.store.database import FILE_NAME, Database, store_url
-from app.store.maintenance import import_store, lock, pruning
+from app.store.maintenance import lock, pruning
 from app.store.queries import bans, hero_claims, overlay_keys, ownership, periods, players
 from app.store.tables import outbox
 from tests.releases import data_folder
@@ -177,8 +177,12 @@ def test_a_store_that_disagrees_with_itself_is_refused(run, data, tmp_path):
         assert code == 2 and cause in out
 
 
-def test_a_move_that_fails_its_last_check_changes_nothing(run, hosted, monkeypatch):
-    monkeypatch.setattr(import_store, "_add_ledger", lambda *_: None)
+def test_a_move_that_fails_its_last_check_changes_nothing(run, hosted):
+    spoil_the_ledger = """
+        CREATE FUNCTION spoil() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN NEW.xp := 0; RETURN NEW; END';
+        CREATE TRIGGER spoil BEFORE INSERT ON ledger FOR EACH ROW EXECUTE FUNCTION spoil()
+    """
+    hosted.run_now(lambda connection: connection.exec_driver_sql(spoil_the_ledger).close())
     before = hosted.run_now(data_folder.dump)
     code, out = run("move-store")
     assert code == 2 and "would not equal their ledger" in out and hosted.run_now(data_folder.dump) == before
@@ -212,7 +216,7 @@ def test_export_and_forget_cover_a_hero_who_is_in_a_live_channel(run, hosted, tm
     hosted.run_now(hero_claims.claim, "second", Profile("102", "", "mage"))
     hosted.run_now(ownership.pass_on, "second", b'a battle with "102" in it')
 
-    with hosted._engine.begin() as paying:
+    with hosted.run_now(lambda connection: connection.engine).begin() as paying:
         players.load(paying, ["102"])
         assert run("export", "all.json")[0] == 0
     exported = json.loads((tmp_path / "all.json").read_text(encoding="utf-8"))

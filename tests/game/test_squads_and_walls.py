@@ -5,10 +5,12 @@ from random import Random
 
 import numpy as np
 import pytest
+from scipy.sparse.csgraph import dijkstra
 
 from app.protocol import Retreat
 from app.rules.field import CELLS
-from overlay.sim import inbox, squads
+from app.rules.readiness import TICK_MS
+from overlay.sim import inbox
 from overlay.sim.terrain import tile_of
 
 
@@ -65,17 +67,22 @@ def test_a_destroyed_target_is_replaced_and_a_retreating_squad_is_left_out(town)
     assert plan(town, 1002)[0] == "south_tower"
 
 
-def test_only_a_destruction_makes_squads_think_again(town, monkeypatch):
+def test_only_a_destruction_makes_squads_think_again(town):
+    def thoughts_in(ms):
+        """Each one leaves the squad with a new list of obstacles."""
+        squad, thoughts = town.world.squads[1001], 0
+        for _ in range(ms // TICK_MS):
+            before = squad.obstacles
+            town.run(TICK_MS)
+            thoughts += squad.obstacles is not before
+        return thoughts
+
     town.spawn("goblin", at=(34, 16), squad=1001)
     town.run(50)
-    thoughts, routes = [], squads._Routes
-    monkeypatch.setattr(squads, "_Routes", lambda world: thoughts.append(world.tick) or routes(world))
-    town.run(5000)
+    assert thoughts_in(5000) == 0
     assert town.fighter("gate").hp < town.fighter("gate").max_hp
-    assert thoughts == []
     town.kill("north_wall")
-    town.run(500)
-    assert len(thoughts) == 1
+    assert thoughts_in(500) == 1
     assert plan(town, 1001) == ("keep", [])
 
 
@@ -110,13 +117,20 @@ def test_a_clear_line_is_walked_straight(arena):
         assert (y - 4) / (x - 40) == pytest.approx(24 / 32)
 
 
-def test_a_flow_field_is_shared_by_a_goal_and_rebuilt_when_the_town_changes(arena):
+def test_a_flow_field_is_shared_by_a_goal_and_rebuilt_when_the_town_changes(arena, monkeypatch):
+    goals = []
+
+    def search(graph, *, indices, **options):
+        goals.extend(indices)
+        return dijkstra(graph, indices=indices, **options)
+
+    monkeypatch.setattr("overlay.sim.terrain.dijkstra", search)
     for name, y in (("ada", 2), ("bo", 30)):
         arena.join(name, at=(30, y))
         arena.units.home[arena.slot(name)] = (13, 3)
     arena.run(500)
     before = arena.world.terrain(passes_gates=True)
-    assert before._has_flow.sum() == 1
+    assert len(goals) == 1
     arena.kill("far_north_wall")
     arena.run(4500)
     assert arena.world.terrain(passes_gates=True) is not before

@@ -3,6 +3,7 @@ import contextlib
 import shutil
 
 import pytest
+from burner_redis import BurnerRedis
 
 from app.config import Settings
 from app.content.loader import load_catalog
@@ -23,7 +24,8 @@ class Office:
 
     def __init__(self, database, redis_url, wave):
         self.database, self.wave = database, wave
-        self.relay = relay.Relay(redis_url)
+        self.redis = relay.redis_client(redis_url) if redis_url else BurnerRedis()
+        self.relay = relay.Relay(client=self.redis)
         self.worker = Worker(database, self.relay)
 
     async def settle(self, now=0):
@@ -36,7 +38,7 @@ class Office:
         return {user_id: held for user_id, held in (await balances(self.database)).items() if any(held)}
 
     async def lose_the_stream(self):
-        await self.relay._redis.delete(relay.STREAM)
+        await self.redis.delete(relay.STREAM)
 
 
 @pytest.fixture(scope="session")

@@ -64,7 +64,7 @@ async def test_a_log_altered_in_the_outbox_is_held(office, log):
 
 async def test_junk_on_the_stream_is_cleared_and_holds_up_no_pay(office):
     for fields in ({b"other": b"1"}, {b"id": b"\xff\x00", b"log": b"\x00"}, {b"id": office.wave.id.encode()}):
-        await office.relay._redis.xadd(STREAM, fields)
+        await office.redis.xadd(STREAM, fields)
     await office.settle()
 
     assert (await office.paid()).keys() == HEROES

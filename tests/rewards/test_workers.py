@@ -86,9 +86,9 @@ async def test_rewards_that_the_store_can_never_take_are_held_and_hold_up_nothin
 async def test_a_dead_worker_is_forgotten_only_once_its_entries_are_settled(office, monkeypatch):
     async def consumers():
         await office.relay.forget_dead_consumers()
-        return [c["name"] for c in await office.relay._redis.xinfo_consumers(relay.STREAM, relay.GROUP)]
+        return [c["name"] for c in await office.redis.xinfo_consumers(relay.STREAM, relay.GROUP)]
 
-    monkeypatch.setattr(relay, "_CONSUMER_GONE_MS", -1)
+    monkeypatch.setattr(relay, "CONSUMER_GONE_MS", -1)
     await office.relay.publish(office.database, 0)
     await office.relay.receive("dead")
     assert await consumers() == [b"dead"]

@@ -85,11 +85,12 @@ async def test_a_purchase_that_commits_in_the_middle_of_a_pruning_is_carried_for
     monkeypatch.setattr(pruning, "ROWS_KEPT", 0)
     await database.run(enrol, ["1", "2"])
     await database.run(seal, "p")
-    with database._engine.connect() as slow:
+    engine = await database.run(lambda connection: connection.engine)
+    with engine.connect() as slow:
         players.change(slow, "2", earn(7))
         await database.run(periods.pay, "p", built_in().content, [Reward("1", 5, 3)])
 
-        @event.listens_for(database._engine, "before_cursor_execute")
+        @event.listens_for(engine, "before_cursor_execute")
         def commit_late(_connection, _cursor, statement, *_):
             if statement.startswith("DELETE FROM ledger"):
                 slow.commit()

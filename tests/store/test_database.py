@@ -5,10 +5,10 @@ from functools import partial
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from sqlalchemy import inspect, make_url
+from sqlalchemy import inspect
 
 from app.rules.profile import Profile
-from app.store.database import FILE_NAME, Database, StoreError, _with_driver, store_url, unsynced
+from app.store.database import FILE_NAME, Database, StoreError, store_url, unsynced
 from app.store.queries import players
 from app.store.tables import metadata
 from app.toml_files import InputError
@@ -65,7 +65,7 @@ def test_a_database_from_a_newer_release_is_refused(database, database_url):
 
 def test_a_password_with_an_at_sign_is_not_taken_for_the_host():
     with pytest.raises(InputError, match="%40") as error:
-        _with_driver(make_url("postgresql://ada:p@hunter2@127.0.0.1:1/x"))
+        Database("postgresql://ada:p@hunter2@127.0.0.1:1/x")
     assert "hunter2" not in str(error.value)
 
 

@@ -215,12 +215,11 @@ def next_release(monkeypatch, tmp_path):
     """Installs a release with one more migration, which runs the given statement."""
 
     def install(statement):
-        head, config = database.revisions()[0], database._alembic()
-        scripts = shutil.copytree(config.get_main_option("script_location"), tmp_path / "migrations")
+        head = database.revisions()[0]
+        scripts = shutil.copytree(database.MIGRATIONS, tmp_path / "migrations")
         lines = ["from alembic import op", f"revision, down_revision = 'next', {head!r}", "def upgrade():"]
         (scripts / "versions" / "next.py").write_text("\n".join([*lines, f"    op.execute({statement!r})"]))
-        config.set_main_option("script_location", str(scripts))
-        monkeypatch.setattr(database, "_alembic", lambda: config)
+        monkeypatch.setattr(database, "MIGRATIONS", scripts)
         database.revisions.cache_clear()
 
     yield install

@@ -14,7 +14,7 @@ ROWS_KEPT = 20  # of each channel, whatever the size: its master may not have co
 HELD_LOGS_KEPT = 5  # of each channel, whatever the size: without its log, a held wave cannot be released
 MOST_STRAYS = 100
 _CONTENTS_KEPT = 10
-_ROW_BYTES = 350  # an outbox or ledger row with its indexes
+ROW_BYTES = 350  # an outbox or ledger row with its indexes
 _IDS_PER_QUERY = 500
 
 
@@ -25,7 +25,7 @@ def prune(connection: Connection, megabytes: float) -> None:
     query = select(outbox.c.id, outbox.c.channel, outbox.c.state, func.length(outbox.c.log), entries)
     settled = query.where(outbox.c.state != "sealed").order_by(outbox.c.sealed_at.desc(), outbox.c.id)
     rows = [
-        (period_id, channel, state, log_bytes, (log_bytes or 0) + _ROW_BYTES * (1 + entry_count))
+        (period_id, channel, state, log_bytes, (log_bytes or 0) + ROW_BYTES * (1 + entry_count))
         for period_id, channel, state, log_bytes, entry_count in connection.execute(settled).all()
     ]
     # Held waves may yet be paid, so they take their room before the paid and the rejected do.
@@ -81,7 +81,7 @@ def _content_of(start: bytes) -> str | None:
 
 def _prune_strays(connection: Connection, room: int) -> int:
     """They have no date, so the largest go first. Returns the size of those that stay."""
-    size = func.length(strays.c.log) + func.length(strays.c.period_id) + _ROW_BYTES
+    size = func.length(strays.c.log) + func.length(strays.c.period_id) + ROW_BYTES
     used, dropped = 0, []
     for count, (digest, length) in enumerate(
         connection.execute(select(strays.c.digest, size).order_by(size)).all()

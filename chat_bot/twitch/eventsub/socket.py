@@ -17,7 +17,7 @@ from chat_bot.twitch.redaction import redacted_traceback
 logger = logging.getLogger(__name__)
 
 KEEPALIVE_S = 10
-_SILENCE_CHECKS = 10
+SILENCE_CHECKS = 10
 
 
 class SubscriptionRevoked(Exception):
@@ -60,11 +60,11 @@ class EventSubSocket(Websocket):
         while not self._news.is_set():
             last_heard = self._last_keepalive
             with contextlib.suppress(TimeoutError):
-                async with asyncio.timeout(timing.SILENCE_S / _SILENCE_CHECKS):
+                async with asyncio.timeout(timing.SILENCE_S / SILENCE_CHECKS):
                     await self._news.wait()
             quiet_checks = quiet_checks + 1 if self._last_keepalive is last_heard else 0
             # The check in which it last spoke counts too.
-            if quiet_checks + 1 >= _SILENCE_CHECKS:
+            if quiet_checks + 1 >= SILENCE_CHECKS:
                 raise ConnectionError("EventSub went silent")
         if self._revoked:
             raise SubscriptionRevoked

@@ -7,7 +7,7 @@ import struct
 class BareSocket(asyncio.Protocol):
     def __init__(self):
         self.received, self.is_closed = 0, False
-        self._upgraded = asyncio.get_running_loop().create_future()
+        self.upgraded = asyncio.get_running_loop().create_future()
 
     @classmethod
     async def open(cls, port, path, headers):
@@ -16,7 +16,7 @@ class BareSocket(asyncio.Protocol):
         upgrade |= {"Sec-WebSocket-Key": "A" * 22 + "==", "Sec-WebSocket-Version": 13, **headers}
         lines = [f"GET {path} HTTP/1.1", *(f"{name}: {value}" for name, value in upgrade.items()), "", ""]
         socket.write("\r\n".join(lines).encode())
-        answer = await socket._upgraded
+        answer = await socket.upgraded
         assert answer.startswith(b"HTTP/1.1 101"), answer
         return socket
 
@@ -44,7 +44,7 @@ class BareSocket(asyncio.Protocol):
 
     def data_received(self, data):
         self.received += len(data)
-        if not self._upgraded.done():
-            self._upgraded.set_result(data)
+        if not self.upgraded.done():
+            self.upgraded.set_result(data)
         elif b"\x89\x00" in data:  # What may be a ping. A spare pong does no harm.
             self.write(self.framed(b"", opcode=10))

@@ -74,7 +74,7 @@ class Fight:
         catalog = catalog_with({"waves": waves})
         async with Rig.open(catalog, settings, seed=1) as rig:
             fight = cls(rig, heroes, monsters)
-            await fight._muster()
+            await fight.muster()
             fight.approach = await fight.play(APPROACH_SECONDS)
             yield fight
 
@@ -123,7 +123,7 @@ class Fight:
         self._reinforce(tick.monsters)
         return tick
 
-    async def _muster(self):
+    async def muster(self):
         battle, content = self.rig.host.battle, self.rig.catalog.content
         battle.town.wave = WAVE
         for place, lot in battle.town_units.lots.items():

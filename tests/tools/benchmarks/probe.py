@@ -5,6 +5,7 @@ prepared and when the overlay heard of each hero, order and shield. Every proces
 """
 
 import atexit
+import functools
 import json
 import os
 import sys
@@ -19,19 +20,23 @@ def _watch_events(notes):
     from app.rules.outcomes import Accepted
     from overlay.link import MasterLink
 
-    narrate = MasterLink._narrate
+    make_link = MasterLink.__init__
 
-    def watch(link, event):
-        world, kind = link.session.world, type(event)
+    def watch(session, narrate, event):
+        world, kind = session.world, type(event)
         if kind is Accepted and event.action == world.catalog.skills[SKILL].index:
             notes["casts"].append((world.players[event.actor].user_id, time.perf_counter()))
         elif kind is Spawned and event.player:
             notes["heroes"].setdefault(event.player.user_id, time.perf_counter())
         elif kind is Ordered:
             notes["orders"].append(world.players[event.unit].user_id)
-        narrate(link, event)
+        narrate(event)
 
-    MasterLink._narrate = watch
+    def make_watched_link(link, *arguments, **options):
+        make_link(link, *arguments, **options)
+        link.session.on_event = functools.partial(watch, link.session, link.session.on_event)
+
+    MasterLink.__init__ = make_watched_link
 
 
 def _draw_nothing(notes):

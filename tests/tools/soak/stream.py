@@ -20,7 +20,7 @@ CROWD = 24
 LOG_MEGABYTES = 1
 
 
-def readings(rig, folder):
+def readings(rig, folder, seen):
     battle, world, host = rig.host.battle, rig.world, rig.host
     gc.collect()
     queues = [
@@ -31,7 +31,7 @@ def readings(rig, folder):
             battle.referee.permits,
         ),
         *(battle.referee.combat.state.timers, battle.referee.combat.tallies, battle.roster.away),
-        *(battle.roster.unstored, battle.town.votes, host._lanes, host._tasks, host._unsettled),
+        battle.town.votes,
         *(
             world.pending,
             world.plans,
@@ -42,10 +42,11 @@ def readings(rig, folder):
             world.reports,
         ),
     ]
+    being_served = sum(host.is_serving(str(number)) for number in range(seen + 1))
     return {
         "objects": len(gc.get_objects()),
         "resident_mb": int(Path("/proc/self/statm").read_text().split()[1]) * 4096 / 1e6,
-        "queued": sum(map(len, queues)),
+        "queued": sum(map(len, queues)) + host.unpaid + host.commands_waiting + being_served,
         "rows": len(world.units.id),
         "disk_mb": sum(file.stat().st_size for file in folder.rglob("*") if file.is_file()) / 1e6,
     }
@@ -70,7 +71,7 @@ async def stream(folder, *, minutes, readings_every_minutes, arrive_every_s=20, 
                     await rig.tick()
                 if second % (readings_every_minutes * 60) == 0:
                     assert not any(waves), f"the audit held an honest wave: {set(waves)}"
-                    yield second // 60, len(waves), seen, readings(rig, folder)
+                    yield second // 60, len(waves), seen, readings(rig, folder, seen)
 
 
 def _carry_on(rig, dice, present, arrive_every_s):
