@@ -22,6 +22,7 @@ from pydantic import (
 )
 from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict, SettingsError
 
+from app.rules.command_words import CommandWords
 from app.rules.house_rules import HouseRule
 from app.toml_files import InputError, explain, merged, read_toml, suggestion
 
@@ -120,19 +121,15 @@ class ChatSettings(Section):
     subscribers_only: bool = False
     name_blocklist: tuple[Annotated[str, AnyCase, Field(min_length=1)], ...] = ()
 
+    @property
+    def words(self) -> CommandWords:
+        return CommandWords(self.prefix, tuple(self.aliases.items()), self.disabled)
+
     def word_for(self, command: str) -> str:
-        """What viewers type for a command; empty if it is switched off."""
-        aliases = (
-            alias for alias, meant in self.aliases.items() if meant == command and alias not in self.disabled
-        )
-        return next(aliases, "") if command in self.disabled else command
+        return self.words.word_for(command)
 
     def reworded(self, text: str) -> str:
-        """The game's own text, naming each command by a word that works."""
-        if not self.disabled:
-            return text
-        command = rf"(?<!\S){re.escape(self.prefix)}([a-z]+)"
-        return re.sub(command, lambda found: self.prefix + (self.word_for(found[1]) or found[1]), text)
+        return self.words.reworded(text)
 
 
 class ExtensionSettings(Section):

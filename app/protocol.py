@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 
+from app.rules.command_words import CommandWords
 from app.rules.commands import Source
 from app.rules.content import StanceName
 from app.rules.outcomes import Change, Message, Request, Work
@@ -243,6 +244,8 @@ class Welcome(Message):
     update: Update
     # With a stash, the update holds what has happened since; without one, everything on the field.
     stash: bytes = b""
+    # The channel's, which a hosted overlay cannot read from its own settings. An older master sends none.
+    words: CommandWords | None = None
 
 
 class Parted(Message):

@@ -10,7 +10,14 @@ from extension_api.pages import VIEWS, Art, view_page, web_files
 
 MOBILE_LIMIT_BYTES = 1_000_000
 # Twitch reviews every file, and forbids keyboard shortcuts.
-_NOT_FOR_TWITCH = {"play.js", "overlay.js", "ui/hotkeys.js", "ui/link.js", "ui/hints.js", "style/overlay.css"}
+_NOT_FOR_TWITCH = {
+    "play.js",
+    "overlay.js",
+    "ui/hotkeys.js",
+    "ui/link.js",
+    "hud/layout.js",
+    "style/overlay.css",
+}
 
 
 class BundleError(Exception):

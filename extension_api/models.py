@@ -183,6 +183,10 @@ class Guide(Model):
     materials: list[str]
     zones: dict[str, tuple[float, float]]
     field: tuple[float, float] = Field(description="Its width and height in world units.")
+    words: dict[str, str] = Field(
+        default={},
+        description="What to type for each command whose own word is off here; empty if nothing works.",
+    )
 
 
 class Hello(Model):

@@ -13,6 +13,7 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
+from app.rules.command_words import CommandWords
 from app.rules.field import Point
 from app.rules.plots import Footprint
 from overlay.intents import Intent
@@ -247,6 +248,7 @@ class Scene:
     blend: float
     cues: Sequence[Cue]
     notice: str  # why the battle stands still, else empty
+    words: CommandWords | None = None  # the channel's, once a master has told them
 
 
 class Feed(Protocol):

@@ -24,6 +24,7 @@ from app.protocol import (
 from app.rules.house_rules import HouseRule
 from app.rules.readiness import TICK_MS
 from overlay.frame import Cue, Frame, Scene
+from overlay.hud.style import PAUSED
 from overlay.intents import Intent
 from overlay.session import Session
 from overlay.sim.save import StashError
@@ -98,12 +99,9 @@ class MasterLink:
         (frame, taken_ms), now_ms = self._newest, _now_ms()
         cues = [self._cues.popleft() for _ in range(len(self._cues))]
         waiting = not self._connected or self._session.is_paused(now_ms)
-        return Scene(
-            frame,
-            min(1, (now_ms - taken_ms) / TICK_MS),
-            cues,
-            "Waiting for the game server" if waiting else "Paused" * bool(frame and frame.status.paused),
-        )
+        paused = PAUSED if frame and frame.status.paused else ""
+        notice = "Waiting for the game server" if waiting else paused
+        return Scene(frame, min(1, (now_ms - taken_ms) / TICK_MS), cues, notice, self._session.words)
 
     def _run(self) -> None:
         try:

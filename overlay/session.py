@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from app import protocol
 from app.protocol import FIELD_VIEW, ROSTER_VIEW, SILENCE_MS, Event, Parted, Parting, Stash, Update, Welcome
 from app.rules.catalog import Catalog
+from app.rules.command_words import CommandWords
 from app.rules.house_rules import HouseRule
 from app.rules.readiness import TICK_MS
 from overlay.broadcast import Broadcast
@@ -31,6 +32,7 @@ class Session:
 
     def __init__(self, *, cues: bool = False, house_rules: Sequence[HouseRule] = ()) -> None:
         self.parted = False
+        self.words: CommandWords | None = None  # as the master last told them
         self.ticks_on_time = 0
         self._snapshotter: Snapshotter | None = None
         self._broadcast: Broadcast | None = None
@@ -62,6 +64,7 @@ class Session:
                 Snapshotter(world),
                 None,
             )
+            self.words = message.words
             self._apply(message.update, now_ms)
             # Only now, since what the welcome retold is no news.
             world.cues = [] if self._cues else None
@@ -139,7 +142,7 @@ class Session:
             return
         self._clock_ms, self._heard_at_ms = update.clock_ms, now_ms
         if update.watched != (self._broadcast is not None):
-            self._broadcast = Broadcast() if update.watched else None
+            self._broadcast = Broadcast(self.words) if update.watched else None
             if not self._cues:
                 self.world.cues = [] if update.watched else None
         for event in update.events:

@@ -52,6 +52,7 @@ class Battle:
     ) -> None:
         self.catalog = catalog
         self.town = town
+        self.words = settings.chat.words
         self._break_ms = round(settings.waves.break_seconds * 1000)
         self.schedule = Schedule(seeds(), town_when_sealed=snapshot(town))
         self.clock = BattleClock()
@@ -77,7 +78,8 @@ class Battle:
             # Last, since their orders may name the rest.
             events += self.roster.recap()
         update = Update(self.clock.clock_ms, events)
-        return Welcome(self.catalog.json, self.referee.combat.gcd_ms, self.clock.tick, update, stash)
+        gcd_ms = self.referee.combat.gcd_ms
+        return Welcome(self.catalog.json, gcd_ms, self.clock.tick, update, stash, self.words)
 
     def receive(self, batch: Batch, now_ms: int) -> None:
         self.clock.offer(batch, now_ms)

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 from typing import TypeVar
 
+from app.rules.command_words import CommandWords
 from app.toml_files import InputError, suggestion
 
 T = TypeVar("T")
@@ -12,6 +13,7 @@ class Vocabulary:
     def __init__(self, aliases: Mapping[str, str], disabled: Collection[str]) -> None:
         self._aliases = dict(aliases)
         self._disabled = tuple(disabled)
+        self._words = CommandWords(aliases=tuple(aliases.items()), disabled=self._disabled)
 
     def check(self, commands: Collection[str]) -> None:
         """Raises InputError, with a line for each mistake."""
@@ -39,9 +41,7 @@ class Vocabulary:
 
     def word_for(self, command: str) -> str | None:
         """A word that works for it, or None when it is switched off."""
-        if command not in self._disabled:
-            return command
-        return next((alias for alias, meant in self._aliases.items() if meant == command), None)
+        return self._words.word_for(command) or None
 
     def first_words(self, table: Mapping[str, T]) -> dict[str, T]:
         """`table`, keyed by the words that may start a line."""
@@ -55,5 +55,4 @@ class Vocabulary:
 
     def reworded(self, *examples: str) -> list[str]:
         """The examples whose command is on, each starting with a word that works."""
-        parts = (example.partition(" ") for example in examples)
-        return [word + gap + rest for command, gap, rest in parts if (word := self.word_for(command))]
+        return list(filter(None, map(self._words.example, examples)))

@@ -1,17 +1,8 @@
 // The field between two frames: who stands where, and the battle's clock.
 
+import { CLOTH_BRIGHTNESS, LEGIBLE_BRIGHTNESS, Pose } from "./constants.js";
 import { brightened, complexionOf } from "./field/colours.js";
-
-export const Pose = { IDLE: 0, WALK: 1, WINDUP: 2, STRIKE: 3, CAST: 4, DEAD: 5, WORK: 6 };
-export const Mark = {
-  SHIELDED: 1,
-  SLOWED: 2,
-  BURNING: 4,
-  BUFFED: 8,
-  TAUNTED: 16,
-  ROOTED: 32 | 256,
-  RETREATING: 64,
-};
+import { readHud } from "./hud/wire.js";
 
 // With no frame for this long the battle has paused, so the clock stops too.
 const COAST_MS = 400;
@@ -32,15 +23,21 @@ export class Battle {
   plates = new Map();
   /** @type {Cue[]} */
   cues = [];
+  /** @type {Hud | undefined} */
+  hud;
   #arrivedAt = 0;
   #gapMs = 100;
 
   /** @param {Cast} cast */
   takeCast(cast) {
     this.cast = cast;
+    this.hud = cast.hud && readHud(cast.hud);
     this.plates.clear();
     for (const [unit, [userId, name, , colour, , weaponTier, armourTier]] of Object.entries(cast.plates)) {
-      const shades = { colour: brightened(colour, 0.62), dye: brightened(colour, 0.36) };
+      const shades = {
+        colour: brightened(colour, LEGIBLE_BRIGHTNESS),
+        dye: brightened(colour, CLOTH_BRIGHTNESS),
+      };
       this.plates.set(Number(unit), {
         name,
         ...shades,
@@ -67,6 +64,7 @@ export class Battle {
     this.cues = [...fresh, ...field.cues].slice(-MOST_CUES);
     this.units = units;
     this.field = field;
+    if (field.hud_changes && this.cast?.hud) this.hud = readHud(this.cast.hud, field.hud_changes);
     this.#gapMs = Math.min(Math.max(gapMs, 50), COAST_MS);
     this.#arrivedAt = performance.now();
   }

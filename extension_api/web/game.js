@@ -1,6 +1,7 @@
 // All that the page knows of the game, and its way to send commands.
 
 import { Battle } from "./battle.js";
+import { standInHud } from "./hud/stand_in.js";
 import { ApiError, request } from "./net/api.js";
 import { Live } from "./net/live.js";
 import { rewardText } from "./words.js";
@@ -56,6 +57,10 @@ export class Game {
   identify(token) {
     this.#token = token;
     this.#live.identify(token);
+  }
+
+  get hud() {
+    return this.battle.hud ?? standInHud(this);
   }
 
   /** The viewer's hero, while it is on the field and can be told things. */

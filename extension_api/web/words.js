@@ -3,6 +3,13 @@
 /** @param {string} word */
 export const capitalised = (word) => word.charAt(0).toUpperCase() + word.slice(1).replaceAll("_", " ");
 
+/** A command as this channel's viewers type it; empty if it is switched off. @param {Guide | null} guide @param {string} command */
+export function typed(guide, command) {
+  // A server that is older than the page sends no words.
+  const word = guide?.words?.[command] ?? command;
+  return guide && word ? guide.prefix + word : "";
+}
+
 /** @param {Counts} counts */
 export const listed = (counts) => Object.entries(counts).map(([name, count]) => `${count} ${name}`);
 

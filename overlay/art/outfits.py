@@ -16,6 +16,17 @@ STAND_INS = {
 BORROWED_BOSS_ZOOM = 2.2
 
 
+def known_sprite(sprite: str, role: str) -> str:
+    sheets = ["buildings"] if role == "building" else [s for s in UNIT_SHEETS if s != "buildings"]
+    known = "." not in sprite and any(sprite in read_sheet(sheet) for sheet in sheets)
+    return sprite if known else STAND_INS[role]
+
+
+def load_of(material: str) -> str:
+    """The cell that shows a material."""
+    return name if (name := f"load.{material}") in read_sheet("props") else "load"
+
+
 def grid_of(sprite: str) -> Grid:
     return next(read_sheet(sheet)[sprite] for sheet in UNIT_SHEETS if sprite in read_sheet(sheet))
 

@@ -29,6 +29,28 @@ PALETTE = {
     "e": "#e6dcb8",  # bone
     "E": "#a39a7c",  # bone in shade
 }
+# What the HUD and the pages call them.
+COLOURS = {
+    "ink": PALETTE["k"],
+    "slate": PALETTE["K"],
+    "stone": PALETTE["d"],
+    "ash": PALETTE["s"],
+    "steel": PALETTE["S"],
+    "wood": PALETTE["n"],
+    "bone": PALETTE["e"],
+    "gold": PALETTE["y"],
+    "orange": PALETTE["o"],
+    "red": PALETTE["r"],
+    "blood": PALETTE["R"],
+    "lime": PALETTE["l"],
+    "green": PALETTE["g"],
+    "ice": PALETTE["c"],
+    "blue": PALETTE["u"],
+    "violet": PALETTE["p"],
+    # Only for text.
+    "white": "#ffffff",
+    "salmon": "#ff8f85",
+}
 # Cloth is drawn in these greys, and multiplied by the hero's chat colour.
 CLOTH = {"1": "#ffffff", "2": "#dcdcdc", "3": "#969696"}
 

@@ -10,6 +10,10 @@ import numpy as np
 from app.config import ChatSettings
 from app.rules.field import ROWS
 from overlay.frame import Amount, Bubble, Burst, Frame, Headline, Moment, Recap, Retraction, Scene, Shot
+from overlay.hud.model import HudModel
+from overlay.hud.style import HINT_MS
+from overlay.hud.widgets import Hud, Text
+from overlay.view.drawing.colours import Colour
 from overlay.view.drawing.labels import Labels, Patch
 from overlay.view.drawing.looks import Outfits
 from overlay.view.drawing.occupancy import Occupancy
@@ -24,10 +28,10 @@ from overlay.view.field.effects import MOST_SHOTS, Effects
 from overlay.view.input.commander import Commander
 from overlay.view.input.gizmos import Gizmos
 from overlay.view.nameplates.tags import Tags, health_bars
-from overlay.view.panels import cards, hints, hud, town
+from overlay.view.panels import layout
 from overlay.view.panels.cache import PanelCache
 from overlay.view.panels.feed import NewsFeed
-from overlay.view.panels.recap import RecapCard
+from overlay.view.panels.widgets import Still, stilled
 
 # By the least size of sprite, how often a new picture is composed. The frames between only move its quads
 # along, and the smaller a sprite, the fewer of its poses can be told apart.
@@ -45,7 +49,8 @@ class Picture:
 
 class Composer:
     def __init__(self, chat: ChatSettings, commander: Commander) -> None:
-        self._chat, self._commander = chat, commander
+        """`chat` gives the words to teach, unless the scene brings the channel's own."""
+        self._words, self._commander = chat.words, commander
         self._labels = Labels()
         self._cache = PanelCache(self._labels)
         self._crowd = CrowdSize()
@@ -54,7 +59,7 @@ class Composer:
         self._combat_text = CombatText()
         self._effects = Effects()
         self._celebrations = Celebrations()
-        self._recap_card = RecapCard()
+        self._hud_model = HudModel()
         self._tags = Tags(self._labels)
         self._news = NewsFeed(self._labels)
         self._cues: defaultdict[type, list[Any]] = defaultdict(list)  # since the last picture
@@ -94,24 +99,41 @@ class Composer:
         # In a wave the grid steps back, so that the fighters are what one sees.
         chalk = 0.36 if frame and frame.status.phase == "wave" else 0.6
         parts = [projection.magnified(ground.backdrop(whole)), self._cell_names(projection, room, 0, chalk)]
-        topic = clock_s // hints.HINT_S, frame and (frame.status.phase, frame.town)
-        hint = keep("hint", topic, room, lambda: hints.hint_for(frame, self._chat, clock_s))
-        card, liveries = NO_QUADS, {}
-        if frame is not None:
-            stage = self._set_stage(scene, frame, projection, elapsed_s)
-            self._commander.see(stage, clock_s)
-            gizmos = Gizmos(self._commander, stage)
-            hint, card = gizmos.help() or hint, self._card(stage, gizmos, room)
-            parts += self._battle(stage, gizmos, room)
-            self._lasts_s = _lasts_s(stage, fading=len(banner) > 0)
-            liveries = stage.looks.liveries if stage.is_throng else {}
-        footer = keep(
-            "footer",
-            (whole, hint, liveries),
-            room,
-            lambda: joined([ground.footer(whole, labels), hints.draw(whole, labels, hint, liveries)]),
-        )
+        if frame is None:
+            return joined([*parts, self._footer(whole, room, [], [], {}), feed, banner])
+        stage = self._set_stage(scene, frame, projection, elapsed_s)
+        self._commander.see(stage, clock_s)
+        self._hud_model.hear(self._cues[Recap])
+        gizmos, hud = Gizmos(self._commander, stage), self._hud_model.hud(frame, scene.words or self._words)
+        # What the streamer has in hand takes the place of the card and the hint.
+        if not len(card := gizmos.card(labels, room)):
+            card = layout.card(hud.card, stage, labels, room, self._cache)
+        parts += self._battle(hud, stage, gizmos, room)
+        self._lasts_s = _lasts_s(stage, fading=len(banner) > 0)
+        legend, hint = stilled(hud.legend, stage.now_ms), self._hint(hud, stage, gizmos)
+        footer = self._footer(whole, room, legend, hint, stage.looks.liveries if stage.is_throng else {})
         return joined([*parts, footer, feed, banner, card])
+
+    def _hint(self, hud: Hud, stage: Stage, gizmos: Gizmos) -> list[Still]:
+        if in_hand := gizmos.help():
+            return [Text(self._labels.fitted(in_hand[0], 220), "good"), Text(in_hand[1])]
+        turn = int(self._clock_s * 1000 / HINT_MS)
+        return stilled(hud.hints[turn % len(hud.hints)], stage.now_ms) if hud.hints else []
+
+    def _footer(
+        self,
+        whole: Projection,
+        room: Occupancy,
+        legend: list[Still],
+        hint: list[Still],
+        liveries: dict[str, Colour],
+    ) -> Quads:
+        def draw() -> Quads:
+            labels = self._labels
+            words = layout.legend(legend, whole, labels), layout.hint(hint, whole, labels, liveries)
+            return joined([ground.footer(whole, labels), *words])
+
+        return self._cache.keep("footer", (whole, legend, hint, liveries), room, draw)
 
     def _cell_names(self, projection: Projection, room: Occupancy, first_row: int, alpha: float) -> Quads:
         return self._cache.keep(
@@ -140,30 +162,15 @@ class Composer:
         )
         self._combat_text.hear(cues[Amount], stage)
         self._tags.hear(sorted([*cues[Bubble], *cues[Moment]], key=attrgetter("time_ms")), stage)
-        self._recap_card.hear(cues[Recap])
         shots, bursts = self._declutter.aimed(cues[Shot][-MOST_SHOTS:]), self._declutter.aimed(cues[Burst])
         self._effects.hear(shots, bursts, stage.now_ms)
         return stage
 
-    def _card(self, stage: Stage, gizmos: Gizmos, room: Occupancy) -> Quads:
-        """There is room for one: the commander's, else the recap, else the vote."""
-        labels, keep, frame = self._labels, self._cache.keep, stage.frame
-        if len(card := gizmos.card(labels, room)):
-            return card
-        if lines := self._recap_card.lines(stage):
-            shows = lines, stage.projection
-            return keep(
-                "recap", shows, room, lambda: cards.card(stage.projection, labels, room, lines[0], lines[1:])
-            )
-        ballot = frame.town, frame.status.phase, stage.projection
-        return keep("ballot", ballot, room, lambda: town.ballot(stage, labels, room, self._chat))
-
-    def _battle(self, stage: Stage, gizmos: Gizmos, room: Occupancy) -> list[Quads]:
+    def _battle(self, hud: Hud, stage: Stage, gizmos: Gizmos, room: Occupancy) -> list[Quads]:
         labels, keep = self._labels, self._cache.keep
         # These claim their room before the tags do.
-        panels = [hud.panels(stage, labels, room, self._cache), gizmos.minimap(room)]
-        warned = telegraphs.countdowns(stage), stage.projection, list(room.taken)
-        panels.append(keep("signs", warned, room, lambda: telegraphs.signs(stage, labels, room)))
+        panels = [layout.top_row(hud, stage, labels, room, self._cache), gizmos.minimap(room)]
+        panels.append(layout.signs(hud.signs, stage, labels, room, self._cache))
         threads, tags = self._tags.draw(stage, room)
         foundations, walls, wall_depth, wall_bars = keep(
             "town",

@@ -212,6 +212,10 @@ def battle(heroes, monsters, *, boss="ogre"):
     return scene(units, cues, dangers=[Danger("Smash", (37, 20), 6, NOW_MS - 6000, NOW_MS + 9000)])
 
 
+def field_view(broadcast, frame):
+    return broadcast.field(frame, np.zeros(len(frame.ids), np.int64))
+
+
 @dataclass
 class Still:
     """A feed that shows one scene for a number of frames, and its cues once."""
@@ -224,6 +228,10 @@ class Still:
         self.served += 1
         cues = self.shown.cues if self.served == 1 else ()
         return replace(self.shown, cues=cues)
+
+    def clock(self):
+        """On the real one, the load decides how many pictures are composed, and so how many names show."""
+        return self.served * 0.1
 
     def send(self, intent):
         raise AssertionError(f"Nobody touched the window, yet it sent {intent}")

@@ -8,4 +8,4 @@ from overlay.view.display.window import open_window
 
 if __name__ == "__main__":
     for settings, feed, screenshot in pickle.load(sys.stdin.buffer):
-        open_window(settings).play(feed, screenshot=Path(screenshot))
+        open_window(settings).play(feed, screenshot=Path(screenshot), clock=feed.clock)

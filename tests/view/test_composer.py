@@ -147,7 +147,7 @@ def test_names_are_rendered_once_a_few_a_frame_and_evicted():
         counts = [len(view.show(scene(raiders, first_id=raid * 10)).picture.patches) for _ in range(4)]
         assert raid == 0 or counts == [NAMES_PER_PICTURE, 2, 0, 0]
         assert all(view.says(unit.plate.name) for unit in raiders)
-    assert len(view._rendered) < 300
+    assert len(view.rendered) < 300
 
 
 def test_a_bubble_shows_for_a_moment():

@@ -23,12 +23,12 @@ class View:
         self.sent = []
         self.commander = Commander(KeySettings(**keys), self.sent.append)
         self._composer = Composer(chat or ChatSettings(prefix=prefix), self.commander)
-        self._rendered = {}
+        self.rendered = {}
 
     def show(self, shown, clock_s=0.0, frames=1):
         for _ in range(frames):
             self.picture = self._composer.compose(shown, self.projection, clock_s)
-            self._rendered.update({(x, y): pixels[:, :-2].tobytes() for x, y, pixels in self.picture.patches})
+            self.rendered.update({(x, y): pixels[:, :-2].tobytes() for x, y, pixels in self.picture.patches})
             shown = replace(shown, cues=())
         return self
 
@@ -43,7 +43,7 @@ class View:
 
     def text(self, text):
         wanted = lettering.write(text).tobytes()
-        spots = [complex(*spot) for spot, pixels in self._rendered.items() if pixels == wanted]
+        spots = [complex(*spot) for spot, pixels in self.rendered.items() if pixels == wanted]
         return self.picture.quads[np.isin(self.picture.quads[:, SOURCE][:, :2] @ (1, 1j), spots)]
 
     def says(self, text):

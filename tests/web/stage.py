@@ -27,7 +27,7 @@ SECRET = b"an extension secret of 32 bytes."
 HELPER = "https://extension-files.twitch.tv/helper/v1/twitch-ext.min.js"
 PANEL, PHONE, DESKTOP = (318, 496), (390, 844), (1280, 720)
 _TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css"}
-_OFFLINE = [
+OFFLINE = [
     "--disable-gpu",
     "--disable-quic",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
@@ -199,7 +199,7 @@ async def staged(folder, config, *arguments, recorded=None):
     secrets = f'[extension]\nsecrets = ["{base64.b64encode(SECRET).decode()}"]\n'
     await asyncio.to_thread((folder / "config.toml").write_text, config + secrets, encoding="utf-8")
     async with LoopbackTwitch() as twitch, async_playwright() as playwright:
-        browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"), args=_OFFLINE)
+        browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"), args=OFFLINE)
         stage = Stage(twitch, browser, folder)
         async with stage.playing(*arguments), stage.hosting_the_zip(recorded), browser:
             yield stage

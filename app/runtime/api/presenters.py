@@ -42,6 +42,7 @@ def guide(battle: Battle, prefix: str) -> models.Guide:
     return models.Guide(
         channel=battle.referee.channel,
         prefix=prefix,
+        words=battle.words.replaced,
         gcd_ms=battle.referee.combat.gcd_ms,
         classes=classes,
         shop=[_ware(content, ware) for ware in wares(content)],

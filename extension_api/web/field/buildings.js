@@ -1,7 +1,6 @@
 // The town, drawn from each building's footprint.
 
-import { Pose } from "../battle.js";
-import { BLUE, GREEN, ORANGE } from "./colours.js";
+import { BLUE, GREEN, ORANGE, Pose } from "../constants.js";
 import { bar } from "./shapes.js";
 
 const TILE = 2;

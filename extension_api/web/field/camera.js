@@ -1,9 +1,9 @@
 // Where the field lies on a canvas, in points from its top left.
 
+import { FOOTER_HEIGHT, STRIP_HEIGHT } from "../constants.js";
+
 /** @typedef {"close" | "whole" | "strip" | "arena"} Framing */
 
-export const STRIP_HEIGHT = 240;
-const FOOTER_HEIGHT = 26;
 const FOLLOW_MS = 350;
 
 /** @param {number} value @param {number} least @param {number} most */
@@ -29,7 +29,7 @@ export class Camera {
     Object.assign(this, { width, height, field });
     if (this.onStream) {
       const strip = this.framing === "strip";
-      const bottom = height - FOOTER_HEIGHT - (strip ? 0 : 12);
+      const bottom = height - FOOTER_HEIGHT - (strip ? 4 : 16);
       this.fieldTop = strip ? bottom - 146 : Math.min(214, height * 0.3);
       this.down = (bottom - this.fieldTop) / field[1];
       this.slant = strip ? 112 : 56;

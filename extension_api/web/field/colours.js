@@ -1,31 +1,18 @@
-// The overlay's palette, and what a viewer's own colours come to.
+// What a viewer's own colours come to.
 
-export const INK = "#1a1423";
-export const SLATE = "#3a3652";
-export const WHITE = "#fafaf2";
-export const BONE = "#e6dcb8";
-export const GOLD = "#ffd95a";
-export const ORANGE = "#f08a2c";
-export const RED = "#dc4040";
-export const BLOOD = "#86243a";
-export const SALMON = "#ff8f85";
-export const LIME = "#b0e064";
-export const GREEN = "#5fae45";
-export const ICE = "#8fe3f0";
-export const BLUE = "#4a8fe0";
-export const TONES = { plain: WHITE, good: LIME, bad: SALMON };
-const STEEL = "#bcc2d0";
+import { LUMA_WEIGHTS, STEEL } from "../constants.js";
 
-/** A chat colour made at least this bright, from 0 to 1. @param {string} colour @param {number} least */
+/** As in overlay/art/legibility.py. @param {string} colour @param {number} least */
 export function brightened(colour, least) {
-  const hex = /^#[0-9a-f]{6}$/i.test(colour) ? colour : STEEL;
+  const hex = /^#[0-9a-f]{6}$/i.test(colour) ? colour.toLowerCase() : STEEL;
   const parts = [1, 3, 5].map((start) => Number.parseInt(hex.slice(start, start + 2), 16) / 255);
-  const now = 0.299 * parts[0] + 0.587 * parts[1] + 0.114 * parts[2];
+  const now = parts.reduce((sum, part, place) => sum + LUMA_WEIGHTS[place] * part, 0);
   if (now >= least) return hex;
   // Brighten before whitening, which keeps more of the hue.
   const gain = Math.min(least / Math.max(now, 0.01), 1 / Math.max(...parts, 0.01));
   const white = Math.max(0, (least - now * gain) / (1 - now * gain));
-  return `rgb(${parts.map((part) => Math.round(255 * (part * gain * (1 - white) + white))).join()})`;
+  const bytes = parts.map((part) => Math.round(255 * (part * gain * (1 - white) + white)));
+  return `#${bytes.map((byte) => byte.toString(16).padStart(2, "0")).join("")}`;
 }
 
 /** CRC-32, as in overlay/art/outfits.py, so that a hero has the same face on stream. @param {string} userId */

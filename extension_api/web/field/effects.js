@@ -1,6 +1,6 @@
 // Telegraphs, shots, bursts and the numbers that fly off a blow.
 
-import { GOLD, ICE, LIME, RED, SALMON, WHITE } from "./colours.js";
+import { GOLD, ICE, LIME, RED, SALMON, WHITE } from "../constants.js";
 import { box, oval, shout, useFont } from "./shapes.js";
 
 const BURST_MS = 520;

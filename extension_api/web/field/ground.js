@@ -1,15 +1,13 @@
 // What lies under the fight. It is painted once for each size of the view.
 
+import { BONE, COLUMNS, GOLD, GREEN, INK, ROWS } from "../constants.js";
 import { blankPen } from "./art.js";
-import { BONE, GOLD, GREEN, INK } from "./colours.js";
 import { box, shout, useFont } from "./shapes.js";
 
 /** @import { Art } from "./art.js" */
 /** @import { Camera } from "./camera.js" */
 
 const GRAIN = 4;
-const COLUMNS = "abcdefghijkl";
-const ROWS = 4;
 const GRASS = "#417140";
 const EARTH = "#80654a";
 const SKY = ["#3d6bb8", "#527fc1", "#6b95c9", "#86abd0", "#9fc1d6", "#b8d6db"];
@@ -38,7 +36,8 @@ export function paintGround(art, camera, guide, sharpness) {
   for (const [zone, point] of Object.entries(guide.zones)) {
     const [x, y] = camera.toScreen(point);
     art.stamp(pen, "pennant", x + 4, y + 4, camera.across > 6 ? 2 : 1);
-    if (camera.across > 6) shout(pen, zone, GOLD, x, y + 19);
+    // On stream the footer names it.
+    if (camera.across > 6 && !camera.onStream) shout(pen, zone, GOLD, x, y + 19);
   }
   return pen.canvas;
 }

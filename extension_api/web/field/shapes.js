@@ -1,6 +1,6 @@
 // Bars, rings and lettering in the overlay's style.
 
-import { INK } from "./colours.js";
+import { INK } from "../constants.js";
 
 /** @param {Pen} pen @param {string} colour @param {number} x @param {number} y @param {number} width @param {number} height */
 export function box(pen, colour, x, y, width, height) {

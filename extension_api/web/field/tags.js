@@ -1,8 +1,8 @@
 // Health bars, names, monsters' numbers and speech, kept from covering each other or the fight.
 
-import { isFoe, Pose } from "../battle.js";
+import { isFoe } from "../battle.js";
+import { BLOOD, GOLD, GREEN, INK, Pose, RED, SLATE, TONES, WHITE } from "../constants.js";
 import { clamp } from "./camera.js";
-import { BLOOD, GOLD, GREEN, INK, RED, SLATE, TONES, WHITE } from "./colours.js";
 import { bar, box, useFont } from "./shapes.js";
 
 const HEIGHT = 16;

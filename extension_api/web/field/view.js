@@ -1,10 +1,10 @@
 // The live field on a canvas: sizing, following the hero, and the order of the painters.
 
 import { isFoe } from "../battle.js";
+import { ASH, GOLD, GREEN, INK, LIME, RED, SALMON, WHITE } from "../constants.js";
 import { penOf } from "./art.js";
 import { paintBuilding, paintBuildingBars, placeBuilding } from "./buildings.js";
 import { Camera, clamp } from "./camera.js";
-import { GOLD, GREEN, INK, LIME, RED, SALMON, WHITE } from "./colours.js";
 import { paintAirEffects, paintAmounts, paintGroundEffects } from "./effects.js";
 import { paintGround } from "./ground.js";
 import { box, oval } from "./shapes.js";
@@ -27,6 +27,7 @@ export class FieldView {
   figures = [];
   /** @type {import("./tags.js").Tag[]} */
   tags = [];
+  onResize = () => {};
   #game;
   #art;
   #pen;
@@ -117,6 +118,7 @@ export class FieldView {
       this.#pen.imageSmoothingEnabled = false;
       camera.fit(width / sharpness, height / sharpness, guide.field);
       this.#ground = { key, picture: paintGround(this.#art, camera, guide, sharpness) };
+      this.onResize();
     }
     return sharpness;
   }
@@ -164,7 +166,7 @@ function paintRadar({ pen, camera, battle }, ownId) {
     box(pen, colour, left + x - side / 2, top + y - side / 2, side, side);
   };
   for (const unit of battle.units.values()) {
-    if (unit.look.role === "building") dot(unit, "#8a8ea4", 3);
+    if (unit.look.role === "building") dot(unit, ASH, 3);
     else if (unit.health) dot(unit, unit.number ? RED : GREEN, 2);
   }
   const own = battle.units.get(ownId ?? -1);

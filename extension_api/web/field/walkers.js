@@ -1,8 +1,7 @@
 // Heroes and monsters: poses, outfits, weapons and marks.
 
-import { Mark, Pose } from "../battle.js";
+import { BONE, GOLD, ICE, INK, Mark, Pose } from "../constants.js";
 import { clamp } from "./camera.js";
-import { BONE, GOLD, ICE, INK } from "./colours.js";
 import { oval } from "./shapes.js";
 
 const HOVER = 12;
@@ -12,7 +11,7 @@ const CHILL = "#73bfff99";
 /** @type {[number, string][]} */
 const BADGES = [
   [Mark.TAUNTED, "anger"],
-  [Mark.ROOTED, "anchor"],
+  [Mark.SIEGE | Mark.HOLDING, "anchor"],
   [Mark.RETREATING, "white_flag"],
 ];
 

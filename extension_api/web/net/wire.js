@@ -1,8 +1,9 @@
 // Reads the binary messages of overlay/broadcast.py.
 
-const RECORD_BYTES = 20;
-const POSITION_STEPS = 512;
-const FACES_LEFT = 128;
+import { FACES_LEFT, POSITION_STEPS, RECORD, RECORD_BYTES, SHARE_STEPS } from "../constants.js";
+
+/** @type {Record<string, "getUint32" | "getUint16" | "getUint8" | "getInt8">} */
+const READERS = { uint32: "getUint32", uint16: "getUint16", uint8: "getUint8", int8: "getInt8" };
 const utf8 = new TextDecoder();
 
 /** @param {ArrayBuffer} bytes @returns {Cast | Field} */
@@ -19,19 +20,20 @@ export function unpack(bytes) {
 
 /** @param {DataView} view @param {number} start @returns {UnitRecord} */
 function record(view, start) {
-  const short = (/** @type {number} */ offset) => view.getUint16(start + offset, true);
-  const pose = view.getUint8(start + 17);
+  /** @param {{offset: number, type: string}} column */
+  const read = ({ offset, type }) => view[READERS[type]](start + offset, true);
+  const pose = read(RECORD.pose);
   return {
-    id: view.getUint32(start, true),
-    at: [short(4) / POSITION_STEPS, short(6) / POSITION_STEPS],
-    marks: short(8),
-    number: short(10),
-    target: short(12),
-    lookIndex: short(14),
-    health: view.getUint8(start + 16) / 255,
+    id: read(RECORD.id),
+    at: [read(RECORD.x) / POSITION_STEPS, read(RECORD.y) / POSITION_STEPS],
+    marks: read(RECORD.marks),
+    number: read(RECORD.number),
+    target: read(RECORD.target),
+    lookIndex: read(RECORD.look),
+    health: read(RECORD.health) / SHARE_STEPS,
     pose: pose % FACES_LEFT,
     facing: pose >= FACES_LEFT ? -1 : 1,
-    carrying: view.getInt8(start + 18),
-    built: view.getUint8(start + 19) / 255,
+    carrying: read(RECORD.carrying),
+    built: read(RECORD.built) / SHARE_STEPS,
   };
 }

@@ -1,12 +1,13 @@
 // Picking a class, to join as or to change to.
 
+import { BLUE, GOLD, GREEN, RED, VIOLET } from "../constants.js";
 import { h } from "./dom.js";
 import { icon } from "./parts.js";
 
 /** @import { Art } from "../field/art.js" */
 /** @import { Game } from "../game.js" */
 
-const DYES = ["#dc4040", "#8b6cc9", "#5fae45", "#4a8fe0", "#ffd95a"];
+const DYES = [RED, VIOLET, GREEN, BLUE, GOLD];
 
 /** @param {Game} game @param {Art} art @param {"join" | "class"} type */
 export function classPicker(game, art, type) {

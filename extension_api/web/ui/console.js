@@ -11,7 +11,7 @@ import { hotbar, vitals } from "./hotbar.js";
 import { leadersTab } from "./leaders.js";
 import { ordersTab } from "./orders.js";
 import { icon, note } from "./parts.js";
-import { banner, feed, outage, statusBar, threat } from "./status.js";
+import { banner, feed, outage, statusBar, threats } from "./status.js";
 import { townTab } from "./town.js";
 
 /** @import { Art } from "../field/art.js" */
@@ -61,7 +61,7 @@ export function showConsole(root, game, art, { door, hotkeys, account }) {
         { type: "button", title: "Show the whole field", "aria-pressed": whole, onclick },
         "Map",
       ),
-      trouble ? h("p.outage", { role: "alert" }, trouble) : [threat(game, art), feed(game, 2), banner(game)],
+      trouble ? h("p.outage", { role: "alert" }, trouble) : [threats(game, art), feed(game, 2), banner(game)],
     );
   }
 

@@ -1,6 +1,7 @@
 // Linking /play to a Twitch account: the page shows a code, and the viewer types it in chat.
 
 import { request } from "../net/api.js";
+import { typed } from "../words.js";
 import { h } from "./dom.js";
 import { choices, note, section } from "./parts.js";
 
@@ -39,6 +40,8 @@ export class Link {
 
   door() {
     if (this.#kept && this.#game.you === "pending") return this.#code(this.#kept);
+    if (!typed(this.#game.guide, "link"))
+      return note("You are watching. This channel has linking switched off.");
     return [
       note(this.#trouble || "You are watching. Link this page to your Twitch name to play."),
       h(
@@ -51,10 +54,11 @@ export class Link {
 
   account() {
     if (this.#game.you !== "player") return null;
+    const unlink = typed(this.#game.guide, "unlink");
     return section(
       "This page",
       note("Keys: 1 to 4 skills, Q W E R belt, A automatic target, H hold, S stop."),
-      note(`Type ${this.#game.guide?.prefix}unlink in chat to cut off every linked browser.`),
+      unlink && note(`Type ${unlink} in chat to cut off every linked browser.`),
       choices(h("button", { type: "button", onclick: () => this.#keep(null) }, "Forget me here")),
     );
   }
@@ -83,12 +87,13 @@ export class Link {
     this.#asking = true;
     try {
       /** @type {LinkOffer} */
-      const { token, code, prefix, channel, expires_in } = await request("links", {
+      const { token, code, channel, expires_in } = await request("links", {
         channel: this.#game.guide?.channel,
       });
       this.#trouble = "";
       this.#copied = false;
-      this.#keep({ token, channel, line: `${prefix}link ${code}`, lapsesAt: Date.now() + expires_in * 1000 });
+      const line = `${typed(this.#game.guide, "link")} ${code}`;
+      this.#keep({ token, channel, line, lapsesAt: Date.now() + expires_in * 1000 });
     } catch (error) {
       this.#trouble = /** @type {Error} */ (error).message;
     }

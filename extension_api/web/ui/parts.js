@@ -25,10 +25,10 @@ export function icon(art, name, side, dye) {
 /** @param {Art} art @param {string} material */
 export const materialIcon = (art, material) => icon(art, art.first(`load.${material}`, "load"), 22);
 
-/** @param {string} label @param {number} share @param {string} colour A CSS variable's name. @param {string} text */
+/** @param {string} label @param {number} share @param {string} colour Its fill, in base.css. @param {string} text */
 export function meter(label, share, colour, text) {
   const percent = Math.round(Math.min(Math.max(share, 0), 1) * 100);
-  const style = { "--share": `${percent}%`, "--fill": `var(--${colour})` };
+  const style = { "--share": `${percent}%`, "--fill": `var(--dark-${colour})` };
   return h("div.meter", { role: "meter", "aria-label": label, "aria-valuenow": percent, style }, text);
 }
 

@@ -2,6 +2,7 @@
 
 import os
 import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -48,10 +49,18 @@ class GameWindow:
         """From the next frame. Any thread may call this."""
         self._layout = layout
 
-    def play(self, feed: Feed, *, screenshot: Path | None = None, pace: FramePacing | None = None) -> None:
+    def play(
+        self,
+        feed: Feed,
+        *,
+        screenshot: Path | None = None,
+        pace: FramePacing | None = None,
+        clock: Callable[[], float] = time.perf_counter,
+    ) -> None:
         """Draw until the user closes the window or the feed finishes, then close. Call on the main thread.
 
         The last frame is saved to `screenshot` as an RGBA PNG. Raises OSError if it cannot be written.
+        `clock` gives the seconds that pictures are animated by.
         """
         from overlay.view.input.controls import InputHandler
 
@@ -64,12 +73,12 @@ class GameWindow:
             # pyglet holds its handlers weakly.
             controls = InputHandler(commander, self._to_point, self._flip_layout)
             screen.push_handlers(controls)
-            due_s = opened_s = time.perf_counter()
+            due_s, opened_s = time.perf_counter(), clock()
             while True:
                 screen.switch_to()
                 # A minimised window has no size, and keeps its last.
                 size = now if min(now := screen.get_framebuffer_size()) > 0 else size
-                scene, clock_s = feed.scene(), time.perf_counter() - opened_s
+                scene, clock_s = feed.scene(), clock() - opened_s
                 self._heed_moderators(scene.frame.status.layout if scene.frame else "")
                 self._projection = Projection.fit(self._layout, *size)
                 picture = composer.compose(scene, self._projection, clock_s)

@@ -3,10 +3,11 @@
 import re
 from functools import lru_cache
 
-from overlay.art.palette import PALETTE, RARITIES
+from overlay.art.legibility import LEGIBLE_BRIGHTNESS, brightened
+from overlay.art.palette import COLOURS, PALETTE, RARITIES
+from overlay.hud import style
 
 Colour = tuple[float, float, float, float]
-_LEGIBLE_BRIGHTNESS = 0.68
 
 
 def parsed(text: str) -> Colour | None:
@@ -14,6 +15,11 @@ def parsed(text: str) -> Colour | None:
         return None
     red, green, blue = bytes.fromhex(text[1:])
     return red / 255, green / 255, blue / 255, 1.0
+
+
+def spelt(colour: Colour) -> str:
+    """As "#rrggbb"."""
+    return "#" + bytes(round(255 * part) for part in colour[:3]).hex()
 
 
 def from_palette(letter: str) -> Colour:
@@ -24,11 +30,12 @@ def faded(colour: Colour, alpha: float) -> Colour:
     return colour[0], colour[1], colour[2], colour[3] * alpha
 
 
-WHITE: Colour = (1.0, 1.0, 1.0, 1.0)
-INK, SLATE, STEEL, GOLD, ORANGE, RED, LIME, GREEN, ICE, BLUE, BONE = map(from_palette, "kKSyorlgcue")
-SALMON: Colour = (1.0, 0.48, 0.44, 1.0)
+NAMED: dict[str, Colour] = {name: colour for name, text in COLOURS.items() if (colour := parsed(text))}
+WHITE, INK, SLATE, STEEL, BONE = (NAMED[name] for name in ("white", "ink", "slate", "steel", "bone"))
+GOLD, ORANGE, RED, SALMON = (NAMED[name] for name in ("gold", "orange", "red", "salmon"))
+LIME, GREEN, ICE, BLUE = (NAMED[name] for name in ("lime", "green", "ice", "blue"))
 PANEL = faded(INK, 0.86)
-TONES = {"plain": WHITE, "good": LIME, "bad": SALMON}
+TONES = {tone: NAMED[name] for tone, name in style.TONES.items()}
 
 
 def rarity_colour(tier: int) -> Colour:
@@ -36,14 +43,6 @@ def rarity_colour(tier: int) -> Colour:
 
 
 @lru_cache(maxsize=4096)
-def chat_colour(text: str, brightness: float = _LEGIBLE_BRIGHTNESS) -> Colour:
+def chat_colour(text: str, brightness: float = LEGIBLE_BRIGHTNESS) -> Colour:
     """A viewer's colour, made at least this bright so that it stands out from its dark outline."""
-    red, green, blue, _ = parsed(text) or STEEL
-    now = 0.299 * red + 0.687 * green + 0.114 * blue
-    if now >= brightness:
-        return red, green, blue, 1.0
-    # Brighten before whitening, which keeps more of the hue.
-    gain = min(brightness / max(now, 0.01), 1 / max(red, green, blue, 0.01))
-    white = max(0.0, (brightness - now * gain) / (1 - now * gain))
-    red, green, blue = (part * gain * (1 - white) + white for part in (red, green, blue))
-    return red, green, blue, 1.0
+    return parsed(brightened(text, brightness)) or STEEL

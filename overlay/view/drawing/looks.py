@@ -7,14 +7,20 @@ from functools import lru_cache
 import numpy as np
 
 from overlay.art.atlas import Cells, bake
-from overlay.art.outfits import BORROWED_BOSS_ZOOM, STAND_INS, complexion_of, grid_of, hand_of, swing_of
+from overlay.art.legibility import CLOTH_BRIGHTNESS
+from overlay.art.outfits import (
+    BORROWED_BOSS_ZOOM,
+    complexion_of,
+    grid_of,
+    hand_of,
+    known_sprite,
+    swing_of,
+)
 from overlay.art.palette import COMPLEXIONS, RARITIES
-from overlay.art.sheets import UNIT_SHEETS, read_sheet
 from overlay.frame import Frame, Look, Nameplate
 from overlay.view.drawing.colours import BONE, Colour, chat_colour, faded, from_palette, parsed
 from overlay.view.drawing.quads import Floats, Mask, Quads, Rows, cell
 
-_CLOTH_BRIGHTNESS = 0.36
 # In a throng no one sprite can be made out, but the classes and the front line must be.
 _LIVERY_WASH = 0.7
 _HORDE = (1.0, 0.3, 0.22, 0.6)
@@ -43,12 +49,6 @@ class LookTable:
     wash: Quads
     throng_wash: Quads
     liveries: dict[str, Colour]  # by the name of a class, in lower case
-
-
-def known_sprite(sprite: str, role: str) -> str:
-    sheets = ["buildings"] if role == "building" else [s for s in UNIT_SHEETS if s != "buildings"]
-    known = "." not in sprite and any(sprite in read_sheet(sheet) for sheet in sheets)
-    return sprite if known else STAND_INS[role]
 
 
 def _with_variants(name: str, suffixes: range) -> list[Cells]:
@@ -140,7 +140,7 @@ def among(ids: Rows, few: Iterable[int]) -> Mask:
 
 def _outfit(plate: Nameplate) -> tuple[float, ...]:
     tiers = (min(tier, len(RARITIES)) for tier in (plate.weapon_tier, plate.armour_tier))
-    return *chat_colour(plate.colour, _CLOTH_BRIGHTNESS), complexion_of(plate.user_id) + 1, *tiers
+    return *chat_colour(plate.colour, CLOTH_BRIGHTNESS), complexion_of(plate.user_id) + 1, *tiers
 
 
 class Outfits:

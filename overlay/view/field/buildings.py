@@ -6,9 +6,8 @@ import numpy as np
 
 from app.rules.field import TILE
 from overlay.art.atlas import bake
-from overlay.art.outfits import grid_of
+from overlay.art.outfits import grid_of, known_sprite
 from overlay.view.drawing.colours import BLUE, GREEN, ICE, INK, ORANGE, Colour, faded
-from overlay.view.drawing.looks import known_sprite
 from overlay.view.drawing.projection import Projection
 from overlay.view.drawing.quads import (
     COLOUR,

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from overlay.art.outfits import load_of
 from overlay.frame import Moment
 from overlay.view.drawing.colours import GOLD, WHITE, faded, rarity_colour
 from overlay.view.drawing.looks import rows_of
 from overlay.view.drawing.quads import NO_QUADS, Quads, boxes, cell, drifting, joined, stamp, stamps
 from overlay.view.drawing.stage import Stage
-from overlay.view.panels.cards import material_cell
 
 LASTS_MS = {"spotlight": 6000, "level": 1600, "loot": 2400, "deposit": 1100}
 MOST = {"spotlight": 3, "level": 8, "loot": 3, "deposit": 8}
@@ -106,4 +106,4 @@ def _loot(stage: Stage, row: int, age: float, tier: int) -> Quads:
 def _deposit(stage: Stage, row: int, age: float, text: str) -> Quads:
     material = next((name for name in stage.frame.town.materials if name in text), "")
     y, colour = stage.head[row] - 22 * (1 - (1 - age) ** 2), faded(WHITE, min(1, 3 - 3 * age))
-    return stamp(material_cell(material), stage.x[row], y, max(stage.size, 1.5), colour)
+    return stamp(cell(load_of(material)), stage.x[row], y, max(stage.size, 1.5), colour)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from overlay.art.atlas import Cells
+from overlay.art.outfits import load_of
 from overlay.art.palette import RARITIES
 from overlay.frame import Mark, Pose
 from overlay.view.drawing.colours import GOLD, ICE, INK, faded, rarity_colour
@@ -26,7 +27,6 @@ from overlay.view.drawing.quads import (
 )
 from overlay.view.drawing.stage import Stage
 from overlay.view.field.poses import FALL_MS, TOOL_STROKE_MS, stance_of
-from overlay.view.panels.cards import material_cell
 
 # Added to the depth of whoever must be seen over everyone and everything.
 SPOTLIT_DEPTH = 10_000
@@ -91,7 +91,7 @@ def bodies(stage: Stage, outfits: Floats, flashing: Mask) -> tuple[list[Quads], 
     # In a wave a worker takes up arms, whatever it carries.
     if frame.status.phase != "wave":
         laden = ((frame.carrying[rows] >= 0) & (pose != Pose.WORK.value) & alive).nonzero()[0]
-        loads = np.array([material_cell(material) for material in (*frame.town.materials, "")])
+        loads = np.array([cell(load_of(material)) for material in (*frame.town.materials, "")])
         held[laden] = loads[np.minimum(frame.carrying[rows[laden]], len(loads) - 1)]
         hand_x[laden], hand_y[laden] = (x + 4 * wide)[laden], (y - 3 * scale)[laden]
         swing[laden], clad[laden] = 0, False

@@ -8,16 +8,16 @@ from app.rules.field import TILE
 from app.rules.plots import Footprint, placement_problem
 from overlay.art.lettering import wrapped
 from overlay.frame import Mark
-from overlay.view.drawing import colours
-from overlay.view.drawing.colours import GOLD, LIME, RED, STEEL, faded
+from overlay.hud.cards import offer_row
+from overlay.hud.widgets import Icon, Row, Text
+from overlay.view.drawing.colours import LIME, RED, STEEL, faded
 from overlay.view.drawing.labels import Labels, shown_name
 from overlay.view.drawing.occupancy import Occupancy
 from overlay.view.drawing.quads import NO_QUADS, Quads, Rows, boxes, cell, joined, outline, stamps
 from overlay.view.drawing.stage import Stage
 from overlay.view.field import buildings
 from overlay.view.input.commander import Commander
-from overlay.view.panels import cards, minimap, town
-from overlay.view.panels.cards import Line
+from overlay.view.panels import cards, minimap
 
 _PING_S = 0.6
 _AIMS = {"move": "Move", "attack_move": "Attack-move", "patrol": "Patrol"}
@@ -92,24 +92,25 @@ class Gizmos:
         if menu:
             hovered = cards.row_at(stage.projection, len(menu), self._commander.pointer)
             lines = [
-                town.offer_line(frame.town, offer, f"{row + 1} {offer.name}", lit=row == hovered)
+                offer_row(frame.town, offer, f"{row + 1} {offer.name}", lit=row == hovered)
                 for row, offer in enumerate(menu)
             ]
             more = f"{self._commander.keys.build.upper()}: more" if len(frame.town.offers) > len(menu) else ""
-            return cards.card(stage.projection, labels, room, Line("Next project", GOLD, note=more), lines)
+            title = Row((Text("Next project", "title"),), (Text(more, "note"),))
+            return cards.draw(stage.projection, labels, room, [title, *lines], stage.now_ms)
         one_building = len(self._selected) == 1 and stage.building[self._selected[0]]
         if not (len(self._inspected) or one_building):
             return NO_QUADS
         row = self.marked[-1]
         look, most = frame.looks[frame.look[row]], frame.max_hp[row]
-        title = Line(
-            look.name + (f" #{frame.number[row]}" if frame.number[row] else ""),
-            colours.SALMON if stage.hostile[row] else GOLD,
-            stage.looks.sprite[frame.look[row]],
-            note="" if look.yields else f"{round(frame.health[row] * most)}/{most} HP",
+        name = look.name + (f" #{frame.number[row]}" if frame.number[row] else "")
+        picture = Icon(stage.looks.sprite[frame.look[row]], 24)
+        title = Row(
+            (picture, Text(name, "bad" if stage.hostile[row] else "title")),
+            () if look.yields else (Text(f"{round(frame.health[row] * most)}/{most} HP", "note"),),
         )
-        summary = [Line(text) for text in wrapped(look.summary, cards.TEXT_WIDTH)[:3]]
-        return cards.card(stage.projection, labels, room, title, summary)
+        summary = [Row((Text(text),)) for text in wrapped(look.summary, cards.TEXT_WIDTH)[:3]]
+        return cards.draw(stage.projection, labels, room, [title, *summary], stage.now_ms)
 
     def help(self) -> tuple[str, str] | None:
         """What is in hand, and what can be done with it. It takes the hint's place."""

@@ -1,1 +1,1 @@
-"""Painters of the HUD: status, cards, hints, the feed and the minimap."""
+"""Painters of the HUD's widgets, the feed and the minimap. What the HUD says is in `overlay.hud`."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from overlay.art.lettering import can_write, shortened, wrapped
 from overlay.frame import Frame, Headline
+from overlay.hud.style import BANNER_MS, BANNER_TONES
 from overlay.view.drawing import colours
 from overlay.view.drawing.colours import Colour, faded
 from overlay.view.drawing.labels import Labels
@@ -13,7 +14,7 @@ from overlay.view.drawing.occupancy import Occupancy
 from overlay.view.drawing.projection import Projection
 from overlay.view.drawing.quads import NO_QUADS, Quads, boxes, joined
 
-BANNER_S = 3.5
+BANNER_S = BANNER_MS / 1000
 _STALE_MS = 8000
 _MOST_WAITING = 12
 _MOST_LINES = 6
@@ -56,7 +57,7 @@ class NewsFeed:
             h for h in headlines if h.text.strip() and not (frame and frame.time_ms - h.time_ms > _STALE_MS)
         ]
         for headline in [h for h in fresh if h.banner][-1:]:
-            colour = colours.GOLD if headline.tone == "plain" else colours.TONES[headline.tone]
+            colour = colours.TONES[BANNER_TONES[headline.tone]]
             self._banner = _Item([_writable(headline.text, frame)], colour, headline.text, clock_s)
         for headline in [h for h in fresh if not h.banner][-_MOST_WAITING:]:
             lines = wrapped(_writable(headline.text, frame), _FEED_WIDTH)[:_MOST_LINES]

@@ -1,0 +1,64 @@
+"""The card at the field's far end. To add one, write its function and list it at the end of this file."""
+
+from collections.abc import Callable, Mapping
+
+from overlay.art.legibility import LEGIBLE_BRIGHTNESS, brightened
+from overlay.art.outfits import known_sprite, load_of
+from overlay.frame import Offer, TownStatus
+from overlay.hud.state import HudState
+from overlay.hud.style import MOST_CARD_ROWS
+from overlay.hud.widgets import Card, Icon, Row, Text, Widget, Widgets
+
+RECAP_MS = 9000
+_DEEDS = {"damage": "sword.5", "healing": "effect.heal", "tanking": "effect.shield", "gathering": "pickaxe"}
+_MOST_ROWS = max(MOST_CARD_ROWS.values())
+
+
+def cost(amounts: Mapping[str, int], stock: Mapping[str, int]) -> Widgets:
+    """What the stock cannot pay is red."""
+    widgets: list[Widget] = []
+    for material, amount in amounts.items():
+        affordable = stock.get(material, 0) >= amount
+        widgets += Icon(load_of(material), 19), Text(str(amount), "plain" if affordable else "bad")
+    return tuple(widgets)
+
+
+def offer_row(town: TownStatus, offer: Offer, text: str, *, lit: bool) -> Row:
+    icon = known_sprite(offer.sprite, "building") if offer.tiles else "effect.buff"
+    votes = (Text(f"+{offer.votes}", "note"),) if offer.votes else ()
+    return Row((Icon(icon, 24), Text(text)), (*votes, *cost(offer.cost, town.stock)), lit)
+
+
+def recap(state: HudState) -> Card | None:
+    """Who did most in the last wave."""
+    last, frame = state.recap, state.frame
+    # The card stands where monsters come in.
+    if last is None or frame.status.phase == "wave" or abs(frame.time_ms - last.time_ms) > RECAP_MS:
+        return None
+    rows = []
+    for credit in last.credits[:_MOST_ROWS]:
+        if plate := frame.plates.get(credit.unit):
+            colour = brightened(plate.colour, LEGIBLE_BRIGHTNESS)
+            name = Text(plate.name.strip() or plate.login, colour=colour, fallback=plate.login)
+            amount = Text(f"{credit.amount:,} {credit.deed}", "note")
+            rows.append(Row((Icon(_DEEDS[credit.deed], 24), name), (amount,)))
+    return Card(Row((Text(f"Best of wave {last.wave}", "title"),)), tuple(rows)) if rows else None
+
+
+def ballot(state: HudState) -> Card | None:
+    """The leading projects, each by the word that votes for it. The one that comes next is lit."""
+    town = state.frame.town
+    if not town.offers or state.frame.status.phase != "break":
+        return None
+    leading = sorted(town.offers, key=lambda offer: (offer.id != town.next_up, -offer.votes))[:_MOST_ROWS]
+    if town.overruled:
+        title = Row((Text("The streamer chose what is next", "title"),))
+    elif vote := state.words.typed(f"vote {leading[0].id}"):
+        title = Row((Text(vote, "good"),), (Text("what to build next", "note"),))
+    else:
+        title = Row((Text("What the town may build", "title"),))
+    return Card(title, tuple(offer_row(town, each, each.id, lit=each.id == town.next_up) for each in leading))
+
+
+# There is room for one: the first that has something to say.
+CARDS: tuple[Callable[[HudState], Card | None], ...] = (recap, ballot)

@@ -1,0 +1,82 @@
+"""The panels along the top. To add one, write its function and list it at the end of this file."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from overlay.art.outfits import known_sprite, load_of
+from overlay.frame import Pose
+from overlay.hud.state import HudState
+from overlay.hud.widgets import Countdown, Fill, Icon, Meter, Panel, Text, Widget, clipped
+
+_MOST_MATERIALS = 4
+_MOST_PREVIEWED = 5
+
+
+def status(state: HudState) -> Panel:
+    now = state.frame.status
+    percent = math.ceil(round(now.keep_health * 100, 3))
+    fill: Fill = "green" if percent > 60 else "orange" if percent > 30 else "red"
+    doing: Widget
+    match now.phase:
+        case "rest":
+            doing = Text("waits")
+        case "break":
+            doing = Countdown(now.starts_ms, "in ", "s")
+        case "wave":
+            doing = Text(f"{now.monsters_left} left")
+    return Panel(
+        (
+            Icon("castle", 18),
+            Meter("The keep's health", percent / 100, fill, 110, f"{percent}%"),
+            Text(f"RAGE {now.wave}", "bad") if now.enraged else Text(f"WAVE {now.wave}", "title"),
+            Icon("skull", 18),
+            doing,
+            Icon("helm", 18),
+            Text(str(now.heroes)),
+        )
+    )
+
+
+def stockpile(state: HudState) -> Panel | None:
+    town = state.frame.town
+    widgets: list[Widget] = []
+    for material in town.materials[:_MOST_MATERIALS]:
+        amount = town.stock.get(material, 0)
+        brief = str(amount) if amount < 10_000 else f"{amount // 1000}k"
+        widgets += Icon(load_of(material), 18), Text(brief, small=True)
+    if town.project:
+        widgets.append(Meter("The project", round(town.progress, 2), "blue", 130, town.project, small=True))
+    # Work stops for a wave, and the strip needs the space for names.
+    return Panel(tuple(widgets), optional=state.frame.status.phase == "wave") if widgets else None
+
+
+def next_wave(state: HudState) -> Panel | None:
+    now = state.frame.status
+    if now.phase != "break" or not now.coming:
+        return None
+    title = Text(clipped(now.boss_next, 19) or "next", "bad" if now.boss_next else "note", small=True)
+    coming = (known_sprite(sprite, "monster") for sprite in now.coming[:_MOST_PREVIEWED])
+    return Panel((title, *(Icon(sprite, 24, mirrored=True) for sprite in coming)))
+
+
+def boss(state: HudState) -> Panel | None:
+    """With several, the first one's name and their mean health."""
+    frame = state.frame
+    if frame.status.phase == "break":
+        return None
+    is_boss = np.array([look.role == "boss" for look in frame.looks], np.bool_)
+    rows = [row for row in is_boss[frame.look].nonzero()[0].tolist() if frame.pose[row] != Pose.DEAD.value]
+    if not rows:
+        return None
+    first = min(rows, key=frame.ids.item)
+    which = f"#{frame.number[first]}" if len(rows) == 1 else f"+{len(rows) - 1}"
+    title = f"{clipped(frame.looks[frame.look[first]].name, 22)} {which}"
+    # To within a point or so of the bar's length, so that not every blow is news.
+    health = math.ceil(sum(map(frame.health.item, rows)) / len(rows) * 250) / 250
+    return Panel((Icon("skull", 18), Meter("The boss", health, "red", 330, title)))
+
+
+PANELS: tuple[Callable[[HudState], Panel | None], ...] = (stockpile,)
+THREATS: tuple[Callable[[HudState], Panel | None], ...] = (boss, next_wave)

@@ -1,0 +1,22 @@
+"""The signs on the field: what is about to land, where and when."""
+
+from app.rules.field import cell_at
+from overlay.frame import Danger, Frame
+from overlay.hud.state import HudState
+from overlay.hud.widgets import Countdown, Sign, clipped
+
+_MOST_SIGNS = 6
+
+
+def soonest(frame: Frame) -> list[Danger]:
+    return sorted(frame.dangers, key=lambda danger: danger.lands_ms)[:_MOST_SIGNS]
+
+
+def dangers(state: HudState) -> tuple[Sign, ...]:
+    return tuple(map(_warning, soonest(state.frame)))
+
+
+def _warning(danger: Danger) -> Sign:
+    x, y = danger.at
+    words = f"{clipped(danger.name, 20)} on {cell_at((max(x, 0), max(y, 0)))}: "
+    return Sign((round(x, 2), round(y + danger.radius, 2)), (Countdown(danger.lands_ms, words),))
