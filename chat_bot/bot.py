@@ -21,7 +21,7 @@ __all__ = ["ChatBot", "ChatStatus"]
 
 _LOGIN_POLL_S = 1.0
 # A timeout in the channel looks like a revoked login, but passes by itself.
-_RETRY_LOGIN_S = 300.0
+RETRY_LOGIN_S = 300.0
 
 
 class ChatBot:
@@ -106,7 +106,7 @@ class ChatBot:
             self._warn_of_login(
                 f"{error} The game goes on, reading chat as a guest. For replies, run `chatkeep login`."
             )
-            await self._be_guest_until_new_login(logins_seen, at_most_s=_RETRY_LOGIN_S)
+            await self._be_guest_until_new_login(logins_seen, at_most_s=RETRY_LOGIN_S)
         except Exception as error:
             await self._reconnector.pause_after(error)
 

@@ -12,10 +12,10 @@ LINE_START = "[Keep] "
 _MAX_LINE_CHARS = 500
 _MAX_WAITING = 200
 # One even gap holds both of Twitch's limits (1 a second, 20 in 30 s), with no silence after a burst.
-_GAP_S = 1.6
+GAP_S = 1.6
 _STALE_S = 30.0
 _REPEAT_S = 31.0
-_FIRST_PAUSE_S = 10.0
+FIRST_PAUSE_S = 10.0
 _LONGEST_PAUSE_S = 120.0
 
 
@@ -37,7 +37,7 @@ class ReplyQueue:
         self._posting: list[_Entry] = []
         self._said_s: dict[str, float] = {}
         self._ready_s = -math.inf
-        self._pause_s = _FIRST_PAUSE_S
+        self._pause_s = FIRST_PAUSE_S
 
     def add(self, reply: Reply, now_s: float) -> None:
         text = _one_line(reply.text)
@@ -71,7 +71,7 @@ class ReplyQueue:
         """The line was posted, refused or lost; none is tried again. Twitch's clocks may start only now."""
         self._mark_said(now_s)
         self._posting = []
-        self._pause_s = _FIRST_PAUSE_S
+        self._pause_s = FIRST_PAUSE_S
 
     def throttled(self, now_s: float) -> None:
         """Twitch said "too fast": the line's replies go back to the front, and the queue rests."""
@@ -106,7 +106,7 @@ class ReplyQueue:
 
     def _mark_said(self, now_s: float) -> None:
         self._said_s.update(dict.fromkeys(self._posting_texts(), now_s))
-        self._ready_s = now_s + _GAP_S
+        self._ready_s = now_s + GAP_S
 
     def _posting_texts(self) -> list[str]:
         return [_clipped(_compose(self._posting)), *(_compose([entry]) for entry in self._posting)]

@@ -11,8 +11,6 @@ PRIVATE = re.compile(r"(?:^|\.)(_[A-Za-z]\w*)")
 TAKE_A_NAME = {"setattr", "getattr", "delattr", "hasattr", "patch", "object"}
 NOT_OURS = {"_asdict", "_replace", "_fields", "_is_protocol"}
 EXCUSED = {
-    "chat_bot/test_account.py": {"_GAP_S", "_FIRST_PAUSE_S", "_RETRY_LOGIN_S"},
-    "game/test_moderation.py": {"_loop"},
     "view/test_composer.py": {"_rendered"},
 }
 

@@ -23,8 +23,8 @@ def answer(stream, text, name="Ada"):
 @pytest.fixture
 def no_gap(monkeypatch):
     """For tests in which the loopback accepts only one line."""
-    monkeypatch.setattr(replies, "_GAP_S", 0)
-    monkeypatch.setattr(replies, "_FIRST_PAUSE_S", 0.05)
+    monkeypatch.setattr(replies, "GAP_S", 0)
+    monkeypatch.setattr(replies, "FIRST_PAUSE_S", 0.05)
 
 
 @pytest.mark.parametrize("account", ["streamer", "bot_account"])
@@ -224,7 +224,7 @@ async def test_logging_in_again_mends_a_revoked_login(stream, twitch):
 
 
 async def test_an_account_that_was_timed_out_comes_back_by_itself(stream, twitch, monkeypatch):
-    monkeypatch.setattr(bot, "_RETRY_LOGIN_S", 0.1)
+    monkeypatch.setattr(bot, "RETRY_LOGIN_S", 0.1)
     twitch.fail_next(SUBSCRIBE, 403, 403)
     stream.log_in(twitch.bot_account)
     stream.launch()

@@ -1,5 +1,7 @@
 """Bans, the moderators' commands, who may join, and raids and subs."""
 
+import asyncio
+
 import pytest
 
 from app.protocol import Retract, Spawned, Told
@@ -65,7 +67,7 @@ def test_a_timeout_runs_out(arena):
 def test_a_ban_that_comes_while_a_join_is_at_the_store_still_holds(arena):
     def both():
         arena.rig.chat.hear(Viewer("troll", "troll"), "!join")
-        arena._loop.call_soon(arena.rig.host.happen, Banned("troll"))
+        asyncio.get_running_loop().call_soon(arena.rig.host.happen, Banned("troll"))
 
     arena.serve(both)
     assert on_field(arena) == set()
