@@ -10,9 +10,6 @@ TESTS = Path(__file__).parent
 PRIVATE = re.compile(r"(?:^|\.)(_[A-Za-z]\w*)")
 TAKE_A_NAME = {"setattr", "getattr", "delattr", "hasattr", "patch", "object"}
 NOT_OURS = {"_asdict", "_replace", "_fields", "_is_protocol"}
-EXCUSED = {
-    "view/test_composer.py": {"_rendered"},
-}
 
 
 def names_reached(node):
@@ -45,4 +42,4 @@ def test_no_test_reaches_for_a_private_name():
     used = {
         file.relative_to(TESTS).as_posix(): private_names(file.read_bytes()) for file in TESTS.rglob("*.py")
     }
-    assert [(file, name) for file in used for name in used[file] - EXCUSED.get(file, set())] == []
+    assert [(file, name) for file in used for name in used[file]] == []

@@ -13,12 +13,6 @@ from typing import Any
 from app.compat.names import SECTIONS, add_old_names
 
 TABLE = tomllib.loads(Path(__file__).with_name("released.toml").read_text(encoding="utf-8"))
-# TEMPORARY-ROWS
-for _extra in sorted(Path(__file__).parent.glob("rows_*.toml")):
-    for _section, _rows in tomllib.loads(_extra.read_text(encoding="utf-8")).items():
-        for _key, _row in _rows.items():
-            TABLE[_section][_key] = _row if _section == "modules" else TABLE[_section].get(_key, {}) | _row
-# END-TEMPORARY-ROWS
 _RENAMED_IN = {owner.partition(":")[0] for section in SECTIONS for owner in TABLE[section]}
 
 

@@ -75,9 +75,9 @@ class RoutedChannel:
         self._leaders: tuple[float, models.Leaderboard] = -math.inf, models.Leaderboard(players=[])
 
     def guide(self) -> models.Guide:
-        return self._routes.guide.model_copy(
-            update={"channel": self._login, "prefix": self._settings.chat.prefix}
-        )
+        chat = self._settings.chat
+        own = {"channel": self._login, "prefix": chat.prefix, "words": chat.words.replaced}
+        return self._routes.guide.model_copy(update=own)
 
     async def roster(self) -> models.Roster:
         text = await self._ask_if_owned(messages.GetRoster())
