@@ -28,6 +28,16 @@ from app.toml_files import InputError, explain, merged, read_toml, suggestion
 
 ENV_PREFIX = "CHATKEEP_"
 LOGIN_PATTERN = r"[a-z0-9_]{1,25}"
+_COMMON_BOTS = (
+    "nightbot",
+    "streamelements",
+    "streamlabs",
+    "moobot",
+    "fossabot",
+    "wizebot",
+    "sery_bot",
+    "botrixoficial",
+)
 
 
 def _lower(value: object) -> object:
@@ -120,6 +130,7 @@ class ChatSettings(Section):
     shared_chat: bool = False
     subscribers_only: bool = False
     name_blocklist: tuple[Annotated[str, AnyCase, Field(min_length=1)], ...] = ()
+    ignore: tuple[Annotated[str, AfterValidator(_channel_login)], ...] = _COMMON_BOTS
 
     @property
     def words(self) -> CommandWords:
@@ -142,6 +153,7 @@ class ServerSettings(Section):
     # Secret because a URL can hold a password.
     redis_url: SecretStr = SecretStr("")
     database_url: SecretStr = SecretStr("")
+    max_pages: int = Field(40, ge=0, le=100_000)
 
     @field_validator("redis_url")
     @classmethod
