@@ -25,9 +25,7 @@ class Identity:
         if self.standing == "pending":
             raise ApiError(401, "link_pending", "Type the link code in chat first.")
         if self.viewer is None:
-            raise ApiError(
-                403, "identity_not_shared", "Share your Twitch identity with the Extension to play."
-            )
+            raise ApiError(403, "identity_not_shared", "Share your identity with the Extension to play.")
         if self.channel.bars(self.viewer):
             raise ApiError(403, "banned", "You cannot play in this channel.")
         return self.viewer

@@ -9,6 +9,7 @@ from collections.abc import Hashable, Sequence
 from aiohttp import WSMsgType, web
 from pydantic import BaseModel, SecretStr, ValidationError
 
+from app.rules.viewer import Viewer
 from extension_api import models
 from extension_api.audience import Audience, Watcher
 from extension_api.errors import ApiError
@@ -57,6 +58,17 @@ class LiveSockets:
     def close(self) -> None:
         for visit in self._open:
             visit.cancel()
+
+
+async def _me_json(channel: Channel, viewer: Viewer) -> str:
+    """A `models.Me`, without reading again what another server has written."""
+    try:
+        if not channel.bars(viewer):
+            return f'{{"type":"me","hero":{await channel.hero_json(viewer.user_id) or "null"}}}'
+    except ApiError as error:
+        if error.code != "banned":
+            raise
+    return models.Me(hero=None, barred=True).model_dump_json()
 
 
 class _Visit:
@@ -211,9 +223,8 @@ class _Visit:
         if identity.viewer and (
             (stamp := channel.hero_stamp(identity.viewer.user_id)) != self._stamp or outcomes
         ):
-            self._stamp, hero = stamp, await channel.hero_json(identity.viewer.user_id)
-            # A `models.Me`, without reading again what another server has written.
-            if (me := f'{{"type":"me","hero":{hero or "null"}}}') != self._me:
+            self._stamp = stamp
+            if (me := await _me_json(channel, identity.viewer)) != self._me:
                 self._me = me
                 await self._send(me)
         for _ in range(outcomes):

@@ -70,6 +70,10 @@ class LinkOffer(Model):
     prefix: str
 
 
+class Forgotten(Model):
+    status: Literal["forgotten"] = "forgotten"
+
+
 class Stats(Model):
     """Shares: `power` and `hp` multiply the class's own, and `crit` and `block` add to its chances."""
 
@@ -118,6 +122,8 @@ class LastReward(Model):
     gold: int
     goods: dict[str, int]
     gear: str | None
+    sold: str | None = Field(default=None, description="What a full bag sold to make room for `gear`.")
+    sold_for: int = Field(default=0, description="Gold, on top of `gold`.")
 
 
 class Hero(Model):
@@ -151,6 +157,10 @@ class Hero(Model):
     stats: Stats
     vote: str | None
     last_reward: LastReward | None
+    cannot_buy: dict[str, Literal["owned", "belt_full", "bag_full"]] = Field(
+        default={}, description="Wares that no amount of gold would buy, and why."
+    )
+    hits_flyers: bool = True
 
 
 class ClassInfo(Model):
@@ -187,6 +197,8 @@ class Guide(Model):
         default={},
         description="What to type for each command whose own word is off here; empty if nothing works.",
     )
+    bag_size: int | None = Field(default=None, description="Past it, new gear sells the poorest spare.")
+    most_tactics: int | None = None
 
 
 class Hello(Model):
@@ -217,6 +229,7 @@ class Me(Model):
 
     type: Literal["me"] = "me"
     hero: Hero | None
+    barred: bool = Field(default=False, description="Banned or blocked here. `hero` is then null.")
 
 
 class Outcome(Model):

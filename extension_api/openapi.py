@@ -79,6 +79,14 @@ ROUTES = (
         models.LinkRequest,
     ),
     Route(
+        "POST",
+        "/api/v1/links/forget",
+        "forget_link",
+        "End the caller's own link",
+        models.Forgotten,
+        needs_token=True,
+    ),
+    Route(
         "GET",
         "/api/v1/live",
         "live",

@@ -101,6 +101,16 @@ class _Routes:
             return _answer(offer, 201)
         raise ApiError(429, "too_many_codes", "Too many link codes are waiting. Try again in a minute.")
 
+    async def forget_link(self, request: web.Request) -> web.Response:
+        token = bearer_token(request)
+        channel = await self._game.channel_of_link(token)
+        if channel is None:
+            raise ApiError(401, "bad_token", "Only a link token can be forgotten.")
+        if await channel.link_is_pending(token):
+            raise ApiError(401, "link_pending", "That code has not been typed in chat.")
+        await channel.forget_link(token)
+        return _answer(models.Forgotten())
+
     async def shut_down(self, _: web.Application) -> None:
         self._overlays.close()
         self._live.close()

@@ -59,11 +59,16 @@ class BrowserLinks:
         # Taken at once, since everyone in chat has now seen the code.
         token_hash = self._codes.pop(code, None)
         if token_hash is None:
-            raise NotPossibleError("that code is wrong, used or too old; your page will show a new one")
+            raise NotPossibleError("that code is wrong, used or too old; type the one that your page shows")
         try:
             await self._database.run(links.add, token_hash, self._channel, viewer, time.time())
         finally:
             self._pending.pop(token_hash, None)
+            self.changes += 1
+
+    async def forget(self, token: str) -> None:
+        """End this one link, if it stands."""
+        if await self._database.run(links.remove_one, _hashed(token), self._channel):
             self.changes += 1
 
     async def revoke(self, user_id: str) -> int:

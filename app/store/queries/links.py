@@ -29,3 +29,9 @@ def remove(connection: Connection, channel: str, user_id: str) -> int:
     return connection.execute(
         delete(links).where(links.c.channel == channel, links.c.user_id == user_id)
     ).rowcount
+
+
+def remove_one(connection: Connection, token_hash: str, channel: str) -> int:
+    return connection.execute(
+        delete(links).where(links.c.token_hash == token_hash, links.c.channel == channel)
+    ).rowcount

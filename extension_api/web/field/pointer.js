@@ -64,7 +64,7 @@ function order(view, game, foe, point) {
   const under = (/** @type {Figure} */ f) =>
     Math.abs(point[0] - f.x) < f.halfWidth && point[1] > f.head && point[1] < f.y;
   const building = view.figures.find((f) => f.unit.look.role === "building" && under(f))?.unit;
-  // Work waits for the break, so in a wave a building is just a place to stand.
+  // In a wave a stray tap must not take a hero out of the fight, so a building is just a place to stand.
   const site = game.battle.field?.status.phase === "wave" ? undefined : building;
   if (site?.look.yields)
     game.send(`Gather ${site.look.yields}`, { type: "gather", material: site.look.yields });
