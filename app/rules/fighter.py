@@ -4,6 +4,7 @@ from msgspec import Struct, field
 
 from app.rules.catalog import Catalog
 from app.rules.content import Bonus
+from app.rules.limits import MOST_HEALTH, MOST_POWER
 from app.rules.profile import Profile, hero_stats, level_at
 
 
@@ -41,14 +42,14 @@ def new_fighter(
 ) -> Fighter:
     kind = catalog.kinds[kind_id]
     spec = kind.spec
-    hp = max(1, round(spec.hp * toughness))
+    hp = max(1, round(min(spec.hp * toughness, MOST_HEALTH)))
     return Fighter(
         unit_id,
         kind_id,
         spec.faction,
         max_hp=hp,
         hp=hp,
-        power=power,
+        power=min(power, MOST_POWER),
         crit=spec.crit,
         block=spec.block,
         actions=catalog.actions_of(kind, level),

@@ -1,6 +1,7 @@
 """What a player owns, and what levels and gear make of it."""
 
 import math
+from bisect import bisect_right
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
@@ -52,10 +53,7 @@ def xp_for(levels: LevelRules, level: int) -> int:
 
 
 def level_at(levels: LevelRules, xp: int) -> int:
-    level = 1
-    while level < levels.highest and xp >= xp_for(levels, level + 1):
-        level += 1
-    return level
+    return 1 + bisect_right(range(2, levels.highest + 1), xp, key=lambda level: xp_for(levels, level))
 
 
 def is_known(content: Content, piece: Piece) -> bool:

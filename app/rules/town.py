@@ -1,12 +1,12 @@
 """What a channel keeps between streams, and the rules of its projects."""
 
-import math
 from collections.abc import Mapping
 
 import msgspec
 from msgspec import Struct, field
 
 from app.rules.content import Bonus, Content
+from app.rules.limits import HIGHEST_COST, grown
 from app.rules.plots import Footprint, Tile, placement_problem
 
 
@@ -77,8 +77,8 @@ def times_begun(town: Town, project: str) -> int:
 
 def cost_of(content: Content, town: Town, project: str) -> dict[str, int]:
     spec = content.projects[project]
-    growth = math.pow(spec.growth, times_begun(town, project))
-    return {material: round(count * growth) for material, count in spec.cost.items()}
+    growth = grown(spec.growth, times_begun(town, project), HIGHEST_COST)
+    return {material: round(min(count * growth, HIGHEST_COST)) for material, count in spec.cost.items()}
 
 
 def can_pay(stock: Mapping[str, int], cost: Mapping[str, int]) -> bool:

@@ -7,6 +7,7 @@ from random import Random
 from msgspec import Struct
 
 from app.rules.content import Content, Monster
+from app.rules.limits import MOST_HEALTH, MOST_MONSTERS, grown
 
 
 class Deployment(Struct):
@@ -41,7 +42,7 @@ def plan_wave(
     """
     rules, dice = content.waves, Random(f"plan {seed}")
     crowd = crowd_scale(content, defenders)
-    strength = (1 + rules.strength_growth) ** min(wave - 1, 200)
+    strength = grown(1 + rules.strength_growth, min(wave - 1, 200), MOST_HEALTH)
     points = defenders * rules.points_per_defender * (1 + rules.points_growth * (wave - 1))
     plan, kinds = [], kinds or wave_kinds(content, wave, str(seed))
     if content.monsters[kinds[0]].boss:
@@ -50,9 +51,11 @@ def plan_wave(
         plan.append(Deployment(0, kinds[0], 1, crowd * strength, strength, siege_power=crowd))
 
     kinds = kinds[len(plan) :]
+    if not points:
+        return plan
     thinning = min(1, crowd ** (rules.count_exponent - 1))
     wanted = {kind: points / len(kinds) / content.monsters[kind].cost * thinning for kind in kinds}
-    cut = min(1, rules.most_monsters / sum(wanted.values()))
+    cut = min(1, min(rules.most_monsters, MOST_MONSTERS) / sum(wanted.values()))
     squads = []
     for kind in kinds:
         monster = content.monsters[kind]
@@ -86,6 +89,8 @@ def _boss_of(content: Content, wave: int) -> str:
 def wave_kinds(content: Content, wave: int, seed: str) -> tuple[str, ...]:
     """Any boss comes first. A monster always appears in its own first wave; chance picks the rest."""
     dice, boss = Random(f"kinds {seed}"), [_boss_of(content, wave)] if is_boss_wave(content, wave) else []
+    if boss and not content.waves.boss_escort:
+        return tuple(boss)
     met = {name: m.first_wave for name, m in content.monsters.items() if m.first_wave <= wave and not m.boss}
     new = [name for name, first_wave in met.items() if first_wave == wave]
     old = [name for name in met if name not in new]

@@ -8,6 +8,7 @@ from app.master.fight.referee import Referee, spawned
 from app.protocol import Event, Retreat, Told
 from app.rules.catalog import HORDE
 from app.rules.fighter import new_fighter
+from app.rules.limits import MOST_ENRAGE, grown
 from app.rules.wave_log import Enrage, Enter, Exit
 from app.rules.wave_plan import Deployment
 
@@ -56,7 +57,8 @@ class WaveSpawner:
             if not state.enrages:
                 self._referee.announce(Told("The monsters are enraged, and storm the keep!", "bad"))
             state.enrages += 1
-            self._referee.record(Enrage(HORDE, rules.enrage_factor))
+            if grown(rules.enrage_factor, state.enrages, MOST_ENRAGE) < MOST_ENRAGE:
+                self._referee.record(Enrage(HORDE, rules.enrage_factor))
 
     def withdraw(self) -> None:
         for squad in self.state.squads:
