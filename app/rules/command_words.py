@@ -1,11 +1,27 @@
 """What viewers type for each command in one channel, once its aliases and switches are applied."""
 
 import re
+import unicodedata
 
 from msgspec import Struct
 
 # Before the space that follows a full stop, a colon or a semicolon.
 _CLAUSE_END = re.compile(r"(?<=[.:;])(?= )")
+# A pattern for a command's word in a line that is in lower case: a to z, and all that is not ASCII.
+WORD_PATTERN = r"[^\x00-`{-\x7f]+"
+_LONGEST_WORD = 20
+# Persian and the scripts of India need them inside a word.
+_JOINERS = "\u200c\u200d"
+
+
+def command_word(typed: str) -> str:
+    """A word from the settings, in any script, as it will be shown. Raises ValueError."""
+    # The capital dotted I of Turkish leaves its dot behind.
+    word = unicodedata.normalize("NFKC", typed).lower().replace("i\u0307", "i").strip().lstrip("!")
+    letters = all(unicodedata.category(sign)[0] in "LM" or sign in _JOINERS for sign in word)
+    if not (letters and word[:1].isalpha() and len(word) <= _LONGEST_WORD):
+        raise ValueError(f"a command's word is up to {_LONGEST_WORD} letters, with no space, digit or sign")
+    return word
 
 
 class CommandWords(Struct, frozen=True):

@@ -2,7 +2,6 @@
 
 import contextlib
 import getpass
-import ipaddress
 import itertools
 import logging
 import sys
@@ -10,10 +9,11 @@ import threading
 from collections.abc import Sequence
 from pathlib import Path
 
-from aiohttp import ClientSSLError, WSServerHandshakeError
+from aiohttp import WSServerHandshakeError
 from yarl import URL
 
 from app.config import Settings
+from app.outward import cause_of_failure, is_this_pc
 from app.protocol import OVERLAY_ROUTE, PROTOCOL_VERSION, VERSION_HEADER
 from app.runtime import signals
 from app.runtime.hosted.key_format import channel_of_key
@@ -56,16 +56,9 @@ def server_address(typed: str) -> str:
             raise ValueError
     except (ValueError, KeyError):
         raise InputError("--server: write the address that your host gave you, as https://NAME.") from None
-    if scheme == "http" and not _is_this_pc(url.host):
+    if scheme == "http" and not is_this_pc(url.host):
         logger.warning("%s is not an https:// address, so others on the way can read your key.", url.host)
     return str(url.with_scheme(scheme).with_path(url.path)).rstrip("/")
-
-
-def _is_this_pc(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
 
 
 def key_for(settings: Settings, data_dir: Path, address: str) -> str:
@@ -92,7 +85,7 @@ class _Caller:
         self._channel = channel_of_key(key)
         self._home = addresses[0]
         self._addresses = itertools.cycle(addresses)
-        self._told = ""
+        self._told: set[str] = set()  # since the link was last up
         self._has_played = False
         link.on_linked, link.on_unlinked = self._linked, self._unlinked
         self._turn_to_next()
@@ -102,6 +95,7 @@ class _Caller:
         self._link.url = self._address + OVERLAY_ROUTE.format(login=self._channel)
 
     def _linked(self) -> None:
+        self._told.clear()
         self._tell(logging.INFO, f"Playing #{self._channel} on {self._address}.")
         if not self._has_played:
             self._has_played = True
@@ -133,14 +127,11 @@ class _Caller:
                 logging.WARNING,
                 f"Another overlay is playing #{self._channel}. This one waits for it to close.",
             )
-        elif isinstance(error, ClientSSLError):
+        else:
+            cause = f" {cause_of_failure(error)}" if error else ""
             self._tell(
                 logging.WARNING,
-                "The server's certificate is not trusted. Check the address, and this PC's date.",
-            )
-        else:
-            self._tell(
-                logging.WARNING, "The server does not answer. Progress is safe, and Chatkeep keeps trying."
+                f"The server does not answer.{cause} Progress is safe, and Chatkeep keeps trying.",
             )
         self._turn_to_next()
 
@@ -149,6 +140,6 @@ class _Caller:
         self._stop.set()
 
     def _tell(self, level: int, text: str) -> None:
-        if text != self._told and not self._stop.is_set():
-            self._told = text
+        if text not in self._told and not self._stop.is_set():
+            self._told.add(text)
             logger.log(level, "%s", text)
