@@ -24,10 +24,10 @@ from overlay.sim.step import state_hash
 from overlay.view.composer import Composer
 from overlay.view.drawing.projection import Projection
 from overlay.view.input.commander import Commander
-from tests.record import open_renderer
 from tests.support.arena import catalog_with
 from tests.support.display import any_display
 from tests.tools.benchmarks.rows import Row
+from tests.tools.record import open_renderer
 
 HEROES, WAVE = 1000, 20
 # As many monsters as a wave can have, all on the field at once.
