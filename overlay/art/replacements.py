@@ -1,17 +1,25 @@
 """A streamer's own PNGs, painted over the atlas. Each is fitted into the cell that it replaces."""
 
+import contextlib
 import difflib
 import math
+import struct
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 from PIL import Image
+from PIL.PngImagePlugin import PngImageFile
 
 from app.toml_files import InputError
-from overlay.art.atlas import Atlas, bake
+from overlay.art.atlas import Atlas, Cells, bake
 
 MOST_DENSITY = 4
 _LARGEST_SIDE = 2048
+# More than the largest picture takes with no compression.
+_LARGEST_MEGABYTES = 40
+# A few seconds of reading. It lets every sprite be 512 pixels a side.
+_MOST_MEGAPIXELS = 128
 # Shapes that the game stretches and tints, and which are no sprites.
 _SHAPES = ("nothing", "solid", "disc", "ring")
 _WEAR = {"damaged": (0.72, 0.0), "ruined": (0.45, 0.7)}  # brightness, and the share that has fallen
@@ -20,11 +28,19 @@ _WEAR = {"damaged": (0.72, 0.0), "ruined": (0.45, 0.7)}  # brightness, and the s
 def atlas_with(folder: Path | None) -> Atlas:
     """The built-in art, with the folder's pictures in place. Raises InputError."""
     atlas = bake()
-    pictures = _read_folder(folder) if folder else {}
-    if not pictures:
+    files = _files_in(folder) if folder else {}
+    if not files:
         return atlas
-    finest = max(max(np.divide(image.size, atlas.cells[name][2:4])) for name, image in pictures.items())
+    # Every file is measured before any is unpacked, so that a refusal is quick.
+    sizes = {name: _size_of(file) for name, file in files.items()}
+    if (total := sum(map(math.prod, sizes.values())) / 1e6) > _MOST_MEGAPIXELS:
+        raise InputError(
+            f"{folder}: its {len(files)} pictures come to {math.ceil(total):,} million pixels, and the limit "
+            f"is {_MOST_MEGAPIXELS} million. Make them smaller: 512 pixels a side is more than the game shows."
+        )
+    finest = max(max(np.divide(size, atlas.cells[name][2:4])) for name, size in sizes.items())
     density = min(math.ceil(finest), MOST_DENSITY)
+    pictures = {name: _shrunk(file, atlas.cells[name], density) for name, file in files.items()}
     pixels = atlas.pixels.repeat(density, axis=0).repeat(density, axis=1)
     for name, cell in atlas.cells.items():
         x, y, width, height = (int(part) * density for part in cell[:4])
@@ -33,13 +49,13 @@ def atlas_with(folder: Path | None) -> Atlas:
     return Atlas(pixels, atlas.cells, density)
 
 
-def _read_folder(folder: Path) -> dict[str, Image.Image]:
+def _files_in(folder: Path) -> dict[str, Path]:
     try:
         files = sorted(file for file in folder.iterdir() if file.suffix.lower() == ".png")
     except OSError as error:
         raise InputError(f"{folder}: the sprite folder cannot be read ({error.strerror}).") from None
     # macOS leaves a hidden twin of each file on other systems' disks.
-    return {_cell_name(file): _read_png(file) for file in files if not file.name.startswith(".")}
+    return {_cell_name(file): file for file in files if not file.name.startswith(".")}
 
 
 def _cell_name(file: Path) -> str:
@@ -51,18 +67,29 @@ def _cell_name(file: Path) -> str:
     raise InputError(f"{file}: no sprite has this name; {advice}")
 
 
-def _read_png(file: Path) -> Image.Image:
+@contextlib.contextmanager
+def _opened(file: Path) -> Iterator[Image.Image]:
     try:
-        with Image.open(file, formats=["PNG"]) as image:
-            if max(image.size) <= _LARGEST_SIDE:
-                picture: Image.Image = image.convert("RGBA")
-                return picture
-    except Image.DecompressionBombError:
-        pass
-    except (OSError, SyntaxError, ValueError) as error:
+        if file.stat().st_size > _LARGEST_MEGABYTES * 1e6:
+            raise InputError(f"{file}: it is larger than {_LARGEST_MEGABYTES} MB.")
+        with PngImageFile(file) as image:
+            if max(image.size) > _LARGEST_SIDE:
+                raise InputError(f"{file}: it is more than {_LARGEST_SIDE} pixels wide or tall.")
+            yield image
+    except (OSError, SyntaxError, ValueError, IndexError, struct.error) as error:
         cause = getattr(error, "strerror", None) or "it is damaged, or not a PNG"
         raise InputError(f"{file}: cannot be read ({cause}).") from None
-    raise InputError(f"{file}: it is more than {_LARGEST_SIDE} pixels wide or tall.")
+
+
+def _size_of(file: Path) -> tuple[int, int]:
+    with _opened(file) as image:
+        return image.size
+
+
+def _shrunk(file: Path, cell: Cells, density: int) -> Image.Image:
+    """Fitted at once, so that only one picture is ever held at its full size."""
+    with _opened(file) as image:
+        return _fitted(image.convert("RGBA"), (int(cell[2]) * density, int(cell[3]) * density))
 
 
 def _picture_for(name: str, pictures: dict[str, Image.Image], size: tuple[int, int]) -> Image.Image | None:

@@ -26,7 +26,7 @@ class Speaker:
         if name not in self._sources:
             return
         try:
-            # pyglet's own loop is not running, so nothing else frees the last player.
+            # Nothing else frees the last player.
             if last := self._players.pop(name, None):
                 last.delete()
             pyglet.app.platform_event_loop.dispatch_posted_events()

@@ -97,6 +97,8 @@ class Renderer:
         self._painter["pixels_per_point"] = projection.pixels_per_point
         self._painter["age_s"] = picture.age_s
         self._quads.render(self._painter, vertices=4, instances=len(picture.quads))
+        # OBS's Game Capture copies the window at the swap, through whatever scissor box it finds.
+        gl.glScissor(0, 0, *size)
 
     def photograph(self, picture: Picture, size: tuple[int, int]) -> Image.Image:
         """With straight alpha. It is drawn off screen, so a covered window does not spoil it."""

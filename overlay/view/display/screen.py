@@ -22,6 +22,12 @@ class Screen(arcade.Window):
     def on_close(self) -> None:
         self.asked_to_close = True
 
+    def set_update_rate(self, rate: float) -> None:
+        """arcade would start frames of its own here."""
+
+    def draw(self, dt: float) -> None:
+        """pyglet calls this while the window is dragged, and would swap with nothing drawn."""
+
 
 def _open(settings: OverlaySettings, style: str | None) -> Screen:
     screen = Screen(

@@ -1,8 +1,10 @@
 """The game's window. This module imports no OpenGL until a window is opened."""
 
+import contextlib
 import os
+import signal
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,9 +12,9 @@ from app.config import ChatSettings, OverlaySettings
 from app.rules.field import Point
 from app.toml_files import typed_path
 from overlay.art.replacements import atlas_with
-from overlay.frame import Feed
+from overlay.frame import Feed, Scene
 from overlay.view.audio.sound import Sound
-from overlay.view.composer import Composer
+from overlay.view.composer import Composer, Picture
 from overlay.view.display.errors import NoDisplayError
 from overlay.view.display.frame_pacing import FramePacing
 from overlay.view.drawing.projection import Layout, Projection
@@ -23,9 +25,6 @@ if TYPE_CHECKING:
     from overlay.view.display.screen import Screen
 
 __all__ = ["GameWindow", "open_window"]
-
-# Even at one frame a second, the window answers the desktop and the feed this often.
-_LONGEST_NAP_S = 0.05
 
 
 class GameWindow:
@@ -62,6 +61,7 @@ class GameWindow:
         The last frame is saved to `screenshot` as an RGBA PNG. Raises OSError if it cannot be written.
         `clock` gives the seconds that pictures are animated by.
         """
+        from overlay.view.display.frame_loop import run_frames
         from overlay.view.input.controls import InputHandler
 
         screen, size = self._screen, (self._settings.width, self._settings.height)
@@ -73,28 +73,32 @@ class GameWindow:
             # pyglet holds its handlers weakly.
             controls = InputHandler(commander, self._to_point, self._flip_layout)
             screen.push_handlers(controls)
-            due_s, opened_s = time.perf_counter(), clock()
-            while True:
+            opened_s = clock()
+            picture: Picture | None = None
+
+            def draw() -> None:
+                nonlocal picture, size
                 screen.switch_to()
                 # A minimised window has no size, and keeps its last.
                 size = now if min(now := screen.get_framebuffer_size()) > 0 else size
-                scene, clock_s = feed.scene(), clock() - opened_s
-                self._heed_moderators(scene.frame.status.layout if scene.frame else "")
-                self._projection = Projection.fit(self._layout, *size)
-                picture = composer.compose(scene, self._projection, clock_s)
-                self._renderer.draw(picture, screen.ctx.screen, size)
-                screen.flip()
+                picture = self._show(composer, feed.scene(), size, clock() - opened_s)
                 pace.note_frame(time.perf_counter())
-                if self._sound:
-                    self._sound.hear(scene, clock_s)
-                # After a stall, carry on from now: hurrying would not bring the lost frames back.
-                due_s = max(due_s + 1 / self._settings.fps, time.perf_counter())
-                if not self._wait(feed, due_s):
-                    break
-            if screenshot is not None:
+
+            run_frames(draw, self._settings.fps, until=lambda: screen.asked_to_close or feed.finished())
+            if screenshot is not None and picture is not None:
                 self._renderer.photograph(picture, size).save(screenshot, "PNG")
         finally:
             screen.close()
+
+    def _show(self, composer: Composer, scene: Scene, size: tuple[int, int], clock_s: float) -> Picture:
+        self._heed_moderators(scene.frame.status.layout if scene.frame else "")
+        self._projection = Projection.fit(self._layout, *size)
+        picture = composer.compose(scene, self._projection, clock_s)
+        self._renderer.draw(picture, self._screen.ctx.screen, size)
+        self._screen.flip()
+        if self._sound:
+            self._sound.hear(scene, clock_s)
+        return picture
 
     def _heed_moderators(self, layout: str) -> None:
         """Only when their choice changes, so that the streamer's key still works."""
@@ -109,16 +113,6 @@ class GameWindow:
         """pyglet counts from the bottom left, in units that need not be pixels."""
         width, height = (max(side, 1) for side in self._screen.get_size())
         return x / width * self._projection.width, (1 - y / height) * self._projection.height
-
-    def _wait(self, feed: Feed, due_s: float) -> bool:
-        """False once it is time to close."""
-        while True:
-            time.sleep(min(max(due_s - time.perf_counter(), 0), _LONGEST_NAP_S))
-            self._screen.dispatch_events()
-            if self._screen.asked_to_close or feed.finished():
-                return False
-            if time.perf_counter() >= due_s:
-                return True
 
 
 def open_window(settings: OverlaySettings, *, chat: ChatSettings | None = None) -> GameWindow:
@@ -136,10 +130,15 @@ def open_window(settings: OverlaySettings, *, chat: ChatSettings | None = None) 
         os.environ.setdefault("ARCADE_SOUND_BACKENDS", "silent")
     screen = None
     try:
-        from overlay.view.display.renderer import Renderer
-        from overlay.view.display.screen import open_screen
+        with _signal_handlers_kept():
+            import pyglet
 
-        screen, key = open_screen(settings)
+            # On Apple silicon pyglet's usual loop loses input in time, and it spares only the M1 by itself.
+            pyglet.options.osx_alt_loop = True
+            from overlay.view.display.renderer import Renderer
+            from overlay.view.display.screen import open_screen
+
+            screen, key = open_screen(settings)
         renderer = Renderer(screen.ctx, key, art)
     except Exception as error:  # pyglet's errors share no base, and some cannot be imported without OpenGL.
         if screen is not None:
@@ -148,6 +147,18 @@ def open_window(settings: OverlaySettings, *, chat: ChatSettings | None = None) 
     return GameWindow(
         screen, renderer, settings, chat or ChatSettings(), _sound() if settings.sound else None
     )
+
+
+@contextlib.contextmanager
+def _signal_handlers_kept() -> Iterator[None]:
+    """As it loads on macOS, pyglet makes these signals end the process at once, with nothing saved."""
+    handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        yield
+    finally:
+        for number, handler in handlers.items():
+            if signal.getsignal(number) != handler:
+                signal.signal(number, handler)
 
 
 def _sound() -> Sound:
@@ -159,6 +170,8 @@ def _sound() -> Sound:
 def _cause(error: Exception) -> str:
     if type(error).__name__ == "NoSuchDisplayException":
         return "there is no display to open a window on"
+    if isinstance(error, MemoryError):
+        return "this PC is out of memory"
     if isinstance(error, ImportError | OSError):
         return f"a graphics library is missing ({error})"
     return f"the graphics driver does not offer OpenGL 3.3 ({str(error) or type(error).__name__})"
