@@ -36,7 +36,7 @@ def atlas_with(folder: Path | None) -> Atlas:
     if (total := sum(map(math.prod, sizes.values())) / 1e6) > _MOST_MEGAPIXELS:
         raise InputError(
             f"{folder}: its {len(files)} pictures come to {math.ceil(total):,} million pixels, and the limit "
-            f"is {_MOST_MEGAPIXELS} million. Make them smaller: 512 pixels a side is more than the game shows."
+            f"is {_MOST_MEGAPIXELS} million. Make them smaller: the game shows under 512 pixels a side."
         )
     finest = max(max(np.divide(size, atlas.cells[name][2:4])) for name, size in sizes.items())
     density = min(math.ceil(finest), MOST_DENSITY)

@@ -1,12 +1,19 @@
 """run.py in a copy of the checkout, with shell scripts that stand in for each Python."""
 
+import contextlib
 import os
+import re
 import shutil
+import ssl
 import subprocess
 import sys
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 import pytest
+
+from tests.support.programs import require
 
 # It answers the version check, makes a venv by copying itself, and notes every other call.
 STAND_IN = """#!/bin/sh
@@ -15,7 +22,7 @@ if [ "$1" = -c ]; then shift 2; case " $* " in *" {version} "*) exit 0;; *) exit
 echo "{version} $*" >> "$CALLS"
 case "$2" in
   venv) {mkdir} -p "$4/bin"; {cp} "$0" "$4/bin/python";;
-  pip) exit "$PIP_FAILS";;
+  pip) [ "$REAL_PIP" ] && exec "$REAL_PIP" "$@"; exit "$PIP_FAILS";;
   -m) exit 7;;
 esac
 """
@@ -32,11 +39,14 @@ def install(name, version):
     file.chmod(0o755)
 
 
-def launch(*arguments, pip_fails=False):
+def launch(*arguments, pip_fails=False, **variables):
     """The exit code, what was printed, and the calls that the stand-ins got."""
     calls, folder = Path("calls").absolute(), Path("bin").absolute()
     calls.write_bytes(b"")
-    env = os.environ | {"PATH": str(folder), "CALLS": str(calls), "PIP_FAILS": str(int(pip_fails))}
+    # None of this machine's own settings may send pip anywhere.
+    env = {name: value for name, value in os.environ.items() if not re.search("(?i)^pip_|_proxy$", name)}
+    env |= variables | {"PIP_CONFIG_FILE": os.devnull}
+    env |= {"PATH": str(folder), "CALLS": str(calls), "PIP_FAILS": str(int(pip_fails))}
     command = [sys.executable, "-c", AS_IF_STARTED_BY, folder / "python", *arguments]
     result = subprocess.run(command, env=env, capture_output=True, text=True, check=False)
     assert result.stdout == ""
@@ -78,7 +88,7 @@ def test_with_no_supported_python_it_names_the_one_to_install():
 def test_a_failed_set_up_says_so_and_is_tried_again():
     install("python", "3.12")
     code, printed, _ = launch(pip_fails=True)
-    assert code == 1 and "Set-up failed" in printed
+    assert code == 1 and "Set-up failed" in printed and "internet" not in printed
     assert any("-r requirements.txt" in call for call in launch()[2])
 
 
@@ -86,3 +96,68 @@ def test_started_from_inside_a_zip_it_says_to_extract_it():
     Path("requirements.txt").unlink()
     code, printed, _ = launch()
     assert code == 1 and "Extract the whole ZIP" in printed
+
+
+def test_arm64_windows_is_told_which_python_to_install():
+    Path("bin").mkdir()
+    Path("bin/python").symlink_to(sys.executable)
+    code, printed, _ = launch(_PYTHON_HOST_PLATFORM="win-arm64")
+    assert code == 1 and "Windows installer (64-bit)" in printed and not Path(".venv").exists()
+
+
+class Index(BaseHTTPRequestHandler):
+    """It has the package only as source. As a proxy it wants a password."""
+
+    def do_GET(self):
+        self.send_response(200)
+        self.send_header("Content-Type", "text/html")
+        self.end_headers()
+        self.wfile.write(b'<!DOCTYPE html><a href="sourceonly-1.0.tar.gz">sourceonly-1.0.tar.gz</a>')
+
+    def do_CONNECT(self):
+        self.send_error(407)
+
+    def log_message(self, *_):
+        pass
+
+
+@contextlib.contextmanager
+def index(*, self_signed):
+    with HTTPServer(("127.0.0.1", 0), Index) as server:
+        if self_signed:
+            require("openssl")
+            making = "req -x509 -newkey rsa:2048 -nodes -subj /CN=127.0.0.1 -keyout key.pem -out cert.pem"
+            subprocess.run(["openssl", *making.split()], check=True, capture_output=True)
+            context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+            context.load_cert_chain("cert.pem", "key.pem")
+            server.socket = context.wrap_socket(server.socket, server_side=True)
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        yield f"127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+@pytest.mark.parametrize(
+    ("trouble", "cause"),
+    [
+        ("no wheel", "sourceonly==1.0 has no build for this system"),
+        ("certificate", "certificate was not trusted"),
+        ("proxy", "The proxy did not let the download through"),
+        ("offline", "Check the internet connection"),
+    ],
+)
+def test_the_real_pips_failure_is_given_its_true_cause(trouble, cause):
+    install("python", "3.12")
+    Path("requirements.txt").write_text("sourceonly==1.0", encoding="utf-8")
+    with contextlib.ExitStack() as serving:
+        address = serving.enter_context(index(self_signed=trouble == "certificate"))
+        if trouble == "offline":
+            serving.close()
+        code, printed, _ = launch(
+            REAL_PIP=sys.executable,
+            PIP_INDEX_URL=f"{'http' if trouble == 'no wheel' else 'https'}://{address}/",
+            PIP_RETRIES="1",
+            HTTPS_PROXY=f"http://{address}" if trouble == "proxy" else "",
+        )
+    *pips_own, verdict = printed.splitlines()
+    assert code == 1 and cause in verdict and ("internet" in verdict) == (trouble == "offline")
+    assert any("sourceonly" in line for line in pips_own)

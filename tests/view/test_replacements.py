@@ -2,6 +2,10 @@
 
 import io
 import json
+import random
+import subprocess
+import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -10,7 +14,9 @@ from PIL import Image
 from app.config import OverlaySettings
 from app.toml_files import InputError
 from overlay.art import SPRITES
+from overlay.art.atlas import bake
 from overlay.art.export import web_atlas
+from overlay.art.replacements import atlas_with
 from overlay.view.display.window import open_window
 
 TEAL = (0, 200, 200, 255)
@@ -70,6 +76,7 @@ def test_a_state_and_the_cloth_can_have_pngs_of_their_own(tmp_path):
         ("orc.png", lambda file: Image.new("RGB", (8, 8)).save(file, "JPEG"), "not a PNG"),
         ("orc.png", lambda file: file.write_bytes(web_atlas()[0][:900]), "damaged"),
         ("orc.png", lambda file: Image.new("1", (3000, 8)).save(file), "more than 2048 pixels"),
+        ("orc.png", lambda file: file.write_bytes(bytes(40_000_001)), "larger than 40 MB"),
     ],
 )
 def test_a_bad_png_is_named_with_its_cause(tmp_path, name, write, cause):
@@ -81,3 +88,50 @@ def test_a_bad_png_is_named_with_its_cause(tmp_path, name, write, cause):
 def test_a_missing_folder_is_named(tmp_path):
     with pytest.raises(InputError, match="nowhere: the sprite folder cannot be read"):
         open_window(OverlaySettings(sprites=str(tmp_path / "nowhere")))
+
+
+def fill(folder, png, count):
+    names = [name for name in bake().cells if name not in ("nothing", "solid", "disc", "ring")]
+    for name in names[:count]:
+        (folder / f"{name}.png").write_bytes(png)
+
+
+def png_of(image):
+    file = io.BytesIO()
+    image.save(file, "PNG")
+    return file.getvalue()
+
+
+def test_too_many_pixels_are_refused_before_any_is_unpacked(tmp_path):
+    # Cut short, so that unpacking one would give another message.
+    fill(tmp_path, png_of(Image.new("1", (2048, 2048)))[:60], 375)
+    with pytest.raises(InputError, match="375 pictures come to 1,573 million pixels, and the limit is 128"):
+        web_atlas(tmp_path)
+
+
+def test_a_folder_at_the_limit_takes_the_memory_of_a_few_pictures(tmp_path):
+    fill(tmp_path, png_of(Image.new("L", (2048, 2048), 200)), 30)
+    script = """
+import pathlib, re, sys
+from overlay.art.replacements import atlas_with
+atlas_with(pathlib.Path(sys.argv[1]))
+print(re.search(r"VmHWM:\\s*(\\d+)", pathlib.Path("/proc/self/status").read_text())[1])
+"""
+    peak_kb = subprocess.check_output([sys.executable, "-c", script, tmp_path], cwd=Path(__file__).parents[2])
+    # Held all at once, the pictures alone take 500 MB.
+    assert int(peak_kb) < 200_000
+
+
+def test_any_damage_to_a_png_gives_a_picture_or_a_refusal(tmp_path):
+    chance, refusals = random.Random(1), []
+    art = Image.fromarray(bake().pixels[:20, :20])
+    for _ in range(150):
+        png = bytearray(png_of(art.convert(chance.choice(["RGBA", "P", "LA", "1"]))))
+        at = chance.randrange(len(png))
+        png[at : at + chance.choice([0, 1, 4, 999])] = chance.randbytes(chance.choice([0, 1, 4]))
+        (tmp_path / "orc.png").write_bytes(png)
+        try:
+            assert atlas_with(tmp_path).cells is bake().cells
+        except InputError as error:
+            refusals.append(str(error))
+    assert len(refusals) > 50 and all("orc.png" in refusal for refusal in refusals)

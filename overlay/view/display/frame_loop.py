@@ -4,7 +4,6 @@ That loop is the only one that goes on while Windows drags or resizes the window
 keeps getting input on Apple silicon.
 """
 
-import sys
 import time
 from collections.abc import Callable
 
@@ -51,7 +50,7 @@ def run_frames(draw: Callable[[], None], fps: float, *, until: Callable[[], bool
 
     clock.schedule_once(wake, 0)
     try:
-        pyglet.app.run(_COCOA_TIMER_S if sys.platform == "darwin" else None)
+        pyglet.app.run(_COCOA_TIMER_S if pyglet.compat_platform == "darwin" else None)
     finally:
         clock.unschedule(wake)
     if failures:
