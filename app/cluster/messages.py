@@ -39,6 +39,10 @@ class IsPending(_Tagged):
     token: str
 
 
+class ForgetLink(_Tagged):
+    token: str
+
+
 class HandOver(_Tagged):
     """The channel's overlay has come to the asker."""
 
@@ -51,7 +55,7 @@ class Recall(_Tagged):
     user_id: str
 
 
-Query = Watch | SubmitCommand | GetHero | GetRoster | OfferLink | IsPending | HandOver | Recall
+Query = Watch | SubmitCommand | GetHero | GetRoster | OfferLink | IsPending | ForgetLink | HandOver | Recall
 
 
 class Question(_Tagged):

@@ -10,6 +10,7 @@ from app.protocol import Update
 from app.rewards.relay import Relay, RelayError
 from app.rules.commands import Source
 from app.rules.outcomes import Refused
+from app.store.batches import shared
 from app.store.database import Database, StoreError
 from app.store.queries import periods
 
@@ -20,7 +21,9 @@ _PROBE_SECONDS = 2
 
 class Metrics:
     def __init__(self, database: Database, relay: Relay) -> None:
-        self._database, self._relay = database, relay
+        self._relay = relay
+        # On the threads that write, which are what must answer; once for all who ask.
+        self._backlog = shared(lambda: database.run(periods.backlog))
         self._registry = registry = CollectorRegistry()
         ProcessCollector(registry=registry)
         self._loop_lag = self._histogram("loop_lag_seconds", "How late the event loop wakes a sleeper.")
@@ -67,7 +70,7 @@ class Metrics:
         self._stream_lag.set(await self._relay.lag_seconds())
 
     async def _read_outbox(self) -> None:
-        backlog, now = await self._database.run(periods.backlog), time.time()
+        backlog, now = await self._backlog(), time.time()
         unpaid, oldest = backlog.get("sealed", (0, now))
         self._unpaid.set(unpaid)
         self._unpaid_age.set(max(0, now - oldest))

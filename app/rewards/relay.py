@@ -82,7 +82,9 @@ class Relay:
         channel: str | None = None,
     ) -> int:
         """Send the outbox's new logs, and those still unpaid `again_after` seconds. Returns how many."""
-        due = await database.run(periods.unsent, now - again_after, _LOGS_AT_ONCE, channel)
+        due = await database.run(
+            periods.unsent, now - again_after, _LOGS_AT_ONCE, channel, sent_after=now + RESEND_AFTER_SECONDS
+        )
         for period_id, log in due:
             await self.send(period_id, log)
         if due:

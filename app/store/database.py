@@ -3,8 +3,9 @@
 import asyncio
 import contextlib
 import errno
+import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
@@ -23,6 +24,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 W = TypeVar("W")
 _UNSYNCED: set[object] = set()
+_READS: dict[object, str] = {}  # the kind of each
 
 FILE_NAME = "chatkeep.db"
 THROW_AWAY = "sqlite://"
@@ -35,6 +37,7 @@ _PRAGMAS = ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON", "jo
 # A paused process must not keep its locks, and a database that has gone must not keep a thread.
 _POSTGRES_LIMITS = "SET idle_in_transaction_session_timeout = '5s'; SET lock_timeout = '20s'"
 _POSTGRES_SOCKET = {"connect_timeout": "5", "tcp_user_timeout": "10000", "keepalives_idle": "10"}
+_READERS, MOST_READS_WAITING = 2, 500  # of each kind
 _MIGRATION_LOCK = 0x6B656570
 _POSTGRES_DISK_FULL = "53100"
 _DEADLOCK, _DEADLOCK_TRIES = "40P01", 3
@@ -52,6 +55,13 @@ class StoreFullError(StoreError):
     """It failed for lack of room."""
 
 
+class StoreBusyError(StoreError):
+    """A read was refused, and not tried."""
+
+    def __init__(self) -> None:
+        super().__init__("too many reads are waiting")
+
+
 class Store(Protocol):
     async def run(
         self, work: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
@@ -66,6 +76,22 @@ def unsynced(work: W) -> W:
     """
     _UNSYNCED.add(work)
     return work
+
+
+def quick_read(work: W) -> W:
+    """Marks work that only reads a few rows. It runs beside the writes, and sees what they have committed."""
+    _READS[work] = "quick"
+    return work
+
+
+def slow_read(work: W) -> W:
+    """As `quick_read`, for work that may pass over many rows. It holds up no quick one."""
+    _READS[work] = "slow"
+    return work
+
+
+def is_read(work: object) -> bool:
+    return work in _READS
 
 
 def store_url(database_url: str, data_dir: Path) -> str:
@@ -99,9 +125,12 @@ def make_folder(data_dir: Path) -> None:
 
 
 class Database:
-    """With one thread, as SQLite always has, transactions commit and answer in the order they were asked."""
+    """With one thread, as SQLite always has, transactions commit and answer in the order they were asked.
 
-    def __init__(self, url: str, *, threads: int = 1) -> None:
+    Work that is marked as a read has threads and connections of its own.
+    """
+
+    def __init__(self, url: str, *, threads: int = 1, checks_file: bool = True) -> None:
         """Raises InputError if the store cannot be opened, is damaged, or comes from a newer release."""
         try:
             self._engine = _engine(make_url(url), threads)
@@ -110,22 +139,38 @@ class Database:
         where = self._engine.url.database if self._engine.name == "sqlite" else "server.database_url"
         try:
             with self._engine.begin() as connection:
-                _check_file(connection)
+                if checks_file:
+                    _check_file(connection)
                 _migrate(connection)
         except (SQLAlchemyError, CommandError, StoreError) as error:
             self._engine.dispose()
             raise InputError(f"The store at {where} cannot be opened: {cause_of(error)}.") from None
         self._thread = ThreadPoolExecutor(1 if self._engine.name == "sqlite" else threads, "store")
+        self._read_engine = _read_engine(self._engine.url)
+        self._readers = {kind: ThreadPoolExecutor(_READERS, f"{kind} reads") for kind in ("quick", "slow")}
+        self._places = {kind: threading.Semaphore(MOST_READS_WAITING) for kind in self._readers}
 
     async def run(
         self, work: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
         """Call `work(connection, ...)` in one transaction, which any exception rolls back."""
-        return await asyncio.wrap_future(self._thread.submit(self._transact, work, *args, **kwargs))
+        return await asyncio.wrap_future(self._submit(work, *args, **kwargs))
 
     def run_now(self, work: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         """As `run`, for a caller that may block."""
-        return self._thread.submit(self._transact, work, *args, **kwargs).result()
+        return self._submit(work, *args, **kwargs).result()
+
+    def _submit(
+        self, work: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs
+    ) -> Future[T]:
+        if self._read_engine is None or not is_read(work):
+            return self._thread.submit(self._transact, work, *args, **kwargs)
+        places = self._places[_READS[work]]
+        if not places.acquire(blocking=False):
+            raise StoreBusyError
+        reading = self._readers[_READS[work]].submit(_read, self._read_engine, work, *args, **kwargs)
+        reading.add_done_callback(lambda _: places.release())
+        return reading
 
     def _transact(
         self, work: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs
@@ -155,8 +200,23 @@ class Database:
                 connection.cursor().execute("PRAGMA synchronous = FULL")
 
     def close(self) -> None:
+        for readers in self._readers.values():
+            readers.shutdown(cancel_futures=True)
+        if self._read_engine:
+            self._read_engine.dispose()
+        # Last, since SQLite's last connection folds the journal into the file.
         self._thread.shutdown()
         self._engine.dispose()
+
+
+def _read(
+    engine: Engine, work: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs
+) -> T:
+    try:
+        with engine.begin() as connection:
+            return work(connection, *args, **kwargs)
+    except SQLAlchemyError as error:
+        raise StoreError(cause_of(error)) from None
 
 
 def probe(url: str) -> str | None:
@@ -242,6 +302,28 @@ def _engine(url: URL, threads: int) -> Engine:
     def lock_at_once(connection: Connection) -> None:
         # SQLite has no FOR UPDATE, and a read that later writes can fail without waiting.
         connection.exec_driver_sql("BEGIN IMMEDIATE")
+
+    return engine
+
+
+def _read_engine(url: URL) -> Engine | None:
+    """Its connections refuse to write. None for a store in memory, which only one connection can reach."""
+    if url.get_backend_name() == "postgresql":
+        return _postgres_engine(url, 2 * _READERS).execution_options(
+            postgresql_readonly=True, isolation_level="REPEATABLE READ"
+        )
+    if store_file(url.render_as_string(), Path()) is None:
+        return None
+    engine = create_engine(url, pool_size=2 * _READERS)
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: Any, _record: object) -> None:
+        connection.isolation_level = None
+        connection.execute("PRAGMA query_only = ON")
+
+    @event.listens_for(engine, "begin")
+    def see_one_moment(connection: Connection) -> None:
+        connection.exec_driver_sql("BEGIN")
 
     return engine
 

@@ -3,7 +3,6 @@
 import hmac
 import math
 from collections.abc import Awaitable, Callable, Hashable
-from pathlib import Path
 from typing import Any, TypeVar
 
 from app.config import Settings
@@ -15,7 +14,9 @@ from app.rules.content import Content
 from app.rules.profile import level_at
 from app.rules.viewer import Viewer
 from app.runtime.api import presenters
-from app.store.database import StoreError
+from app.store.batches import shared
+from app.store.database import StoreBusyError, StoreError
+from app.toml_files import typed_path
 from extension_api import models
 from extension_api.errors import ApiError
 from extension_api.game import Channel, Listener, Master, Send
@@ -27,6 +28,8 @@ LEADERBOARD_SIZE = 100
 async def from_store(reading: Awaitable[T]) -> T:
     try:
         return await reading
+    except StoreBusyError:
+        raise ApiError(503, "busy", "Too many are asking at once. Try again shortly.") from None
     except StoreError:
         raise ApiError(503, "store_unavailable", "The store cannot be read just now.") from None
 
@@ -36,7 +39,7 @@ def web_art(settings: Settings) -> tuple[bytes, dict[str, Any]]:
     from overlay.art.export import web_atlas
 
     folder = settings.overlay.sprites
-    return web_atlas(Path(folder).expanduser() if folder else None)
+    return web_atlas(typed_path(folder) if folder else None)
 
 
 async def leaderboard_of(moderation: Moderation, content: Content) -> models.Leaderboard:
@@ -60,6 +63,7 @@ class LocalChannel:
         self._overlay_token = overlay_token
         self._channel_id = channel_id
         self._guide = presenters.guide(host.battle, host.settings.chat.prefix)
+        self._leaderboard = shared(lambda: leaderboard_of(host.moderation, host.battle.catalog.content))
 
     async def channel(self, login: str | None) -> Channel | None:
         return self if login is None or login.lower() == self._host.channel else None
@@ -110,17 +114,24 @@ class LocalChannel:
         )
 
     async def leaderboard(self) -> models.Leaderboard:
-        return await leaderboard_of(self._host.moderation, self._host.battle.catalog.content)
+        return await from_store(self._leaderboard())
 
     async def hero_json(self, user_id: str) -> str:
         profile = await from_store(self._host.command_handler.profile_of(user_id))
+        if self._is_barred(user_id) or (profile and self._host.moderation.bars(profile)):
+            raise ApiError(403, "banned", "You cannot play in this channel.")
         return presenters.hero(self._host.battle, profile).model_dump_json() if profile else ""
 
     def bars(self, viewer: Viewer) -> bool:
         return self._host.moderation.bars(viewer)
 
     def hero_stamp(self, user_id: str) -> Hashable:
-        return presenters.stamp(self._host.battle, user_id)
+        away = user_id not in self._host.battle.roster.heroes
+        return presenters.stamp(self._host.battle, user_id), away and self._is_barred(user_id)
+
+    def _is_barred(self, user_id: str) -> bool:
+        moderation = self._host.moderation
+        return moderation.bars(moderation.as_in_chat(Viewer(user_id, "")))
 
     async def command(self, viewer: Viewer, command: Command) -> str | None:
         return await self._host.submit(viewer, command, Source.WEB)
@@ -138,6 +149,9 @@ class LocalChannel:
 
     async def linked_viewer(self, token: str) -> Viewer | None:
         return await from_store(self._host.links.viewer_of(token))
+
+    async def forget_link(self, token: str) -> None:
+        await from_store(self._host.links.forget(token))
 
     def link_changes(self) -> int:
         return self._host.links.changes

@@ -61,6 +61,8 @@ class OwnedChannel:
                     return _text(await local_channel.offer_link())
                 case messages.IsPending(token):
                     return "yes" * await local_channel.link_is_pending(token)
+                case messages.ForgetLink(token):
+                    await local_channel.forget_link(token)
         except ApiError as error:
             raise RefusedError(error.status, error.code, error.message) from None
         return ""

@@ -23,7 +23,8 @@ from app.rules.viewer import Viewer
 from app.runtime.api import presenters
 from app.runtime.api.local_channel import from_store, leaderboard_of
 from app.runtime.api.owned_channel import WATCH_LASTS_SECONDS, OverlayEndpoint
-from app.store.queries import overlay_keys, players
+from app.store.batches import batched, shared
+from app.store.queries import lookups, overlay_keys
 from extension_api import models
 from extension_api.errors import ApiError
 from extension_api.game import Listener, Master
@@ -31,7 +32,6 @@ from extension_api.game import Listener, Master
 _WATCH_EVERY_SECONDS = WATCH_LASTS_SECONDS / 3
 _WATCH_AT_MOST_EVERY_SECONDS = 0.1
 _OFFLINE_AFTER_SECONDS = 3
-_LEADERBOARD_KEPT_SECONDS = 0.5
 _PENDING_KEPT_SECONDS = 2
 
 
@@ -72,7 +72,10 @@ class RoutedChannel:
         self._link_changes = 0
         self._roster = 0  # zero while one is wanted
         self._pending_links: TTLCache[str, None] = TTLCache(math.inf, _PENDING_KEPT_SECONDS)
-        self._leaders: tuple[float, models.Leaderboard] = -math.inf, models.Leaderboard(players=[])
+        self._links = BrowserLinks(login, self._database, routes.resources.clock)
+        self._profiles = batched(self._database, lookups.profiles)
+        self._key_channels = batched(self._database, overlay_keys.channels_of)
+        self._leaderboard = shared(self._read_leaderboard)
 
     def guide(self) -> models.Guide:
         chat = self._settings.chat
@@ -84,17 +87,18 @@ class RoutedChannel:
         return models.Roster.model_validate_json(text) if text else models.Roster(heroes=[])
 
     async def leaderboard(self) -> models.Leaderboard:
-        if time.monotonic() - self._leaders[0] > _LEADERBOARD_KEPT_SECONDS:
-            blank = self._routes.blank
-            moderation = Moderation(blank, self._database, self._settings, self._login)
-            await from_store(moderation.load())
-            self._leaders = time.monotonic(), await leaderboard_of(moderation, blank.catalog.content)
-        return self._leaders[1]
+        return await from_store(self._leaderboard())
+
+    async def _read_leaderboard(self) -> models.Leaderboard:
+        blank = self._routes.blank
+        moderation = Moderation(blank, self._database, self._settings, self._login)
+        await from_store(moderation.load())
+        return await leaderboard_of(moderation, blank.catalog.content)
 
     async def hero_json(self, user_id: str) -> str:
         if (text := await self._ask_if_owned(messages.GetHero(user_id))) is not None:
             return text
-        profile = (await from_store(self._database.run(players.load, [user_id]))).get(user_id)
+        profile = await from_store(self._profiles.get(user_id))
         return presenters.hero(self._routes.blank, profile).model_dump_json() if profile else ""
 
     def bars(self, viewer: Viewer) -> bool:
@@ -157,15 +161,19 @@ class RoutedChannel:
         return pending
 
     async def linked_viewer(self, token: str) -> Viewer | None:
-        links = BrowserLinks(self._login, self._database, self._routes.resources.clock)
-        return await from_store(links.viewer_of(token))
+        return await from_store(self._links.viewer_of(token))
+
+    async def forget_link(self, token: str) -> None:
+        # The owner does it where there is one, since its heartbeat tells every server's open pages.
+        if await self._ask_if_owned(messages.ForgetLink(token)) is None:
+            await from_store(self._links.forget(token))
+            self._link_changes += 1
 
     def link_changes(self) -> int:
         return self._link_changes
 
     async def admits_overlay(self, token: str) -> bool:
-        found = await from_store(self._database.run(overlay_keys.channels_of, [overlay_keys.hashed(token)]))
-        return self._login in found.values()
+        return await from_store(self._key_channels.get(overlay_keys.hashed(token))) == self._login
 
     async def master_for(self, token: str, instance: str) -> Master:
         with _as_api_error():

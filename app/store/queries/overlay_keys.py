@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection, delete, insert, select
 
+from app.store.database import quick_read
 from app.store.queries.upsert import insert_if_new
 from app.store.tables import overlay_keys, tenures
 
@@ -34,7 +35,8 @@ def add(connection: Connection, key: IssuedKey) -> None:
 
 
 def listed(connection: Connection) -> list[IssuedKey]:
-    query = select(overlay_keys).order_by(overlay_keys.c.channel, overlay_keys.c.issued_at)
+    key = overlay_keys.c
+    query = select(key.key_hash, key.channel, key.issued_at).order_by(key.channel, key.issued_at)
     return [IssuedKey(*row) for row in connection.execute(query)]
 
 
@@ -42,6 +44,7 @@ def revoke(connection: Connection, key_hashes: Collection[str]) -> None:
     connection.execute(delete(overlay_keys).where(overlay_keys.c.key_hash.in_(key_hashes)))
 
 
+@quick_read
 def channels_of(connection: Connection, key_hashes: Collection[str]) -> dict[str, str]:
     """A key that is unknown or revoked is left out."""
     query = select(overlay_keys).where(overlay_keys.c.key_hash.in_(key_hashes))

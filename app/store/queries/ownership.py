@@ -7,7 +7,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from sqlalchemy import Connection, select, update
 
-from app.store.database import Store, StoreError
+from app.store.database import Store, StoreError, is_read, quick_read
 from app.store.queries import hero_claims
 from app.store.tables import tenures
 
@@ -32,6 +32,9 @@ class Fenced:
     async def run(
         self, work: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
+        if is_read(work):  # It can harm nothing, and must not take a write's turn.
+            return await self._store.run(work, *args, **kwargs)
+
         def behind_the_fence(connection: Connection) -> T:
             # The lock lasts until the commit, so a takeover comes wholly before this or wholly after.
             newest = select(tenures.c.fence).where(tenures.c.channel == self._channel).with_for_update()
@@ -94,10 +97,12 @@ def fences(connection: Connection, channels: Collection[str]) -> dict[str, int]:
     return {row.channel: row.fence for row in connection.execute(query)}
 
 
+@quick_read
 def is_hosted(connection: Connection, channel: str) -> bool:
     return bool(fences(connection, [channel]))
 
 
+@quick_read
 def with_twitch_id(connection: Connection, twitch_id: str) -> str | None:
     channel: str | None = connection.scalar(select(tenures.c.channel).where(tenures.c.twitch_id == twitch_id))
     return channel

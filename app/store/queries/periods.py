@@ -87,10 +87,16 @@ def find(connection: Connection, period_id: str) -> OutboxRow | None:
 
 
 def unsent(
-    connection: Connection, sent_before: float, most: int, channel: str | None = None
+    connection: Connection,
+    sent_before: float,
+    most: int,
+    channel: str | None = None,
+    sent_after: float | None = None,
 ) -> list[tuple[str, bytes]]:
     """Unpaid logs that were never sent, or so long ago that the stream may have lost them."""
     due = or_(outbox.c.sent_at.is_(None), outbox.c.sent_at <= sent_before)
+    if sent_after is not None:  # The clock has been set back since.
+        due = or_(due, outbox.c.sent_at > sent_after)
     # Those of newer rules are for a newer release's workers.
     query = select(outbox.c.id, _LOG).where(
         outbox.c.state == "sealed", outbox.c.rules_version.between(1, RULES_VERSION), due

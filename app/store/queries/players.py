@@ -8,7 +8,7 @@ import msgspec
 from sqlalchemy import ColumnElement, Connection, Executable, bindparam, insert, select, update
 
 from app.rules.profile import Profile
-from app.store.database import unsynced
+from app.store.database import slow_read, unsynced
 from app.store.queries.upsert import insert_if_new
 from app.store.tables import ledger, members, players
 
@@ -29,7 +29,7 @@ def load(connection: Connection, user_ids: Collection[str]) -> dict[str, Profile
     query, ordered, found = _locking_query(connection.dialect.name), sorted(user_ids), {}
     for start in range(0, len(ordered), _IDS_PER_QUERY):
         rows = connection.execute(query, {"ids": ordered[start : start + _IDS_PER_QUERY]})
-        found.update({row.user_id: _profile(row) for row in rows})
+        found.update({row.user_id: profile_in(row) for row in rows})
     return found
 
 
@@ -74,6 +74,7 @@ def change(connection: Connection, user_id: str, edit: Callable[[Profile], T]) -
     return profile, result
 
 
+@slow_read
 def leaders(connection: Connection, channel: str, count: int) -> list[Profile]:
     query = (
         select(players)
@@ -82,13 +83,17 @@ def leaders(connection: Connection, channel: str, count: int) -> list[Profile]:
         .order_by(players.c.xp.desc(), _id_order(connection.dialect.name))
         .limit(count)
     )
-    return [_profile(row) for row in connection.execute(query)]
+    return [profile_in(row) for row in connection.execute(query)]
 
 
 def _id_order(dialect: str) -> ColumnElement[str]:
+    return players.c.user_id.collate(id_collation(dialect))
+
+
+def id_collation(dialect: str) -> str:
     """As Python sorts, whatever language the database was made for."""
-    return players.c.user_id.collate("C" if dialect == "postgresql" else "BINARY")
+    return "C" if dialect == "postgresql" else "BINARY"
 
 
-def _profile(row: Any) -> Profile:
+def profile_in(row: Any) -> Profile:
     return msgspec.convert({str(name): value for name, value in row._mapping.items()}, Profile)
