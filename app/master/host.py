@@ -228,7 +228,8 @@ class Host:
 
     async def _serve(self, waiting: _Waiting) -> str | None:
         order_relay = self.battle.order_relay
-        if self.moderation.bars(waiting.viewer) and not waiting.viewer.moderator:
+        # Nobody can shut the streamer out of their own game.
+        if self.moderation.bars(waiting.viewer) and waiting.viewer.login != self.channel:
             return BARRED
         try:
             await self.command_handler.serve(waiting.viewer, waiting.command, waiting.source)
