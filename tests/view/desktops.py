@@ -129,7 +129,14 @@ class Cocoa:
         if name != "pyglet.app":
             return None
         spec = importlib.machinery.PathFinder.find_spec(name, path)
-        spec.loader.exec_module = mock.patch("pyglet.compat_platform", "darwin")(spec.loader.exec_module)
+        execute = spec.loader.exec_module
+
+        def as_on_a_mac(module):
+            with mock.patch("pyglet.compat_platform", "darwin"):
+                execute(module)
+            module.platform_event_loop.select_devices = set()
+
+        spec.loader.exec_module = as_on_a_mac
         return spec
 
     def opened(self):
