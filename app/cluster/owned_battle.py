@@ -7,6 +7,7 @@ from collections.abc import Awaitable, Callable, Coroutine
 from dataclasses import dataclass
 from typing import Any
 
+from app.cluster.channel_id_check import ChannelIdCheck
 from app.cluster.hero_claims import Enrolment, HeroClaims
 from app.cluster.saved_row import SavedRow
 from app.config import Settings
@@ -17,7 +18,7 @@ from app.protocol import FIELD_VIEW, ROSTER_VIEW
 from app.rewards.relay import Relay
 from app.rules.catalog import Catalog
 from app.store.database import Database, StoreError
-from app.store.queries import hero_claims, ownership
+from app.store.queries import channel_ids, hero_claims, ownership
 from app.store.queries.ownership import Fenced
 
 logger = logging.getLogger(__name__)
@@ -51,17 +52,24 @@ class AttachedOverlay:
 
 class OwnedBattle:
     def __init__(
-        self, resources: ServerResources, host: Host, store: Fenced, saves: SavePlace, enrolment: Enrolment
+        self,
+        resources: ServerResources,
+        host: Host,
+        store: Fenced,
+        saves: SavePlace,
+        enrolment: Enrolment,
+        twitch_id: str | None = None,
     ) -> None:
         self.host, self.store = host, store
         self.hero_claims = HeroClaims(host, enrolment)
+        self.id_check = ChannelIdCheck(store, host.channel, twitch_id)
         self.overlay: AttachedOverlay | None = None
         self.on_beat: Callable[[], None] = lambda: None
         self.is_over = False
         self._runner = BattleRunner(
             host, saves, resources.database, resources.relay, pays=False, on_beat=self._beat
         )
-        self._unstored_twitch_id = ""
+        self._database = resources.database
         self._clock = resources.clock
         self._overlay_heard_ms = self._clock()
         self._views_paid_off_at = 0.0
@@ -81,7 +89,8 @@ class OwnedBattle:
         host = await open_host(
             channel, resources.catalog, settings, store, saves, clock=resources.clock, enrol=enrolment.claim
         )
-        owned = OwnedBattle(resources, host, store, saves, enrolment)
+        twitch_id = await store.run(channel_ids.twitch_id_of, channel)
+        owned = OwnedBattle(resources, host, store, saves, enrolment, twitch_id)
         await owned._runner.start()
         owned.start_jobs()
         return owned
@@ -89,6 +98,7 @@ class OwnedBattle:
     def start_jobs(self) -> None:
         self.add_job(self._runner.run())
         self.add_job(self._keep_store_in_step())
+        self.add_job(self.id_check.run())
 
     def add_job(self, job: Coroutine[Any, Any, None]) -> None:
         """It runs for as long as the battle is ours. If it ends sooner, the battle has failed."""
@@ -107,8 +117,8 @@ class OwnedBattle:
         return self.overlay is not None and self.overlay.instance != instance and alive
 
     def learn_twitch_id(self, twitch_id: str) -> None:
-        """An Extension's token names its channel by this."""
-        self._unstored_twitch_id = twitch_id
+        """The channel's progress goes by this, and so does an Extension's token."""
+        self.id_check.hear(twitch_id)
 
     def attach_overlay(self, overlay: AttachedOverlay) -> None:
         if self.is_over:
@@ -156,6 +166,13 @@ class OwnedBattle:
         await self.hero_claims.follow_the_field()
         await self._runner.save()
 
+    async def follow_twitch_id(self) -> None:
+        """Give the login the progress of the account that has it, for its next battle. Raises StoreError."""
+        await self.pass_on()
+        if twitch_id := self.id_check.to_follow:
+            for rename in await self._database.run(channel_ids.follow, self.host.channel, twitch_id):
+                logger.warning("%s", rename)
+
     async def retire(self) -> None:
         """Raises StoreError."""
         await self.drop()
@@ -169,7 +186,4 @@ class OwnedBattle:
         while True:
             with contextlib.suppress(StoreError):
                 await self.hero_claims.follow_the_field()
-                if twitch_id := self._unstored_twitch_id:
-                    await self.store.run(ownership.note_twitch_id, self.host.channel, twitch_id)
-                    self._unstored_twitch_id = ""
             await asyncio.sleep(_STORE_SECONDS)

@@ -112,9 +112,11 @@ class ChannelOwnership:
         for channel, owned_battle in owned.items():
             if owned_battle.has_failed or fences.get(channel) != owned_battle.store.fence:
                 self._spawn(self._end(owned_battle, OwnedBattle.drop, "it was taken over, or has failed"))
+            elif owned_battle.id_check.to_follow:
+                self._spawn(self._end(owned_battle, OwnedBattle.follow_twitch_id, "a name has changed"))
             elif owned_battle.seconds_without_overlay > RETIRE_AFTER_SECONDS:
                 self._spawn(self._end(owned_battle, OwnedBattle.retire, "its stream is over"))
-            elif channel in attached and attached[channel].key_hash not in good_keys:
+            elif channel in attached and good_keys.get(attached[channel].key_hash) != channel:
                 attached[channel].hang_up()
 
     async def adopt(self) -> None:

@@ -14,7 +14,7 @@ from app.rules.profile import Profile
 from app.store.database import Store, StoreError
 from app.store.queries import ownership
 
-_STAGING_SECONDS = 0.5
+_STAGING_SECONDS, _RETRY_SECONDS = 0.1, 0.5
 
 
 class SavedRow:
@@ -39,9 +39,11 @@ class SavedRow:
         stored = None
         while True:
             if (staging := structs.asdict(battle.schedule.staging)) != stored:
-                with contextlib.suppress(StoreError):
+                try:
                     await self._store.run(ownership.note_staging, self._channel, staging)
                     stored = staging
+                except StoreError:
+                    await asyncio.sleep(_RETRY_SECONDS)
             await asyncio.sleep(_STAGING_SECONDS)
 
     async def write(self, battle: Battle, now: float) -> None:

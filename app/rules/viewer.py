@@ -1,5 +1,6 @@
 """Who sent a command, and what the game says back."""
 
+import unicodedata
 from dataclasses import dataclass
 from typing import Literal
 
@@ -15,6 +16,11 @@ def split_id(user_id: str) -> tuple[str, str]:
     """The platform, and its own id."""
     platform, named, own_id = user_id.partition(":")
     return (platform, own_id) if named else (TWITCH, user_id)
+
+
+def folded(name: str) -> str:
+    """A name as it is compared: with no letter case and no wide letters."""
+    return unicodedata.normalize("NFKC", name).casefold()
 
 
 @dataclass(frozen=True, slots=True)

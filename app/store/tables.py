@@ -36,11 +36,25 @@ players = Table(
     CheckConstraint("gold >= 0", name="gold_is_never_owed"),
 )
 
+# The leaderboard's order. Ids sort as in Python, whatever language the database was made for.
+Index("players_by_xp", players.c.xp.desc(), players.c.user_id, postgresql_ops={"user_id": 'COLLATE "C"'})
+
+# A channel is known by its Twitch id. Its rows everywhere bear its present login, and follow a rename.
 channels = Table(
     "channels",
     metadata,
     Column("login", SafeString, primary_key=True),
     Column("town", JSON, nullable=False),
+    Column("twitch_id", SafeString),  # none until chat has connected
+    Index("channels_by_twitch_id", "twitch_id", unique=True),
+)
+
+# What a channel was called before. Sealed logs, overlay keys and link tokens still say so.
+former_logins = Table(
+    "former_logins",
+    metadata,
+    Column("login", SafeString, primary_key=True),
+    Column("channel", SafeString, primary_key=True),
 )
 
 # Who has played in which channel: the leaderboard's membership.
@@ -118,6 +132,9 @@ bans = Table(
     Column("user_id", SafeString, primary_key=True),
     Column("kind", SafeString, primary_key=True),
     Column("until", Float),
+    Column("since", Float),  # of a timeout, so that a clock that is set back cannot lengthen it
+    Column("name", SafeString),  # with the login, to unblock someone who never played
+    Column("login", SafeString),
 )
 
 # The channels of a hosted service. Only the server that holds the newest fence may write for one.
@@ -139,6 +156,7 @@ overlay_keys = Table(
     Column("key_hash", SafeString, primary_key=True),
     Column("channel", SafeString, nullable=False),
     Column("issued_at", Float, nullable=False),
+    Column("twitch_id", SafeString),  # the channel's, once it has been played since the key was issued
 )
 
 # The one channel of a hosted service in which each hero fights.

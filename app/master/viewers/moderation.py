@@ -3,33 +3,28 @@
 import contextlib
 import dataclasses
 import logging
+import math
 import time
-import unicodedata
 from collections import deque
-from collections.abc import Callable
-
-from cachetools import LRUCache
+from collections.abc import AsyncGenerator, Callable
 
 from app.config import Settings
 from app.master.battle import Battle
+from app.master.viewers.chatters import Chatters
+from app.master.viewers.leaderboard import Leaderboard
 from app.protocol import Retract
 from app.rules.commands import Keep
 from app.rules.inventory import NotPossibleError
 from app.rules.profile import Profile
-from app.rules.viewer import Viewer
+from app.rules.viewer import Viewer, folded
 from app.store.database import Store, StoreError
-from app.store.queries import bans, players
+from app.store.queries import bans, names, players
 
 logger = logging.getLogger(__name__)
 _TWITCH, _BLOCKED = "twitch", "blocked"
 _NAMES_IN_THE_NEWS = 50
 # A line this soon after a ban was sent before it.
 _LATE_LINE_SECONDS = 2
-_CHATTERS_REMEMBERED = 20_000
-
-
-def _folded(name: str) -> str:
-    return unicodedata.normalize("NFKC", name).casefold()
 
 
 class Moderation:
@@ -39,39 +34,54 @@ class Moderation:
         self._channel = channel or battle.referee.channel
         self._layout = settings.overlay.layout
         self._subscribers_only = settings.chat.subscribers_only
-        self._blocklist = [_folded(word) for word in settings.chat.name_blocklist]
+        self._blocklist = [folded(word) for word in settings.chat.name_blocklist]
         self._bans: bans.Bans = {}
-        self._chatters: LRUCache[str, Viewer] = LRUCache(_CHATTERS_REMEMBERED)
+        # When each timeout ends by the steady clock too, since the wall clock may be set back.
+        self._timeouts: dict[str, float] = {}
+        self._chatters = Chatters(battle, database)
         self._announced: deque[Viewer] = deque(maxlen=_NAMES_IN_THE_NEWS)
         self._banned_at: deque[tuple[float, str]] = deque(maxlen=1000)
         self.wall_clock: Callable[[], float] = time.time
+        self._leaderboard = Leaderboard(database, self._channel, self.bars, self._now)
 
     async def load(self) -> None:
         self._bans = await self._database.run(bans.load, self._channel, self.wall_clock())
+        for (user_id, _), until in self._bans.items():
+            if until is not None:
+                self._timeouts[user_id] = time.monotonic() + until - self.wall_clock()
         for hero in list(self._battle.roster.heroes.values()):
             if self.bars(hero.viewer):
                 self._take_off(hero.profile.user_id, hero.profile.name)
 
     def bars(self, who: Viewer | Profile) -> bool:
         for kind in (_TWITCH, _BLOCKED):
-            until = self._bans.get((who.user_id, kind), 0)
-            if until is None or until > self.wall_clock():
+            until = self._bans.get((who.user_id, kind), -math.inf)
+            if until is None or (
+                until > self.wall_clock() and self._timeouts[who.user_id] > time.monotonic()
+            ):
                 return True
         return bool(self._blocklist) and any(
-            word in _folded(f"{who.name} {who.login}") for word in self._blocklist
+            word in folded(f"{who.name} {who.login}") for word in self._blocklist
         )
 
     def hear(self, viewer: Viewer) -> bool:
         """Note a line of chat. True if it shows that a ban has ended; `forget_ban` then stores that."""
-        self._chatters[viewer.user_id] = viewer
         # Twitch announces no end to a ban, but only someone who is not banned can speak.
         ended = (viewer.user_id, _TWITCH) in self._bans and not self._just_banned(viewer.user_id)
         if ended:
             del self._bans[viewer.user_id, _TWITCH]
-        hero = self._battle.roster.heroes.get(viewer.user_id)
-        if hero and self.bars(viewer):
+        hero, barred = self._battle.roster.heroes.get(viewer.user_id), self.bars(viewer)
+        if hero and barred:
             self._take_off(viewer.user_id, hero.profile.name)
+        self._chatters.hear(viewer, may_be_shown=not barred)
         return ended
+
+    def names_are_due(self) -> bool:
+        """After `hear`. If it is true, `store_names` must be run."""
+        return self._chatters.begin_storing()
+
+    async def store_names(self) -> None:
+        await self._chatters.store()
 
     async def forget_ban(self, user_id: str) -> None:
         with contextlib.suppress(StoreError):
@@ -79,7 +89,7 @@ class Moderation:
 
     def as_in_chat(self, viewer: Viewer) -> Viewer:
         """A token says nothing of a name, a colour or a sub. Their last line in chat does."""
-        heard = self._chatters.get(viewer.user_id)
+        heard = self._chatters.latest.get(viewer.user_id)
         return dataclasses.replace(heard, ticket=viewer.ticket) if heard else viewer
 
     def check_join(self, viewer: Viewer) -> None:
@@ -91,15 +101,17 @@ class Moderation:
     def ban(self, user_id: str, seconds: int | None) -> None:
         """It takes effect at once; `store_ban` then makes it last."""
         self._bans[user_id, _TWITCH] = None if seconds is None else self.wall_clock() + seconds
+        if seconds is not None:
+            self._timeouts[user_id] = time.monotonic() + seconds
         self._banned_at.append((self.wall_clock(), user_id))
         hero = self._battle.roster.heroes.get(user_id)
-        names = {
+        shown = {
             viewer.name
             for viewer in (*self._announced, hero and hero.viewer)
             if viewer and viewer.user_id == user_id
         }
         self._battle.raids_and_subs.drop_banner(user_id)
-        for name in sorted(names):
+        for name in sorted(shown):
             self._take_off(user_id, name)
 
     def may_name(self, viewer: Viewer | None) -> Viewer | None:
@@ -109,24 +121,28 @@ class Moderation:
         self._announced.append(viewer)
         return viewer
 
+    def _now(self) -> float:
+        """By whichever `wall_clock` has been set since."""
+        return self.wall_clock()
+
     def _just_banned(self, user_id: str) -> bool:
-        since = self.wall_clock() - _LATE_LINE_SECONDS
-        return any(at > since and banned == user_id for at, banned in self._banned_at)
+        now = self.wall_clock()
+        return any(who == user_id and 0 <= now - at < _LATE_LINE_SECONDS for at, who in self._banned_at)
 
     async def store_ban(self, user_id: str) -> None:
         key = user_id, _TWITCH
         try:
             if key in self._bans:
-                await self._database.run(bans.add, self._channel, user_id, _TWITCH, self._bans[key])
+                until = self._bans[key]
+                since = None if until is None else self.wall_clock()
+                await self._database.run(bans.add, self._channel, user_id, _TWITCH, until, since=since)
             if profile := (await self._database.run(players.load, [user_id])).get(user_id):
                 self._battle.referee.announce(Retract(profile.name))
         except StoreError as error:
             logger.warning("A ban holds for now, but could not be saved: %s.", error)
 
     async def leaders(self, count: int) -> list[Profile]:
-        spare = len(self._bans) + count * bool(self._blocklist)
-        found = await self._database.run(players.leaders, self._channel, count + spare)
-        return [profile for profile in found if not self.bars(profile)][:count]
+        return await self._leaderboard.top(count)
 
     async def keep(self, command: Keep) -> str:
         """Returns what was done, in words that hold no viewer's name. Raises NotPossibleError."""
@@ -144,35 +160,50 @@ class Moderation:
                     raise NotPossibleError("a wave can be called only in a break")
                 battle.schedule.starts_ms = battle.referee.now_ms
             case _:
-                await self._deal_with(command.action, command.subject or "")
+                await self._deal_with(command)
         return f"{command.action}: done"
 
-    async def _deal_with(self, action: str, typed: str) -> None:
-        user_id, name = await self._find(_folded(typed).lstrip("@"))
-        if action == "unblock":
+    async def _deal_with(self, command: Keep) -> None:
+        who = await self._find(command)
+        user_id = who.user_id
+        if command.action == "unblock":
             await self._database.run(bans.lift, self._channel, user_id, _BLOCKED)
             self._bans.pop((user_id, _BLOCKED), None)
             return
-        if action == "kick" and user_id not in self._battle.roster.heroes:
+        hero = self._battle.roster.heroes.get(user_id)
+        if command.action == "kick" and not hero:
             raise NotPossibleError("that hero is not on the field")
-        self._take_off(user_id, name)
-        if action == "block":
+        self._take_off(user_id, hero.profile.name if hero else who.name)
+        if command.action == "block":
             self._bans[user_id, _BLOCKED] = None
-            await self._database.run(bans.add, self._channel, user_id, _BLOCKED, None)
+            await self._database.run(
+                bans.add, self._channel, user_id, _BLOCKED, None, name=who.name, login=who.login
+            )
 
-    async def _find(self, wanted: str) -> tuple[str, str]:
-        """Those on the field come first, since an old account may be stored under the same name."""
-        present = [
-            (h.profile.user_id, h.profile.login, h.profile.name) for h in self._battle.roster.heroes.values()
-        ]
-        present += [(viewer.user_id, viewer.login, viewer.name) for viewer in self._announced]
-        for stored in (False, True):
-            for user_id, login, name in (
-                await self._database.run(bans.names, self._channel) if stored else present
-            ):
-                if wanted in (login, _folded(name)):
-                    return user_id, name
+    async def _find(self, command: Keep) -> Viewer:
+        """The longest name that anyone has wins, so that Blue is never taken for Blue Fox."""
+        wanted = [folded(name).lstrip("@") for name in command.names()]
+        found: dict[str, Viewer] = {}
+        async with contextlib.aclosing(self._groups(wanted, unblocks=command.action == "unblock")) as groups:
+            async for group in groups:
+                # A login is one viewer's alone, and a name may not be.
+                named = {name: viewer for viewer in group if (name := folded(viewer.name)) in wanted}
+                found = named | {viewer.login: viewer for viewer in group if viewer.login in wanted} | found
+                if wanted[0] in found:
+                    break
+        for name in wanted:
+            if name in found:
+                return found[name]
         raise NotPossibleError("nobody by that name has played here")
+
+    async def _groups(self, wanted: list[str], *, unblocks: bool) -> AsyncGenerator[list[Viewer], None]:
+        """The likeliest come first, since an old account may be stored under the same name."""
+        if unblocks:
+            barred = await self._database.run(names.banned_called, self._channel, wanted)
+            yield [viewer for viewer in barred if (viewer.user_id, _BLOCKED) in self._bans]
+        yield [hero.viewer for hero in self._battle.roster.heroes.values()]
+        yield [*self._announced, *self._chatters.latest.values()]
+        yield await self._database.run(names.members_called, self._channel, wanted)
 
     def _take_off(self, user_id: str, name: str) -> None:
         if user_id in self._battle.roster.heroes:

@@ -1,13 +1,21 @@
 """What the streamer and the moderators can do from chat."""
 
+import itertools
 import unicodedata
 from typing import Literal, Self
 
 from pydantic import Field, model_validator
+from pydantic.json_schema import SkipJsonSchema
 
 from app.rules.commands.base import BaseCommand, Keyword, Reading, Typed
 
 _ABOUT_A_VIEWER = ("kick", "block", "unblock")
+_LONGEST_NAME, _MOST_WORDS_IN_A_NAME = 50, 8
+
+
+def _is_part_of_a_name(word: str) -> bool:
+    # Not \w, which misses the vowel marks of Thai and Hindi.
+    return all(sign == "_" or unicodedata.category(sign)[0] in "LMN" for sign in word)
 
 
 class Keep(BaseCommand):
@@ -15,7 +23,11 @@ class Keep(BaseCommand):
 
     type: Literal["keep"] = "keep"
     action: Literal["pause", "resume", "hide", "show", "kick", "block", "unblock", "wave", "layout"]
-    subject: str | None = Field(default=None, min_length=1, max_length=50)
+    subject: str | None = Field(default=None, min_length=1, max_length=_LONGEST_NAME)
+    # In chat, the words after the subject: the rest of a name, a reason, or both. Only the master can tell.
+    words_after: SkipJsonSchema[tuple[str, ...]] = Field(
+        default=(), max_length=_MOST_WORDS_IN_A_NAME, exclude=True
+    )
 
     keywords = (
         Keyword(
@@ -29,15 +41,21 @@ class Keep(BaseCommand):
 
     @classmethod
     def read(cls, typed: Typed) -> Reading:
-        action, subject = typed.args[0], None
+        action, subject, after = typed.args[0], None, []
         if action in _ABOUT_A_VIEWER:
             subject = typed.args[1].removeprefix("@")
-            # Not \w, which misses the vowel marks of Thai and Hindi.
-            if not all(sign == "_" or unicodedata.category(sign)[0] in "LMN" for sign in subject):
+            if not _is_part_of_a_name(subject):
                 raise ValueError(subject)
+            after = list(typed.args[2 : 1 + _MOST_WORDS_IN_A_NAME])
         elif action == "layout" and typed.args[1:]:
             subject = typed.args[1]
-        return cls.model_validate({"action": action, "subject": subject}), 2 if subject else 1
+        command = cls.model_validate({"action": action, "subject": subject, "words_after": after})
+        return command, 2 if subject else 1
+
+    def names(self) -> list[str]:
+        """What the subject may be called, the longest reading first."""
+        words = [self.subject or "", *self.words_after]
+        return list(itertools.accumulate(words, "{} {}".format))[::-1]
 
     @model_validator(mode="after")
     def _subject_fits(self) -> Self:

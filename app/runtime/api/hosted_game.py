@@ -1,5 +1,6 @@
 """The `Game` of a hosted server: every channel that was ever issued a key."""
 
+import contextlib
 import math
 import re
 from typing import Any
@@ -11,17 +12,23 @@ from app.config import LOGIN_PATTERN
 from app.master.viewers.browser_links import channel_named_in
 from app.runtime.api.local_channel import from_store, web_art
 from app.runtime.api.routed_channel import RoutedChannel, Routes
-from app.store.queries import ownership
+from app.store.batches import batched
+from app.store.database import StoreError
+from app.store.queries import channel_ids, lookups
 from extension_api.errors import ApiError
 from extension_api.game import Channel
 
 _ID_KEPT_MS = 60_000
+_LOGIN_KEPT_MS = 2000
 
 
 class HostedGame:
     def __init__(self, routes: Routes) -> None:
         self._routes = routes
-        self._database = routes.resources.database
+        self._clock = routes.resources.clock
+        self._hosted = batched(routes.resources.database, channel_ids.hosted_now)
+        self._logins_by_id = batched(routes.resources.database, lookups.hosted_logins)
+        self._found: dict[str, tuple[str | None, int]] = {}  # by login: what it leads to, and since when
         self._channels: dict[str, RoutedChannel] = {}
         self._logins = TTLCache[str, str, int](math.inf, _ID_KEPT_MS, routes.resources.clock)  # by Twitch id
 
@@ -33,17 +40,31 @@ class HostedGame:
         if login is None:
             raise ApiError(404, "no_channel", "Name the channel: add ?channel=NAME to the address.")
         login = login.lower()
-        if login in self._channels:
-            return self._channels[login]
-        if not re.fullmatch(LOGIN_PATTERN, login):
+        if not re.fullmatch(LOGIN_PATTERN, login) or (present := await self._present_login(login)) is None:
             return None
-        if await from_store(self._database.run(ownership.is_hosted, login)):
-            return self._channels.setdefault(login, RoutedChannel(login, self._routes))
-        return None
+        if present not in self._channels:
+            self._channels[present] = RoutedChannel(present, self._routes)
+        return self._channels[present]
+
+    async def _present_login(self, login: str) -> str | None:
+        """Keys, links and bookmarks go on naming a renamed channel by its old login."""
+        present, since_ms = self._found.get(login, (None, 0))
+        if present is None:
+            present = await from_store(self._hosted.get(login))
+        elif self._clock() - since_ms >= _LOGIN_KEPT_MS:
+            # Others go by the last answer meanwhile, as all do while the store is out of reach.
+            self._found[login] = present, self._clock()
+            with contextlib.suppress(StoreError):
+                present = await self._hosted.get(login)
+        else:
+            return present
+        if present or login in self._found:
+            self._found[login] = present, self._clock()
+        return present
 
     async def channel_with_id(self, channel_id: str) -> Channel | None:
         if (login := self._logins.get(channel_id)) is None:
-            login = await from_store(self._database.run(ownership.with_twitch_id, channel_id))
+            login = await from_store(self._logins_by_id.get(channel_id))
             if login is None:
                 return None
             self._logins[channel_id] = login

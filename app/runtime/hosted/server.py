@@ -24,8 +24,10 @@ from app.runtime.api import presenters
 from app.runtime.api.hosted_game import HostedGame
 from app.runtime.api.owned_channel import OwnedChannel
 from app.runtime.api.routed_channel import Routes
+from app.runtime.held_chat import HeldChat
 from app.runtime.hosted.readiness import add_operations, shared_relay, shared_store
 from app.runtime.http_listener import listen
+from app.runtime.sprites import check_sprites
 from app.runtime.wiring import ChatInput, catalog_for, parser_for
 from app.store.database import StoreError
 from app.toml_files import InputError
@@ -55,6 +57,7 @@ async def serve(settings: Settings, stop: asyncio.Event) -> None:
 async def started(settings: Settings) -> AsyncIterator["Server"]:
     """On the way out, every battle is left in the store for another server to carry on."""
     catalog = catalog_for(settings)
+    check_sprites(settings.overlay)
     parser_for(catalog, settings)
     for channel in settings.hosting.chat:
         try:
@@ -121,7 +124,9 @@ class Server:
         host = owned_battle.host
         host.on_served, host.on_update = self.metrics.count_command, self.metrics.count_refusals
         self._owned[host.channel] = OwnedChannel(owned_battle, self._rpc)
-        sink = ChatSink(ChatInput(host, host.settings).hear, host.happen)
+        chat = HeldChat(lambda: owned_battle.id_check.holds_chat)
+        chat.deliver_to(ChatSink(ChatInput(host, host.settings).hear, host.happen))
+        owned_battle.id_check.on_passed, sink = chat.release, chat.sink
         twitch = HubSource(self.chat, host.channel, host.settings, sink, owned_battle.learn_twitch_id)
         sources = ChatSources(host.settings, sink, twitch, PLATFORMS)
         host.on_reply = sources.reply

@@ -14,6 +14,7 @@ from app.runtime.local.run_plan import RunPlanner
 from app.runtime.local.supervisor import Supervisor
 from app.runtime.local.usage_meter import UsageMeter, this_machine
 from app.runtime.local.usage_report import report
+from app.runtime.sprites import check_sprites
 from overlay.link import MasterLink
 from overlay.view.display.frame_pacing import FramePacing
 
@@ -31,6 +32,7 @@ def play(
 ) -> int:
     """Returns the exit code. Raises InputError."""
     runner = OverlayRunner(headless, seconds, screenshot)
+    check_sprites(settings.overlay)
     planner = RunPlanner(settings, data_dir, viewers)
     stop = threading.Event()
     signals.stop_on(stop, ctrl_c=True)

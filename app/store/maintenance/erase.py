@@ -34,6 +34,7 @@ def matching(connection: Connection, typed: str) -> list[Person]:
     """Everyone whose id, login or name this is. `id:42` means the id alone."""
     known = {user_id: Person(user_id) for user_id in connection.scalars(select(bans.c.user_id))}
     for query in (
+        select(bans.c.user_id, bans.c.name, bans.c.login).where(bans.c.name.is_not(None)),
         select(links.c.user_id, links.c.name),
         select(players.c.user_id, players.c.name, players.c.login),
     ):

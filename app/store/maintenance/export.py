@@ -14,6 +14,7 @@ from app.store.tables import bans, channels, escrow, members, players, posts
 
 FORMAT_VERSION = 1
 _COLUMNS = ("user_id", "login", "name", "class", "level", "xp", "gold", "channels", "worn", "bag", "holdings")
+_BAN_COLUMNS = ("channel", "user_id", "kind", "until")
 Progress = dict[str, Any]
 
 
@@ -48,7 +49,8 @@ def gather(connection: Connection, content: Content) -> Progress:
         "format": FORMAT_VERSION,
         "players": found,
         "towns": {row.login: row.town for row in connection.execute(select(channels))},
-        "bans": [row._asdict() for row in connection.execute(select(bans))],
+        "twitch_ids": {row.login: row.twitch_id for row in connection.execute(select(channels))},
+        "bans": [row._asdict() for row in connection.execute(select(*bans.c[_BAN_COLUMNS]))],
     }
 
 
