@@ -1,17 +1,15 @@
 """Settings. Flags beat variables, which beat the file, which beats the defaults."""
 
-import base64
-import os
+import logging
 import re
-from collections.abc import Mapping
+import string
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 import platformdirs
 from pydantic import (
-    AfterValidator,
     BaseModel,
-    BeforeValidator,
     ConfigDict,
     Field,
     SecretStr,
@@ -20,14 +18,31 @@ from pydantic import (
     field_validator,
     model_validator,
 )
-from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict, SettingsError
+from pydantic_settings import BaseSettings, SettingsConfigDict
 
+from app.key_mistakes import Mistake, shown
 from app.rules.command_words import CommandWords
 from app.rules.house_rules import HouseRule
-from app.toml_files import InputError, explain, merged, read_toml, suggestion
+from app.setting_types import LOGIN_PATTERN as LOGIN_PATTERN
+from app.setting_types import (
+    AnyCase,
+    Background,
+    Base64Secret,
+    Folder,
+    HelixUrl,
+    Key,
+    Login,
+    Logins,
+    PartsOfNames,
+    SocketUrl,
+    WebUrl,
+    Word,
+)
+from app.setting_variables import ENV_PREFIX as ENV_PREFIX
+from app.setting_variables import read_variables
+from app.toml_files import InputError, is_file, listed, misnamed_copy, read_toml, validated
 
-ENV_PREFIX = "CHATKEEP_"
-LOGIN_PATTERN = r"[a-z0-9_]{1,25}"
+logger = logging.getLogger(__name__)
 _COMMON_BOTS = (
     "nightbot",
     "streamelements",
@@ -40,47 +55,6 @@ _COMMON_BOTS = (
 )
 
 
-def _lower(value: object) -> object:
-    return value.strip().lower() if isinstance(value, str) else value
-
-
-def _channel_login(typed: str) -> str:
-    address = r"^(https?://)?((www|m)\.)?twitch\.tv/(?:popout/|moderator/)*([^/?#]+).*"
-    login = re.sub(address, r"\4", typed.strip().lower()).lstrip("#@")
-    if typed.strip() and not re.fullmatch(LOGIN_PATTERN, login):
-        raise ValueError("write the name as it is after twitch.tv/ (letters, digits and _)")
-    return login
-
-
-def _background(value: str) -> str:
-    if not re.fullmatch(r"transparent|#[0-9a-f]{6}", value):
-        raise ValueError('write "transparent" or a colour such as "#ff00ff"')
-    return value
-
-
-def _url(*schemes: str, ending: str = "") -> AfterValidator:
-    def check(value: str) -> str:
-        if not value.startswith(tuple(f"{scheme}://" for scheme in schemes)):
-            raise ValueError(f"the address must start with {' or '.join(f'{s}://' for s in schemes)}")
-        if not value.endswith(ending):
-            raise ValueError(f"the address must end in {ending}")
-        return value
-
-    return AfterValidator(check)
-
-
-def _base64(secret: SecretStr) -> SecretStr:
-    try:
-        if base64.b64decode(secret.get_secret_value(), validate=True):
-            return secret
-    except ValueError:
-        pass
-    raise ValueError("paste the secret exactly as Twitch shows it (base64)")
-
-
-AnyCase = BeforeValidator(_lower)
-
-
 class Section(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, str_strip_whitespace=True, allow_inf_nan=False)
 
@@ -89,7 +63,7 @@ class Section(BaseModel):
     def _as_meant(cls, value: object, info: ValidationInfo) -> object:
         """Refuse what would otherwise be misread without a word."""
         if isinstance(value, bool) and cls.model_fields[info.field_name or ""].annotation in (int, float):
-            raise ValueError("write a number")
+            raise ValueError("write a number, not true or false")
         # TOML reads the \n of "D:\new" as a line break.
         if isinstance(value, str) and re.search(r"[\x00-\x1f]", value.strip()):
             raise ValueError("it holds a control character. Write a Windows path with / instead of \\")
@@ -97,12 +71,12 @@ class Section(BaseModel):
 
 
 class TwitchSettings(Section):
-    channel: Annotated[str, AfterValidator(_channel_login)] = ""
+    channel: Login = ""
     client_id: str = ""
-    irc_url: Annotated[str, _url("wss", "ws")] = "wss://irc-ws.chat.twitch.tv:443"
-    eventsub_url: Annotated[str, _url("wss", "ws")] = "wss://eventsub.wss.twitch.tv/ws"
-    api_url: Annotated[str, _url("https", "http", ending="/helix/")] = "https://api.twitch.tv/helix/"
-    auth_url: Annotated[str, _url("https", "http", ending="/")] = "https://id.twitch.tv/"
+    irc_url: SocketUrl = "wss://irc-ws.chat.twitch.tv:443"
+    eventsub_url: SocketUrl = "wss://eventsub.wss.twitch.tv/ws"
+    api_url: HelixUrl = "https://api.twitch.tv/helix/"
+    auth_url: WebUrl = "https://id.twitch.tv/"
 
 
 def typed_channel(typed: str) -> str:
@@ -113,15 +87,6 @@ def typed_channel(typed: str) -> str:
         return ""
 
 
-def _command_word(value: str) -> str:
-    if not re.fullmatch(r"[a-z]{1,20}", word := value.lstrip("!")):
-        raise ValueError("a command's word is up to 20 letters, a to z")
-    return word
-
-
-Word = Annotated[str, AnyCase, AfterValidator(_command_word)]
-
-
 class ChatSettings(Section):
     prefix: str = Field("!", min_length=1, max_length=8)
     replies: Annotated[Literal["off", "asked", "all"], AnyCase] = "asked"
@@ -129,8 +94,8 @@ class ChatSettings(Section):
     disabled: tuple[Word, ...] = ()
     shared_chat: bool = False
     subscribers_only: bool = False
-    name_blocklist: tuple[Annotated[str, AnyCase, Field(min_length=1)], ...] = ()
-    ignore: tuple[Annotated[str, AfterValidator(_channel_login)], ...] = _COMMON_BOTS
+    name_blocklist: PartsOfNames = ()
+    ignore: Logins = _COMMON_BOTS
 
     @property
     def words(self) -> CommandWords:
@@ -144,7 +109,7 @@ class ChatSettings(Section):
 
 
 class ExtensionSettings(Section):
-    secrets: tuple[Annotated[SecretStr, AfterValidator(_base64)], ...] = ()
+    secrets: tuple[Base64Secret, ...] = ()
 
 
 class ServerSettings(Section):
@@ -165,7 +130,7 @@ class ServerSettings(Section):
 
 class HostingSettings(Section):
     # By channel. What one leaves out comes from [chat].
-    chat: dict[Annotated[str, AfterValidator(_channel_login)], ChatSettings] = Field(default_factory=dict)
+    chat: dict[Login, ChatSettings] = Field(default_factory=dict)
 
 
 class CombatSettings(Section):
@@ -186,16 +151,7 @@ class DataSettings(Section):
 
 
 class ContentSettings(Section):
-    folder: str = ""
-
-
-def _key_name(value: str) -> str:
-    if not re.fullmatch(r"[a-z]|f([1-9]|1[0-2])|tab|space", value):
-        raise ValueError("write a letter, f1 to f12, tab or space")
-    return value
-
-
-Key = Annotated[str, AnyCase, AfterValidator(_key_name)]
+    folder: Folder = ""
 
 
 class KeySettings(Section):
@@ -224,12 +180,12 @@ class OrderSettings(Section):
 
 class OverlaySettings(Section):
     layout: Annotated[Literal["strip", "arena"], AnyCase] = "strip"
-    background: Annotated[str, AnyCase, AfterValidator(_background)] = "transparent"
+    background: Background = "transparent"
     width: int = Field(1280, ge=320, le=7680)
     height: int = Field(720, ge=180, le=4320)
     fps: int = Field(30, ge=1, le=240)
     sound: bool = False
-    sprites: str = ""
+    sprites: Folder = ""
     key: SecretStr = SecretStr("")  # for a hosted server
     keys: KeySettings = KeySettings()
 
@@ -256,30 +212,17 @@ class Settings(Section):
 
 
 class _Variables(Settings, BaseSettings):
-    model_config = SettingsConfigDict(env_prefix=ENV_PREFIX, env_nested_delimiter="__")
+    """The same keys, in the form that pydantic-settings reads variables for."""
+
+    model_config = SettingsConfigDict()
 
 
 def default_data_dir() -> Path:
     return platformdirs.user_data_path("Chatkeep", appauthor=False)
 
 
-def _refuse_misspelt_variables() -> None:
-    """A variable that is meant for a setting and names none would be ignored without a word."""
-    known = [f"{name}__{key}" for name, section in Settings() for key in type(section).model_fields]
-    known += [f"overlay__keys__{key}" for key in KeySettings.model_fields]
-    for variable in sorted(os.environ):
-        name = variable.lower().removeprefix(ENV_PREFIX.lower())
-        meant = "__" in name or name.partition("_")[0] in Settings.model_fields
-        if variable.upper().startswith(ENV_PREFIX) and meant and name not in known:
-            raise InputError(f"{variable}: unknown variable{suggestion(name, known, _variable_for)}")
-
-
-def _variable_for(key: str) -> str:
-    return ENV_PREFIX + key.upper()
-
-
 def _read_file(file: Path) -> dict[str, Any]:
-    values = read_toml(file)
+    values = read_toml(file, Settings)
     # A folder is found beside the file that names it, wherever the game is started from.
     for section, key in (("content", "folder"), ("overlay", "sprites")):
         table = values.get(section)
@@ -289,26 +232,49 @@ def _read_file(file: Path) -> dict[str, Any]:
     return values
 
 
-def load_settings(file: Path | None = None, flags: Mapping[str, Mapping[str, Any]] | None = None) -> Settings:
-    """Read `file` (else ./config.toml, if it is there). Raises InputError, naming where a mistake is."""
-    if file is None and Path("config.toml").is_file():
-        file = Path("config.toml")
-    _refuse_misspelt_variables()
+def _changes_nothing(values: Mapping[str, Any]) -> bool:
     try:
-        variables = EnvSettingsSource(_Variables)()
-    except SettingsError as error:
-        raise InputError(
-            f'{ENV_PREFIX} variables: {error}. Write a list as JSON, such as ["one", "two"].'
-        ) from None
-    layers: list[tuple[str, Mapping[str, Any]]] = [
-        (str(file), _read_file(file) if file else {}),
-        (f"{ENV_PREFIX} variables", variables),
+        return Settings.model_validate(values) == Settings()
+    except ValidationError:
+        return False
+
+
+def _doubts(settings: Settings) -> Iterator[Mistake]:
+    own = {("hosting", "chat", channel): chat for channel, chat in settings.hosting.chat.items()}
+    for key, chat in [(("chat",), settings.chat), *own.items()]:
+        if chat.prefix.startswith("/"):
+            yield Mistake((*key, "prefix"), "Twitch keeps lines that start with / for its own commands")
+        for entry in chat.name_blocklist:
+            if any(sign in entry for sign in string.punctuation.replace("_", "")):
+                cause = f'"{shown(entry)}" is in no Twitch name. Write a part of a name, with no sign but _'
+                yield Mistake((*key, "name_blocklist"), cause)
+
+
+def load_settings(
+    file: Path | None = None,
+    flags: Mapping[str, Mapping[str, Any]] | None = None,
+    *,
+    warn: Callable[[str], None] = logger.warning,
+) -> Settings:
+    """Read `file` (else ./config.toml, if it is there). Raises InputError, naming where a mistake is.
+
+    `warn` is told of what the game can run with, and is unlikely to be what was meant.
+    """
+    path = file or Path("config.toml")
+    misnamed = misnamed_copy(path)
+    # With a misnamed copy and no file, the copy's name is the cause to give.
+    in_file = _read_file(path) if is_file(path) or (file and not misnamed) else {}
+    if misnamed:
+        message = f"{misnamed}: this file is not read. Rename it to {path.name}, or delete it."
+        if not is_file(path) or _changes_nothing(in_file):
+            raise InputError(f"{message} Windows may hide the end of its name.")
+        warn(message)
+    layers = [
+        (str(path), in_file),
+        (f"{ENV_PREFIX} variables", read_variables(_Variables)),
         ("command line", flags or {}),
     ]
-    values: dict[str, Any] = {}
-    for _, layer in layers:
-        values = merged(values, layer)
-    try:
-        return Settings.model_validate(values)
-    except ValidationError as error:
-        raise InputError(explain(error, Settings, layers)) from None
+    settings = validated(Settings, layers)
+    if text := listed(_doubts(settings), layers):
+        warn(text)
+    return settings

@@ -1,18 +1,24 @@
 """Read TOML as people save it, and explain its mistakes by file, key and cause."""
 
-import difflib
 import os
 import re
-import tomllib
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 import webencodings
 from pydantic import BaseModel, ValidationError
 
+from app import toml_syntax
+from app.key_mistakes import Mistake, MistakesError, Model, checked, dotted, mistakes_in
+from app.key_mistakes import suggestion as suggestion
+from app.key_shapes import KeyPath as KeyPath
+from app.key_shapes import shape_of
+
 Layers = Sequence[tuple[str, Mapping[str, Any]]]
-KeyPath = Sequence[str | int]
+MOST_MEGABYTES = 2
+_MOST_MISTAKES = 20
 
 
 class InputError(Exception):
@@ -22,6 +28,16 @@ class InputError(Exception):
 def typed_path(path: str | Path) -> Path:
     """Expand ~, which neither a file nor a Windows shell does."""
     return Path(os.path.expanduser(path))  # noqa: PTH111 (Path's own raises on an unknown ~name)
+
+
+def is_file(path: Path) -> bool:
+    return os.path.isfile(path)  # noqa: PTH113 (Path's own raises on a name that is too long)
+
+
+def misnamed_copy(path: Path) -> Path | None:
+    """A file beside `path` whose name has a second ending, which Notepad adds and Explorer hides."""
+    copies = (Path(f"{path}{ending}") for ending in (".txt", ".toml"))
+    return next(filter(is_file, copies), None)
 
 
 def read_text(path: Path) -> str:
@@ -36,27 +52,15 @@ def read_text(path: Path) -> str:
     return re.sub(r"\r\n?", "\n", text)
 
 
-def read_toml(path: Path) -> dict[str, Any]:
+def read_toml(path: Path, model: type[BaseModel] | None = None) -> dict[str, Any]:
+    """With the file's `model`, a line that is not TOML is explained by what its key takes."""
+    if is_file(path) and path.stat().st_size > MOST_MEGABYTES * 2**20:
+        raise InputError(f"{path}: a TOML file takes at most {MOST_MEGABYTES} MB.")
     text = read_text(path)
     try:
-        return tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{path}: {error}.{_syntax_advice(text, str(error))}") from None
-
-
-def _syntax_advice(text: str, message: str) -> str:
-    # The line itself is never shown: it may hold a secret.
-    where = re.search(r"line (\d+)", message)
-    line = text.split("\n")[int(where[1]) - 1 if where else -1]
-    if re.search("[\u2018\u2019\u201c\u201d]", line):
-        return ' Replace the curly quotes with straight ones (").'
-    if "\\" in line:
-        return " Write a Windows path with / instead of \\, or put it in single quotes."
-    if re.search("[\u00a0\u200b\u3000]", line):
-        return " The line holds an invisible or non-breaking space. Type it again."
-    if message.startswith("Invalid value"):
-        return ' Put text in "quotes"; write numbers like 1.5, and true or false in lower case.'
-    return ""
+        return toml_syntax.parse(text)
+    except toml_syntax.TomlSyntaxError as error:
+        raise InputError(f"{path}: {error.explained(shape_of(model) if model else None)}") from None
 
 
 def merged(base: Mapping[str, Any], over: Mapping[str, Any]) -> dict[str, Any]:
@@ -81,44 +85,29 @@ def locate(key: KeyPath, layers: Layers) -> str:
         return len(key)
 
     source = max(reversed(layers), key=lambda layer: depth(layer[1]))[0]
-    dotted = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in key)
-    return f"{source}: {dotted.lstrip('.')}"
+    return f"{source}: {dotted(key)}"
+
+
+def validated(model: type[Model], layers: Layers, *, built_in: int = 0) -> Model:
+    """Each layer is laid over those before it. The first `built_in` are the game's own. Raises InputError."""
+    values: dict[str, Any] = {}
+    written: dict[str, Any] = {}
+    for place, (_, layer) in enumerate(layers):
+        values = merged(values, layer)
+        written = merged(written, layer) if place >= built_in else written
+    try:
+        return checked(model, values, written)
+    except MistakesError as error:
+        raise InputError(listed(error.mistakes, layers)) from None
+
+
+def listed(mistakes: Iterable[Mistake], layers: Layers) -> str:
+    """One line for each of the first mistakes."""
+    first = list(islice(mistakes, _MOST_MISTAKES + 1))
+    lines = [f"{locate(key, layers)}: {cause}" for key, cause in first[:_MOST_MISTAKES]]
+    more = ["There are more mistakes after these."] if first[_MOST_MISTAKES:] else []
+    return "\n".join([*dict.fromkeys(lines), *more])
 
 
 def explain(error: ValidationError, model: type[BaseModel], layers: Layers) -> str:
-    """One line for each mistake. Values are left out, since one may be a secret."""
-    lines = []
-    for problem in error.errors(include_input=False):
-        key, cause = problem["loc"], problem["msg"].removeprefix("Value error, ")
-        if problem["type"] == "extra_forbidden":
-            cause = "unknown key" + suggestion(str(key[-1]), _keys_beside(model, key))
-        elif problem["type"] == "missing":
-            cause = "this key is missing"
-        elif problem["type"] == "tuple_type":
-            cause = "write a list in [square brackets]"
-        lines.append(f"{locate(key, layers)}: {cause}")
-    return "\n".join(lines)
-
-
-def suggestion(typed: str, known: Sequence[str], spell: Callable[[str], str] = str) -> str:
-    close = difflib.get_close_matches(typed.lower(), known, n=1)
-    return f"; did you mean {spell(close[0])}?" if close else f"; choose from {', '.join(map(spell, known))}"
-
-
-def _keys_beside(model: type[BaseModel], key: KeyPath) -> list[str]:
-    entry_name_next = False
-    for part in key[:-1]:
-        if entry_name_next:
-            entry_name_next = False
-        elif isinstance(part, str) and part in model.model_fields:
-            annotation = model.model_fields[part].annotation
-            entry_name_next = getattr(annotation, "__origin__", None) is dict
-            model = next(_models_in(annotation), model)
-    return list(model.model_fields)
-
-
-def _models_in(annotation: Any) -> Iterator[type[BaseModel]]:
-    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
-        yield annotation
-    for argument in get_args(annotation):
-        yield from _models_in(argument)
+    return listed(mistakes_in(error, model), layers)

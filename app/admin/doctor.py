@@ -15,13 +15,16 @@ import aiohttp
 
 from app.admin.backup_restore import file_of
 from app.config import OverlaySettings, Settings, load_settings
+from app.content.loader import load_catalog
+from app.outward import cause_of_failure, client_session
 from app.rewards.relay import Relay, RelayError
-from app.runtime.wiring import catalog_for
+from app.runtime.sprites import check_sprites
+from app.runtime.wiring import parser_for
 from app.store.database import NEWER, StoreError, cause_of, probe
 from app.store.maintenance import backups
 from app.store.maintenance.health import examine
 from app.store.maintenance.lock import InUseError, locked
-from app.toml_files import InputError
+from app.toml_files import InputError, typed_path
 from chat_bot.twitch.auth import tokens
 
 WINDOW_SECONDS, _TWITCH_SECONDS = 60, 10
@@ -45,32 +48,57 @@ def run_doctor(config: Path | None, data_dir: Path, say: Callable[[str], None]) 
         if finding.verdict == "MEND":
             faults.append(subject)
 
+    notes: list[str] = []
     try:
-        settings = load_settings(config)
+        settings = load_settings(config, warn=notes.append)
+        _check_command_words(settings)
     except InputError as error:
         report("Settings", Finding("MEND", f"{error}\nMend that, then run the doctor again for the rest."))
         report("OpenGL", check_window(OverlaySettings()))
     else:
         file = config or Path("config.toml")
         report(
-            "Settings", Finding("ok", f"Read {file}." if file.is_file() else "No file; the defaults hold.")
+            "Settings", _sound(f"Read {file}." if file.is_file() else "No file; the defaults hold.", notes)
         )
         report("Content", check_content(settings))
-        report("OpenGL", check_window(settings.overlay))
+        if settings.overlay.sprites:
+            report("Sprites", _check_sprite_folder(settings.overlay))
+        report("OpenGL", check_window(settings.overlay.model_copy(update={"sprites": ""})))
         report("Port", asyncio.run(check_port(settings, running=_is_running(settings, data_dir))))
         report("Store", check_store(settings, data_dir))
         report("Redis", asyncio.run(check_redis(settings)))
         report("Login", asyncio.run(check_login(settings, data_dir)))
     say(f"To mend: {', '.join(faults)}." if faults else "Nothing needs mending.")
-    return 2 if {"Settings", "Content"} & set(faults) else int(bool(faults))
+    return 2 if {"Settings", "Content", "Sprites"} & set(faults) else int(bool(faults))
+
+
+def _sound(text: str, notes: list[str]) -> Finding:
+    return Finding("note" if notes else "ok", "\n".join([text, *notes]))
+
+
+def _check_command_words(settings: Settings) -> None:
+    """Raises InputError. Only the parser knows which words are commands."""
+    catalog = load_catalog()
+    for each in (settings, *map(settings.for_hosted, settings.hosting.chat)):
+        parser_for(catalog, each)
+
+
+def _check_sprite_folder(overlay: OverlaySettings) -> Finding:
+    try:
+        check_sprites(overlay)
+    except InputError as error:
+        return Finding("MEND", f"{error}\nMend that, or empty overlay.sprites.")
+    return Finding("ok", "Every picture can be used.")
 
 
 def check_content(settings: Settings) -> Finding:
+    notes: list[str] = []
+    folder = typed_path(settings.content.folder) if settings.content.folder else None
     try:
-        content = catalog_for(settings).content
+        content = load_catalog(folder, warn=notes.append).content
     except InputError as error:
         return Finding("MEND", f"{error}\nMend that, or empty content.folder to play the built-in game.")
-    return Finding("ok", f"{len(content.classes)} classes and {len(content.monsters)} monsters.")
+    return _sound(f"{len(content.classes)} classes and {len(content.monsters)} monsters.", notes)
 
 
 def check_window(overlay: OverlaySettings) -> Finding:
@@ -206,7 +234,7 @@ async def check_login(settings: Settings, data_dir: Path) -> Finding:
 
     try:
         async with (
-            aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(total=_TWITCH_SECONDS)) as session,
+            client_session(_TWITCH_SECONDS) as session,
             session.get(
                 f"{settings.twitch.auth_url}oauth2/validate",
                 headers={"Authorization": f"OAuth {credentials.access_token}"},
@@ -221,9 +249,8 @@ async def check_login(settings: Settings, data_dir: Path) -> Finding:
                 )
             response.raise_for_status()
             scopes = set((await response.json())["scopes"] or ())
-    except (aiohttp.ClientError, TimeoutError, ValueError, LookupError, TypeError):
-        # The error's own text can hold the token.
-        advice = "Check your internet connection and firewall, or try again later if Twitch is down."
+    except (aiohttp.ClientError, OSError, ValueError, LookupError, TypeError) as error:
+        advice = cause_of_failure(error)
         return Finding("MEND", f"Twitch did not answer, so the login could not be checked.\n{advice}")
     if not scopes >= set(SCOPES):
         return Finding("MEND", f"The login of {credentials.login} may not read and write chat.\n{_LOG_IN}")

@@ -4,138 +4,35 @@ import hashlib
 import json
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PrivateAttr, model_validator
+from pydantic import Field, PrivateAttr, model_validator
 
-from app.rules.effects import EFFECTS, EffectKind
+from app.key_shapes import in_files, takes
+from app.rules.abilities import Ability as Ability
+from app.rules.abilities import Effect as Effect
+from app.rules.abilities import Item as Item
+from app.rules.abilities import Skill as Skill
+from app.rules.abilities import Spell as Spell
+from app.rules.abilities import Weapon as Weapon
+from app.rules.content_types import SLOTS as SLOTS
+from app.rules.content_types import Aim as Aim
+from app.rules.content_types import (
+    Count,
+    Divisor,
+    Entry,
+    Id,
+    Income,
+    Milliseconds,
+    Named,
+    Positive,
+    Share,
+    Span,
+    Weight,
+)
+from app.rules.content_types import Layer as Layer
+from app.rules.content_types import StanceName as StanceName
+from app.rules.effects import EffectKind as EffectKind
 from app.rules.field import TILES_ACROSS, TILES_DOWN
 from app.rules.versions import RULES_VERSION, upgraded
-
-SLOTS = 4
-
-
-def _low_then_high(span: tuple[int, int]) -> tuple[int, int]:
-    if not 0 <= span[0] <= span[1] <= 1_000_000:
-        raise ValueError("write [lowest, highest], from 0 to 1000000")
-    return span
-
-
-def _typeable(name: str) -> str:
-    if not (name.isascii() and name.isidentifier() and name.islower()):
-        raise ValueError("a name here holds lower-case letters, digits and _, and starts with a letter")
-    return name
-
-
-Id = Annotated[str, AfterValidator(_typeable)]
-Span = Annotated[tuple[int, int], AfterValidator(_low_then_high)]
-Share = Annotated[float, Field(ge=0, le=1)]
-Weight = Annotated[float, Field(ge=0, le=1000)]
-Positive = Annotated[float, Field(gt=0, le=1000)]
-Count = Annotated[int, Field(ge=1, le=10_000_000)]
-Milliseconds = Annotated[int, Field(ge=0, le=3_600_000)]
-Layer = Literal["ground", "air"]
-StanceName = Literal["normal", "siege"]
-Aim = Literal["enemy", "around", "ally", "allies", "self"]
-
-
-class Entry(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
-
-
-class Named(Entry):
-    name: str = Field(min_length=1, max_length=40)
-
-
-class Effect(Entry):
-    kind: EffectKind
-    amount: Span = (0, 0)  # a burn deals this each second
-    factor: Weight = 0  # a slow multiplies speed; a buff multiplies damage and healing
-    duration_ms: Milliseconds = 0
-
-    @model_validator(mode="after")
-    def _has_its_keys(self) -> Self:
-        given = {"amount": self.amount[1], "factor": self.factor, "duration_ms": self.duration_ms}
-        for key, value in given.items():
-            if bool(value) != (key in EFFECTS[self.kind].keys):
-                raise ValueError(f"a {self.kind} effect {'takes no' if value else 'needs'} {key}")
-        return self
-
-    @property
-    def harms(self) -> bool:
-        return EFFECTS[self.kind].harms
-
-    def in_words(self) -> str:
-        return EFFECTS[self.kind].wording.format(
-            amount=f"{self.amount[0]}-{self.amount[1]}",
-            factor=f"{self.factor:.0%}",
-            gain=f"{self.factor - 1:+.0%}",
-            seconds=f"{self.duration_ms / 1000:g}",
-        )
-
-
-class Ability(Named):
-    visual: str = "slash"
-    range: Weight = 0
-    radius: Weight = 0
-    max_targets: Count = 1
-    cooldown_ms: Annotated[Milliseconds, Field(ge=50)]
-    hits: tuple[Layer, ...] = Field(("ground", "air"), min_length=1)
-    effects: tuple[Effect, ...] = Field(min_length=1)
-    against_buildings: Weight = 1
-
-    @model_validator(mode="after")
-    def _radius_matches_targets(self) -> Self:
-        if bool(self.radius) != (self.max_targets > 1):
-            raise ValueError("an area needs both a radius and max_targets above 1")
-        return self
-
-
-class Weapon(Ability):
-    """Instant with no `flight_ms`, a projectile with one, and an area weapon with a `radius`."""
-
-    range: Positive
-    windup_ms: Milliseconds = 300
-    flight_ms: Milliseconds = 0
-
-    @model_validator(mode="after")
-    def _lands_before_the_next_swing(self) -> Self:
-        if self.windup_ms + self.flight_ms > self.cooldown_ms:
-            raise ValueError("windup_ms and flight_ms together cannot pass cooldown_ms")
-        if any(not effect.harms for effect in self.effects):
-            raise ValueError("a weapon's effects must harm its target")
-        return self
-
-
-class Spell(Ability):
-    aim: Aim = "enemy"
-    gcd: bool = True
-
-    @model_validator(mode="after")
-    def _aim_suits_the_rest(self) -> Self:
-        for effect in self.effects:
-            if effect.harms != (self.aim in ("enemy", "around")):
-                raise ValueError(f'a {effect.kind} effect does not go with aim = "{self.aim}"')
-        needed = {"enemy": "range", "ally": "range", "around": "radius", "allies": "radius"}.get(self.aim)
-        if needed and not getattr(self, needed):
-            raise ValueError(f'aim = "{self.aim}" needs a {needed}')
-        return self
-
-
-class Skill(Spell):
-    level: Count = 1
-    warning_ms: Milliseconds = 0
-
-    @model_validator(mode="after")
-    def _warns_of_an_area(self) -> Self:
-        if self.warning_ms and not (self.radius and self.aim in ("enemy", "around")):
-            raise ValueError("only a harmful skill with a radius can have warning_ms")
-        return self
-
-
-class Item(Spell):
-    slot: int = Field(ge=1, le=SLOTS)
-    price: Count
-    start_with: int = Field(0, ge=0, le=99)
-    drop_chance: Share = 0
 
 
 class Band(Entry):
@@ -147,7 +44,7 @@ class Band(Entry):
 class Targeting(Entry):
     """How much each consideration counts; see docs/streaming/content.md."""
 
-    values: dict[str, Positive] = {}
+    values: dict[str, Positive] = Field(default_factory=dict)
     bands: tuple[Band, ...] = ()
     closeness: Weight = 0
     wounded: Weight = 0
@@ -166,7 +63,7 @@ class Variant(Entry):
 
 class Unit(Named):
     sprite: str = ""  # defaults to the entry's own id
-    tint: str = Field("", pattern=r"^(#[0-9a-fA-F]{6})?$")
+    tint: Annotated[str, takes('a colour such as "#44dd66"')] = Field("", pattern=r"^(#[0-9a-fA-F]{6})?$")
     faction: str = "town"
     hp: Count
     speed: float = Field(5, ge=0, le=20)
@@ -186,7 +83,7 @@ class Unit(Named):
 class Monster(Unit):
     faction: str = "horde"
     boss: bool = False
-    cost: Positive = 1
+    cost: Divisor = 1
     first_wave: Count = 1
     squad: Count = 3
     priority: tuple[str, ...] = ()
@@ -244,7 +141,7 @@ class EconomyRules(Entry):
     stroke_ms: Annotated[Milliseconds, Field(ge=50)]
     repair_share: Share
     mend_share: Annotated[Share, Field(ge=0.01)]
-    tribute: int = Field(ge=0)
+    tribute: Income
     townsfolk_strokes: int = Field(ge=0)
     vote_ms: Milliseconds
     train_ms: Milliseconds
@@ -267,13 +164,13 @@ class Gear(Named):
     block: Share = 0
     first_wave: Count = 1
     price: int = Field(0, ge=0)  # zero keeps it out of the shop
-    materials: dict[str, Count] = {}
+    materials: dict[str, Count] = Field(default_factory=dict)
 
 
 class Rarity(Entry):
     times: Positive
     chance: Weight
-    sells_for: int = Field(ge=0)
+    sells_for: Income
 
 
 class Material(Entry):
@@ -281,9 +178,11 @@ class Material(Entry):
 
 
 class WaveRules(Entry):
-    points_per_defender: Positive
+    points_per_defender: Divisor
     points_growth: Weight
-    strength_growth: Weight
+    strength_growth: Annotated[
+        Weight, in_files(maximum=3), takes("a share from 0 to 3, where 0.062 adds 6.2% each wave")
+    ]
     reference_crowd: Count
     count_exponent: Share
     most_monsters: Count
@@ -343,7 +242,7 @@ class EventRules(Entry):
 
 
 class Content(Entry):
-    factions: dict[Id, Faction]
+    factions: Annotated[dict[Id, Faction], in_files(maxProperties=100)]
     targeting: dict[Id, Targeting]
     weapons: dict[Id, Weapon]
     skills: dict[Id, Skill]
@@ -355,7 +254,8 @@ class Content(Entry):
     town: dict[Id, Plot]
     gear: dict[Id, Gear]
     rarities: dict[Id, Rarity]
-    materials: dict[Id, Material]
+    # A page's record numbers them in a signed byte.
+    materials: Annotated[dict[Id, Material], in_files(maxProperties=127)]
     projects: dict[Id, Project]
     economy: EconomyRules
     waves: WaveRules

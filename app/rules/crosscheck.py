@@ -2,9 +2,16 @@
 
 from collections.abc import Collection, Iterable, Iterator
 
+from app.key_mistakes import shown
 from app.rules.catalog import HORDE, KEEP, TOWN
 from app.rules.content import Content, Unit
 from app.rules.field import TILES_ACROSS, TILES_DOWN
+
+_UNIT_TABLES = ("classes", "militia", "monsters", "buildings")
+# The overlay keeps tables of every kind of unit against every other.
+MOST_KINDS = 1000
+# In one wave, for a single hero, by a wave that towns do reach.
+_MOST_MONSTERS_EARLY, _EARLY_WAVE = 10_000, 20
 
 Key = tuple[str, ...]
 # The key, the cause, and the names that would have been right.
@@ -12,6 +19,7 @@ Mistake = tuple[Key, str, Collection[str]]
 
 
 def mistakes(content: Content) -> Iterator[Mistake]:
+    yield from _size_mistakes(content)
     yield from _unit_mistakes(content)
     yield from _town_mistakes(content)
     for name, faction in content.factions.items():
@@ -41,8 +49,34 @@ def mistakes(content: Content) -> Iterator[Mistake]:
         yield ("rarities",), "at least one rarity must have a chance above 0", ()
 
 
+def doubts(content: Content) -> Iterator[tuple[Key, str]]:
+    """What can be played, and never won. Ask only of content that has no mistakes."""
+    waves = content.waves
+    if (last_ms := max(waves.first_deploy_ms, waves.deploy_ms)) >= waves.limit_ms:
+        yield ("waves",), f"a wave is lost at limit_ms, and its last monsters set out only at {last_ms} ms"
+    town = content.factions[TOWN]
+    for name, monster in content.monsters.items():
+        its = content.factions[monster.faction]
+        if monster.faction in (TOWN, *town.allies, *town.neutral) or TOWN in (*its.allies, *its.neutral):
+            yield ("monsters", name, "faction"), "heroes never attack this faction, so its waves are lost"
+
+
+def _size_mistakes(content: Content) -> Iterator[Mistake]:
+    sizes = {table: len(getattr(content, table)) for table in _UNIT_TABLES}
+    if (kinds := sum(sizes.values())) > MOST_KINDS:
+        largest = max(sizes, key=lambda table: sizes[table])
+        yield (largest,), f"there are {kinds} kinds of unit in all, and {MOST_KINDS} is the most", ()
+    waves = content.waves
+    each = waves.points_per_defender * (1 + waves.points_growth * (_EARLY_WAVE - 1))
+    points = max(1, waves.least_defenders) * each
+    costs = [m.cost for m in content.monsters.values() if m.first_wave <= _EARLY_WAVE and not m.boss]
+    if costs and min(waves.most_monsters, points / max(costs)) > _MOST_MONSTERS_EARLY:
+        cause = f"wave {_EARLY_WAVE} would bring over {_MOST_MONSTERS_EARLY} monsters. Write that or fewer"
+        yield ("waves", "most_monsters"), cause, ()
+
+
 def _unknown(key: Key, names: Iterable[str], known: Collection[str]) -> Iterator[Mistake]:
-    return ((key, f'there is no "{name}"', known) for name in names if name not in known)
+    return ((key, f'there is no "{shown(name)}"', known) for name in names if name not in known)
 
 
 def _clashes(content: Content, tables: Iterable[str]) -> Iterator[Mistake]:
@@ -56,10 +90,9 @@ def _clashes(content: Content, tables: Iterable[str]) -> Iterator[Mistake]:
 
 
 def _unit_mistakes(content: Content) -> Iterator[Mistake]:
-    tables = ("classes", "militia", "monsters", "buildings")
-    yield from _clashes(content, tables)
+    yield from _clashes(content, _UNIT_TABLES)
     units: list[tuple[str, str, Unit]] = [
-        (table, name, unit) for table in tables for name, unit in getattr(content, table).items()
+        (table, name, unit) for table in _UNIT_TABLES for name, unit in getattr(content, table).items()
     ]
     for table, name, unit in units:
         yield from _unknown((table, name, "weapons"), unit.weapons, content.weapons)
@@ -74,7 +107,7 @@ def _unit_mistakes(content: Content) -> Iterator[Mistake]:
             yield (table, name, "skills"), "a class cannot have a skill with warning_ms", ()
     for name, monster in content.monsters.items():
         yield from _unknown(("monsters", name, "priority"), monster.priority, content.buildings)
-    kinds = [name for _, name, _ in units]
+    kinds = dict.fromkeys(name for _, name, _ in units)
     for name, targeting in content.targeting.items():
         yield from _unknown(("targeting", name, "values"), targeting.values, kinds)
         for band in targeting.bands:

@@ -47,7 +47,7 @@ def test_an_override_changes_one_key_and_keeps_the_rest(tmp_path):
     ("text", "message"),
     [
         ("[monsters.goblin]\nhpp = 5", "monsters.goblin.hpp: unknown key; did you mean hp?"),
-        ("[monsters.goblin]\nhp = -5", "monsters.goblin.hp: Input should be greater than or equal to 1"),
+        ("[monsters.goblin]\nhp = -5", "monsters.goblin.hp: write a whole number from 1 to 10000000"),
         ('[monsters.imp]\nname = "Imp"', "monsters.imp.hp: this key is missing"),
         (
             '[monsters.goblin]\nweapons = ["clubb"]',
