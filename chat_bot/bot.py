@@ -12,10 +12,11 @@ from app.rules.channel_events import ChannelEvent
 from app.rules.viewer import Reply, Viewer
 from chat_bot.replies import ReplyQueue
 from chat_bot.source import ChatStatus
+from chat_bot.twitch import timing
 from chat_bot.twitch.auth.tokens import Credentials, TokenStore
-from chat_bot.twitch.inbox import Inbox
-from chat_bot.twitch.irc.guest import read_as_guest
+from chat_bot.twitch.guest_reader import GuestReader
 from chat_bot.twitch.reconnect import LoginUnusable, Reconnector
+from chat_bot.twitch.two_readers import TwoReaderInbox
 
 __all__ = ["ChatBot", "ChatStatus"]
 
@@ -25,7 +26,7 @@ RETRY_LOGIN_S = 300.0
 
 
 class ChatBot:
-    """Reads `twitch.channel`. The callbacks run on the event loop, once for each raw line or event."""
+    """Reads `twitch.channel`. The callbacks run on the event loop, once for each line or event."""
 
     def __init__(
         self,
@@ -36,13 +37,12 @@ class ChatBot:
     ) -> None:
         self._twitch = settings.twitch
         self._store = TokenStore(data_dir)
-        self._inbox = Inbox(on_message, on_event, shared_chat=settings.chat.shared_chat)
+        self._inbox = TwoReaderInbox(on_message, on_event, shared_chat=settings.chat.shared_chat)
         self._replies = ReplyQueue(settings.chat.replies)
         self._reconnector = Reconnector()
-        self._guest_reconnector = Reconnector()
+        self._guest = GuestReader(self._twitch, self._inbox)
         self._login_trouble = ""
         self._stopped = False
-        self._guest: asyncio.Task[None] | None = None
 
     @property
     def channel_id(self) -> str | None:
@@ -53,17 +53,19 @@ class ChatBot:
     def status(self) -> ChatStatus:
         if self._stopped:
             return ChatStatus(connected=False, logged_in=False, detail="Chatkeep has stopped reading chat.")
-        as_guest = self._reading_as_guest()
-        reader = self._guest_reconnector if as_guest else self._reconnector
+        guest = self._guest.reconnector
+        if self._guest.is_only_reader:
+            detail = (guest.is_connected and self._login_trouble) or guest.detail
+            return ChatStatus(connected=guest.is_connected, logged_in=False, detail=detail)
         return ChatStatus(
-            connected=reader.is_connected,
-            logged_in=not as_guest and self._inbox.bot_user_id is not None,
-            detail=(reader.is_connected and self._login_trouble) or reader.detail,
+            connected=self._reconnector.is_connected or guest.is_connected,
+            logged_in=self._inbox.bot_user_id is not None,
+            detail=self._reconnector.detail,
         )
 
     def reply(self, reply: Reply) -> None:
         """Queue a reply, from the event loop's thread. A guest cannot write, and drops it."""
-        if not self._reading_as_guest():
+        if not self._guest.is_only_reader:
             self._replies.add(reply, time.monotonic())
 
     async def run(self) -> None:
@@ -80,9 +82,7 @@ class ChatBot:
         finally:
             self._stopped = True
             self._inbox.close()
-            if self._guest:
-                self._guest.cancel()
-                await asyncio.gather(self._guest, return_exceptions=True)
+            await self._guest.close()
 
     async def _try_login(self, credentials: Credentials) -> None:
         logins_seen = self._store.logins_seen
@@ -91,13 +91,12 @@ class ChatBot:
         from chat_bot.twitch.eventsub.session import AccountSession
 
         def on_ready() -> None:
-            # Only now, so that somebody is reading all through the change.
-            if self._guest:
-                self._guest.cancel()
+            self._guest.hand_over()
             self._login_trouble = ""
             self._reconnector.connected(f"Reading #{self._twitch.channel} as {credentials.login}.")
 
         self._inbox.bot_user_id = credentials.user_id
+        self._guest.open_soon()
         try:
             await AccountSession(self._twitch, self._store, self._inbox, self._replies).run(
                 credentials, on_ready
@@ -108,13 +107,13 @@ class ChatBot:
             )
             await self._be_guest_until_new_login(logins_seen, at_most_s=RETRY_LOGIN_S)
         except Exception as error:
-            await self._reconnector.pause_after(error)
+            self._guest.take_over()
+            if self._reconnector.failing_for_s >= timing.GUEST_AFTER_S:
+                self._guest.open()
+            await self._reconnector.pause_after(error, guest_reads=self._guest.reconnector.is_connected)
 
     async def _be_guest_until_new_login(self, logins_seen: int, *, at_most_s: float | None) -> None:
-        if not self._reading_as_guest():
-            self._guest_reconnector = Reconnector()
-            reading = read_as_guest(self._twitch, self._inbox, self._guest_reconnector)
-            self._guest = asyncio.create_task(reading)
+        self._guest.read_alone()
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(at_most_s):
                 while not self._store.changed_since(logins_seen):  # noqa: ASYNC110 (no event to wait on)
@@ -123,6 +122,3 @@ class ChatBot:
     def _warn_of_login(self, trouble: str) -> None:
         self._login_trouble = trouble
         self._reconnector.warn(trouble)
-
-    def _reading_as_guest(self) -> bool:
-        return self._guest is not None and not self._guest.cancelling()

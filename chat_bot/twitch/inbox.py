@@ -3,7 +3,7 @@
 import logging
 import re
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from app.rules.channel_events import ChannelEvent
 from app.rules.viewer import Viewer
@@ -29,6 +29,7 @@ class Delivery:
     ids: tuple[str, ...]  # Twitch's ids for the news and for its delivery. A repeat of any is a duplicate.
     source_channel_id: str  # Empty outside shared chat.
     news: ChatLine | ChannelEvent | Gift | None  # None for what the game has no use for.
+    to_guest: bool = field(default=False, compare=False)
 
 
 def make_viewer(

@@ -7,7 +7,7 @@ import traceback
 logger = logging.getLogger(__name__)
 
 _SECRET = re.compile(
-    r"""(\b(?:\w*token|device_code)["']?(?:=|:\s*["'])|\b(?:Bearer|OAuth)\ (?!token\b))[^\s&"']+""",
+    r"""(\b(?:\w*token|device_code)["']?(?:=|:\s*["'])|\b(?:Basic|Bearer|OAuth)\ (?!token\b))[^\s&"']+""",
 )
 
 

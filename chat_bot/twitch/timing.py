@@ -7,6 +7,9 @@ SILENCE_S = 14.0
 # How long the old connection is still read after a requested move.
 DRAIN_S = 1.0
 CLOSE_S = 0.1
+# A guest joins a login as its standby after the first wait, or once the login has failed for the second.
+STANDBY_AFTER_S = 10.0
+GUEST_AFTER_S = 1.0
 RETRY_DELAYS_S: tuple[float, ...] = (0.1, 1, 2, 4)
 # Between the hub's tries at a channel that Twitch will not let it into.
 REJOIN_DELAYS_S: tuple[float, ...] = (15, 60, 300)

@@ -10,7 +10,14 @@ from twitchio.authentication import OAuth
 from twitchio.http import Route
 
 from app.config import TwitchSettings
-from chat_bot.twitch.auth.oauth import SCOPES, is_refusal, login_service, prepare_twitchio
+from chat_bot.twitch.auth.oauth import (
+    SCOPES,
+    cause_of,
+    is_refusal,
+    login_service,
+    prepare_twitchio,
+    wants_secret,
+)
 from chat_bot.twitch.auth.tokens import Credentials
 from chat_bot.twitch.redaction import redacted_traceback
 
@@ -26,6 +33,10 @@ class UnknownClient(Exception):
     """Twitch refused the client id."""
 
 
+class ConfidentialClient(UnknownClient):
+    """Its login would work for a few hours, and could not be renewed."""
+
+
 class NotAuthorised(Exception):
     """The message is ready to show."""
 
@@ -38,7 +49,7 @@ async def authorise(twitch: TwitchSettings, client_id: str, say: Callable[[str],
     # A Wi-Fi sign-in page or a proxy can answer with anything at all.
     except (*_NETWORK_FAULTS, KeyError, TypeError, ValueError) as error:
         logger.debug("The login failed: %s", redacted_traceback(error))
-        raise NotAuthorised("Cannot reach Twitch. Check your internet connection.") from None
+        raise NotAuthorised(f"Cannot reach Twitch. {cause_of(error)}") from None
 
 
 async def _authorise(service: OAuth, say: Callable[[str], None]) -> Credentials:
@@ -58,11 +69,18 @@ async def _authorise(service: OAuth, say: Callable[[str], None]) -> Credentials:
         if deadline.expired():
             raise NotAuthorised(_EXPIRED) from None
         raise
-    account = await service.validate_token(pair["access_token"])
+    # Only a renewal shows what type the app is.
+    try:
+        renewed = await service.refresh_token(pair["refresh_token"])
+    except HTTPException as error:
+        if wants_secret(error):
+            raise ConfidentialClient from None
+        raise
+    account = await service.validate_token(renewed.access_token)
     if not account.user_id or not account.login:
         raise NotAuthorised("Twitch did not say which account approved the code.")
     return Credentials(
-        service.client_id, account.user_id, account.login, pair["access_token"], pair["refresh_token"]
+        service.client_id, account.user_id, account.login, renewed.access_token, renewed.refresh_token
     )
 
 

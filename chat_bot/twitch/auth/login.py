@@ -43,6 +43,11 @@ async def login(settings: Settings, data_dir: Path, say: Callable[[str], None]) 
 
     try:
         credentials = await device_flow.authorise(settings.twitch, client_id, say)
+    except device_flow.ConfidentialClient:
+        raise InputError(
+            "twitch.client_id is the id of a Confidential Twitch app, whose login would stop working after "
+            f"a few hours. Chatkeep needs the id of a Public one. {_CLIENT_ID_STEPS}"
+        ) from None
     except device_flow.UnknownClient:
         raise wrong_id from None
     except device_flow.NotAuthorised as error:

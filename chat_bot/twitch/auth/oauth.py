@@ -3,12 +3,12 @@
 import contextlib
 from collections.abc import AsyncIterator
 
-import aiohttp
 from twitchio import HTTPException, Scopes
 from twitchio.authentication import OAuth
 from twitchio.http import Route
 
 from app.config import TwitchSettings
+from app.outward import cause_of_failure, cause_of_status, client_session
 from chat_bot.twitch import timing
 from chat_bot.twitch.auth.tokens import Credentials, TokenStore
 from chat_bot.twitch.reconnect import LoginUnusable
@@ -28,13 +28,25 @@ def prepare_twitchio(twitch: TwitchSettings) -> None:
 
 @contextlib.asynccontextmanager
 async def login_service(client_id: str) -> AsyncIterator[OAuth]:
-    async with aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(total=timing.STEP_S)) as session:
+    async with client_session(timing.STEP_S) as session:
         yield OAuth(client_id=client_id, scopes=Scopes(list(SCOPES)), session=session)
 
 
 def is_refusal(error: HTTPException) -> bool:
     """Twitch said no, rather than being busy or broken."""
     return error.status in (400, 401, 403)
+
+
+def wants_secret(error: HTTPException) -> bool:
+    """The app is a Confidential one: it may log in without its secret, but never renew the login."""
+    return "client secret" in str(error.extra.get("message", "")).lower()
+
+
+def cause_of(error: Exception) -> str:
+    if not isinstance(error, HTTPException):
+        return cause_of_failure(error)
+    # With no route, twitchio has made up the status for an answer that was not JSON.
+    return cause_of_status(error.status if error.route else 200)
 
 
 async def working_credentials(credentials: Credentials, store: TokenStore) -> Credentials:
@@ -53,5 +65,10 @@ async def working_credentials(credentials: Credentials, store: TokenStore) -> Cr
         except HTTPException as error:
             if not is_refusal(error):
                 raise
+            if wants_secret(error):
+                raise LoginUnusable(
+                    f"The login of {credentials.login} cannot be renewed, since its Twitch app is "
+                    "Confidential. Set twitch.client_id to the id of a Public one."
+                ) from None
             raise LoginUnusable(f"Twitch no longer accepts the login of {credentials.login}.") from None
         return store.renew(credentials, pair.access_token, pair.refresh_token)

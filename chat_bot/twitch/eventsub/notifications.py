@@ -9,6 +9,7 @@ from app.rules.channel_events import Banned, ChannelEvent, Raid, Subscribed
 from app.rules.viewer import Viewer
 from chat_bot.twitch.gifts import Gift
 from chat_bot.twitch.inbox import ChatLine, Delivery, make_viewer
+from chat_bot.twitch.typed_text import without_action, without_pictures
 
 
 def read_notification(frame: Any) -> Delivery:
@@ -22,12 +23,19 @@ def read_notification(frame: Any) -> Delivery:
 def _news(kind: str, event: Any) -> ChatLine | ChannelEvent | Gift | None:
     match kind:
         case "channel.chat.message":
-            return ChatLine(_chatter(event), event["message"]["text"])
+            return ChatLine(_chatter(event), _text(event))
         case "channel.chat.clear_user_messages":
             return Banned(event["target_user_id"])
         case "channel.chat.notification":
             return _notice(event)
     return None
+
+
+def _text(event: Any) -> str:
+    message = event["message"]
+    emotes = {part.get("text") for part in message.get("fragments") or () if part.get("type") == "emote"}
+    bits = (event.get("cheer") or {}).get("bits") or 0
+    return without_pictures(without_action(message["text"]), emotes=emotes, bits=bits)
 
 
 def _notice(event: Any) -> ChannelEvent | Gift | None:

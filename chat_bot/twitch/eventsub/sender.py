@@ -9,6 +9,7 @@ from twitchio import HTTPException, MessageRejectedError, PartialUser
 
 from chat_bot.replies import ReplyQueue
 from chat_bot.twitch import timing
+from chat_bot.twitch.auth.oauth import cause_of
 from chat_bot.twitch.redaction import redacted_traceback
 
 logger = logging.getLogger(__name__)
@@ -63,9 +64,8 @@ class Sender:
 
     def _warn_lost(self, error: Exception) -> None:
         logger.debug("A reply was lost: %s", redacted_traceback(error))
-        self._warn_once(
-            "lost", "A reply did not reach Twitch. If this goes on, check your internet connection."
-        )
+        cause = cause_of(error)
+        self._warn_once(cause, f"A reply did not reach Twitch. {cause}")
 
     def _warn_once(self, kind: str, message: str) -> None:
         logger.log(logging.DEBUG if kind in self._warned else logging.WARNING, "%s", message)

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable
 
+import aiohttp
 import twitchio
 from twitchio.eventsub import (
     ChatClearUserMessagesSubscription,
@@ -11,14 +12,15 @@ from twitchio.eventsub import (
 )
 
 from app.config import TwitchSettings
+from app.outward import client_session
 from chat_bot.replies import ReplyQueue
 from chat_bot.twitch import timing
-from chat_bot.twitch.auth.oauth import prepare_twitchio, working_credentials
+from chat_bot.twitch.auth.oauth import cause_of, prepare_twitchio, working_credentials
 from chat_bot.twitch.auth.tokens import Credentials, TokenStore
 from chat_bot.twitch.eventsub.sender import Sender
 from chat_bot.twitch.eventsub.socket import KEEPALIVE_S, EventSubSocket, SubscriptionRevoked
 from chat_bot.twitch.inbox import Inbox
-from chat_bot.twitch.reconnect import ChannelNotFound, LoginUnusable
+from chat_bot.twitch.reconnect import ChannelNotFound, LoginUnusable, Refused
 
 # Bans, raids and subs as chat sees them, since these need no scope beyond reading chat.
 _SUBSCRIPTIONS = (ChatMessageSubscription, ChatClearUserMessagesSubscription, ChatNotificationSubscription)
@@ -37,8 +39,15 @@ class AccountSession:
     async def run(self, credentials: Credentials, on_ready: Callable[[], None]) -> None:
         """Ends only by raising: LoginUnusable, ChannelNotFound, or an error whose text may hold a token."""
         prepare_twitchio(self._twitch)
-        credentials = await working_credentials(credentials, self._store)
-        client = _Client(credentials, self._store)
+        try:
+            credentials = await working_credentials(credentials, self._store)
+            async with client_session(timing.STEP_S) as http:
+                await self._read_and_reply(_Client(credentials, self._store, http), on_ready)
+        except twitchio.HTTPException as error:
+            raise Refused(cause_of(error)) from error
+
+    async def _read_and_reply(self, client: "_Client", on_ready: Callable[[], None]) -> None:
+        credentials = client.credentials
         try:
             channel = await self._find_channel(client)
             await self._subscribe(client, channel)
@@ -79,6 +88,11 @@ class AccountSession:
         except twitchio.HTTPException as error:
             if error.status == 403:
                 raise self._shut_out(client) from None
+            if error.status == 429:
+                raise Refused(
+                    f"It says that {client.credentials.login} has too many connections or requests (error "
+                    "429). It allows three connections: close other programs that use this client id."
+                ) from error
             raise
 
     async def _listen(self, client: "_Client") -> None:
@@ -124,8 +138,8 @@ class AccountSession:
 class _Client(twitchio.Client):
     """Stores each renewed token at once. twitchio would wait until it closes."""
 
-    def __init__(self, credentials: Credentials, store: TokenStore) -> None:
-        super().__init__(client_id=credentials.client_id)
+    def __init__(self, credentials: Credentials, store: TokenStore, http: aiohttp.ClientSession) -> None:
+        super().__init__(client_id=credentials.client_id, session=http)
         self.credentials = credentials
         self._store = store
 

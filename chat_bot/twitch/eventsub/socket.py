@@ -9,6 +9,7 @@ import twitchio
 from twitchio.eventsub import SubscriptionPayload
 from twitchio.eventsub.websockets import Websocket
 
+from app.outward import client_session
 from chat_bot.twitch import timing
 from chat_bot.twitch.eventsub.notifications import read_notification
 from chat_bot.twitch.inbox import Inbox
@@ -34,17 +35,19 @@ class EventSubSocket(Websocket):
         super().__init__(client=client, token_for=user_id, http=client.http, reconnect_attempts=None)
         self._owner, self._user_id = client, user_id
         self._inbox = inbox
-        self._opening: asyncio.Timeout | None = None
+        self._session = client_session()
         self._move_url = ""
         self._revoked = False
         self._news = asyncio.Event()
 
     async def open(self, url: str) -> None:
-        try:
-            async with asyncio.timeout(timing.STEP_S) as self._opening:
-                await self.connect(url=url, fail_once=True)
-        finally:
-            self._opening = None
+        # Not twitchio's `connect`, which knows no proxy.
+        async with asyncio.timeout(timing.STEP_S):
+            self._socket = await self._session.ws_connect(url, heartbeat=self._heartbeat)
+            self._listen_task = asyncio.create_task(self._listen())
+            await self._ready.wait()
+        if not self.session_id:
+            raise ConnectionError("EventSub closed before its welcome")
 
     async def subscribe(self, subscription: SubscriptionPayload) -> None:
         self._owner._websockets[self._user_id] = {str(self.session_id): self}
@@ -88,6 +91,7 @@ class EventSubSocket(Websocket):
                 if self._socket:
                     await self._socket.close()
                 await asyncio.gather(*tasks, return_exceptions=True)
+        await self._session.close()
 
     async def _listen(self) -> None:
         try:
@@ -98,9 +102,7 @@ class EventSubSocket(Websocket):
                     logger.debug("Skipped a malformed EventSub frame: %s", redacted_traceback(error))
         finally:
             self._news.set()
-            # twitchio would go on waiting for a welcome from a socket that has closed.
-            if self._opening and not self._opening.expired() and not self.session_id:
-                self._opening.reschedule(asyncio.get_running_loop().time())
+            self._ready.set()  # No welcome will come now.
 
     async def _process_notification(self, data: Any) -> None:
         try:

@@ -7,9 +7,12 @@ from app.rules.channel_events import Banned, ChannelEvent, Raid, Subscribed
 from app.rules.viewer import Viewer
 from chat_bot.twitch.gifts import Gift
 from chat_bot.twitch.inbox import ChatLine, Delivery, make_viewer
+from chat_bot.twitch.typed_text import without_action, without_pictures
 
 _TAG_ESCAPES = {"s": " ", ":": ";", "r": "\r", "n": "\n"}
-_ACTION = "\x01ACTION "
+# Of the tag "25:0-4,12-16/1902:6-10", where each emote first stands. It counts characters, ends included.
+_EMOTE_PLACE = re.compile(r":([0-9]{1,4})-([0-9]{1,4})")
+_LONGEST_EMOTE = 100
 _ANONYMOUS_GIVER = "ananonymousgifter"
 
 
@@ -34,14 +37,15 @@ def delivery(message: IrcMessage) -> Delivery:
     if message.command == "CLEARCHAT":
         return _ban(tags, source)
     news = _chat_line(message) if message.command == "PRIVMSG" else _notice(tags)
-    return Delivery((tags.get("id", ""),), source, news)
+    return Delivery((tags.get("id", ""),), source, news, to_guest=True)
 
 
 def _chat_line(message: IrcMessage) -> ChatLine:
-    text = " ".join(message.params[1:])
-    if text.startswith(_ACTION):
-        text = text.removeprefix(_ACTION).removesuffix("\x01")
-    return ChatLine(_viewer(message.tags, message.nick), text)
+    tags, text = message.tags, without_action(" ".join(message.params[1:]))
+    places = [(int(first), int(last)) for first, last in _EMOTE_PLACE.findall(tags.get("emotes", ""))]
+    emotes = {text[first : last + 1] for first, last in places if last - first < _LONGEST_EMOTE}
+    text = without_pictures(text, emotes=emotes, bits=_count(tags, "bits") or 0)
+    return ChatLine(_viewer(tags, message.nick), text)
 
 
 def _ban(tags: dict[str, str], source: str) -> Delivery:
@@ -50,7 +54,7 @@ def _ban(tags: dict[str, str], source: str) -> Delivery:
     seconds = _count(tags, "ban-duration")
     # It has no id, so its time stands in for one.
     ids = (f"ban {target} {seconds} {sent_at}",) if sent_at else ()
-    return Delivery(ids, source, Banned(target, seconds) if target else None)
+    return Delivery(ids, source, Banned(target, seconds) if target else None, to_guest=True)
 
 
 def _notice(tags: dict[str, str]) -> ChannelEvent | Gift | None:

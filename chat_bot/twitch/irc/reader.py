@@ -7,6 +7,7 @@ from functools import partial
 
 import aiohttp
 
+from app.outward import client_session
 from chat_bot.twitch import timing
 from chat_bot.twitch.irc.connection import IrcConnection
 from chat_bot.twitch.reconnect import Reconnector
@@ -24,7 +25,7 @@ async def keep_reading(url: str, wrap: Wrap, reconnector: Reconnector, announcem
 
 
 async def _read_until_fault(url: str, wrap: Wrap, on_connected: Callable[[], None]) -> None:
-    async with aiohttp.ClientSession() as session:
+    async with client_session() as session:
         connect = partial(_connect, session, url, wrap)
         connection = await connect(replacing=False)
         try:
