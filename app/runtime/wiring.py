@@ -51,10 +51,17 @@ class ChatInput:
     def __init__(self, host: Host, settings: Settings) -> None:
         self._host = host
         self._parser = parser_for(host.battle.catalog, settings)
+        self._ignored = frozenset(filter(None, settings.chat.ignore))
 
     def hear(self, viewer: Viewer, text: str) -> Parsed:
+        is_bot = viewer.login in self._ignored
+        if is_bot and viewer.login != self._host.channel:
+            return Parsed()
         self._host.heard(viewer)
         parsed = self._parser.parse(text)
+        # A bot that posts from the streamer's own account must not cost them their commands.
+        if is_bot and (parsed.with_talk or parsed.hint):
+            return Parsed()
         if parsed.for_moderators and not viewer.moderator:
             return Parsed()
         if parsed.command:

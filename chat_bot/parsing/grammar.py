@@ -10,6 +10,7 @@ from app.rules.commands.chains import THEN, read_orders
 from app.rules.commands.orders import FieldOrder
 from app.rules.commands.table import MODELS
 from app.rules.content import Content
+from chat_bot.parsing.text import plain
 from chat_bot.parsing.verb import Verb
 from chat_bot.parsing.vocabulary import Vocabulary
 
@@ -49,7 +50,7 @@ class Grammar:
         own = keyword.word
         read: Reader = partial(self._read, model, own)
         if issubclass(model, FieldOrder):
-            read = partial(read_orders, self, self._vocabulary.word_for(own) or own)
+            read = partial(read_orders, self, plain(self._vocabulary.word_for(own) or own))
         usage = keyword.usage(self) if callable(keyword.usage) else keyword.usage
         if shown_as and own != THEN:  # A chain's usage starts with an order.
             usage = re.sub(rf"(?:^|(?<=, or )){own}\b", shown_as, usage)

@@ -6,10 +6,12 @@ from dataclasses import dataclass, field
 from types import MappingProxyType
 from typing import cast
 
+from app.rules.command_words import WORD_PATTERN
 from app.rules.commands import Command
 from app.rules.commands.arguments import OtherUsageError
-from app.rules.commands.chains import THEN
+from app.rules.commands.chains import THEN, Chain
 from app.rules.content import Content
+from chat_bot.parsing.emotes import without_emotes
 from chat_bot.parsing.grammar import verbs
 from chat_bot.parsing.text import plain, without_emoji, without_mentions
 from chat_bot.parsing.vocabulary import Vocabulary
@@ -22,15 +24,16 @@ class Parsed:
     command: Command | None = None
     hint: str | None = None
     for_moderators: bool = field(default=False, compare=False)  # from anyone else, "!keep going" is talk
+    with_talk: bool = field(default=False, compare=False)  # other words follow: "!join to play"
 
 
 _NOT_FOR_US = Parsed()
 # The command word may run straight into a number: !skill1, !attack#12.
 _WORD_AND_REST = re.compile(
-    r"([a-z]+)(?:$|[!?.,]+(?= |$)| |(?P<run_on>(?=#?[0-9]+(?![0-9a-z]))))(?P<rest>.*)"
+    rf"({WORD_PATTERN})(?:$|[!?.,~]+(?= |$)| |(?P<run_on>(?=#?[0-9]+(?![0-9a-z]))))(?P<rest>.*)"
 )
 # With no prefix, any other punctuation makes it talk: "use? 2".
-_EXACT = re.compile(r"[a-z]++ ?[#a-z0-9](.*[a-z0-9%])?")
+_EXACT = re.compile(rf"(?>{WORD_PATTERN}) ?[#\w](.*[a-z0-9%])?")
 
 
 class Parser:
@@ -51,6 +54,13 @@ class Parser:
         self._plain_prefix = plain(prefix) or prefix
 
     def parse(self, text: str) -> Parsed:
+        parsed = self._parse(text)
+        # Only a word that fits nowhere is taken for an emote: "!vote TOWER" is a vote.
+        if parsed.hint and (second_try := self._parse(without_emotes(text))).command:
+            return second_try
+        return parsed
+
+    def _parse(self, text: str) -> Parsed:
         line = plain(text)
         for start in (line, without_mentions(line)):
             if start.startswith(self._plain_prefix):
@@ -66,7 +76,7 @@ class Parser:
             return _NOT_FOR_US  # !top10 is another bot's.
         words = found["rest"].replace(",", " ").split()
         if prefixed:
-            words = [bare for word in words if (bare := word.lstrip("([<").rstrip(")]>!?."))]
+            words = [bare for word in words if (bare := word.lstrip("([<").rstrip(")]>!?.~"))]
         try:
             command, taken = verb.read(words)
         except (ValueError, LookupError) as error:
@@ -74,4 +84,6 @@ class Parser:
             usage = usage or self._commands[THEN].usage
             hint = Parsed(hint=f"try {self._prefix}{usage}", for_moderators=verb.for_moderators)
             return hint if prefixed and usage else _NOT_FOR_US
-        return Parsed(cast(Command, command)) if prefixed or 0 < taken == len(words) else _NOT_FOR_US
+        if not (prefixed or 0 < taken == len(words)):
+            return _NOT_FOR_US
+        return Parsed(cast(Command, command), with_talk=taken < len(words) and not isinstance(command, Chain))

@@ -10,15 +10,34 @@ _INVISIBLE = re.compile(
     "\u2060-\u206f\ufe00-\ufe0f\ufeff\U000e0000-\U000e0fff]"
 )
 _BLANK = re.compile("[\u2800\u3164\uffa0\x00-\x1f\x7f]")
-_DASH = re.compile("[\u2010-\u2015\u2212]")
-_MENTIONS = re.compile(r"^(@\S+ )+")
-_LONGEST_MESSAGE = 500
+# The last is what the minus key gives in Japanese, where it is also a letter.
+_DASH = re.compile("[\u2010-\u2015\u2212]|(?<=[a-z])\u30fc(?=[a-z])")
+# The stops, commas and brackets of Chinese, Japanese, Arabic and Hindi, and the dotless i of Turkish.
+_AS_IN_ENGLISH = str.maketrans(
+    dict.fromkeys("\u3002\u06d4\u0964\u301c", ".")
+    | dict.fromkeys("\u3001\u060c", ", ")
+    | dict.fromkeys("\u300c\u3010", "(")
+    | dict.fromkeys("\u300d\u3011", ")")
+    | {"\u061f": "?", "\u0131": "i"}
+)
+_ACCENT = re.compile("[\u0300-\u036f]")
+_MENTIONS = re.compile(r"^((@\S+|cheer[0-9]+) )+")
+LONGEST_MESSAGE = 500
 
 
 def plain(text: str) -> str:
-    """Lower case, half width and single spaced, with no invisible characters."""
-    text = _INVISIBLE.sub("", _BLANK.sub(" ", text[:_LONGEST_MESSAGE]))
-    return " ".join(_DASH.sub("-", unicodedata.normalize("NFKC", text)).lower().split())
+    """Lower case, half width and single spaced, with English punctuation and no invisible characters."""
+    text = _INVISIBLE.sub("", _BLANK.sub(" ", text[:LONGEST_MESSAGE]))
+    # The capital dotted I of Turkish leaves its dot behind.
+    text = unicodedata.normalize("NFKC", text).lower().replace("i\u0307", "i")
+    return " ".join(_DASH.sub("-", text).translate(_AS_IN_ENGLISH).split())
+
+
+def without_accents(word: str) -> str:
+    """As it is typed in a hurry, or in capitals: Greek drops its accents there, and German writes SS."""
+    return unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFD", word))).replace(
+        "\u00df", "ss"
+    )
 
 
 def without_emoji(text: str) -> str:
@@ -27,5 +46,5 @@ def without_emoji(text: str) -> str:
 
 
 def without_mentions(text: str) -> str:
-    """A reply starts with the @name that it answers."""
+    """A reply starts with the @name that it answers, and a cheer often with its amount."""
     return _MENTIONS.sub("", text)

@@ -1,10 +1,12 @@
 """Which typed word means which command, once the streamer's aliases and switches are applied."""
 
+import re
 from collections.abc import Collection, Mapping
 from typing import TypeVar
 
-from app.rules.command_words import CommandWords
+from app.rules.command_words import WORD_PATTERN, CommandWords
 from app.toml_files import InputError, suggestion
+from chat_bot.parsing.text import plain, without_accents
 
 T = TypeVar("T")
 
@@ -25,17 +27,22 @@ class Vocabulary:
             for word in self._disabled
             if word not in commands
         ]
+        firsts: dict[str, str] = {}
         for alias, command in self._aliases.items():
-            key = f"chat.aliases.{alias}"
+            key, word = f"chat.aliases.{alias}", plain(alias)
             if command not in commands and alias in commands:
                 mistakes.append(f'{key}: the new word goes first. Write {command} = "{alias}".')
             elif command not in commands:
                 mistakes.append(f"{key}: there is no command called {command}{suggestion(command, known)}")
-            elif alias != command and alias in commands and alias not in self._disabled:
+            elif word != command and word in commands and word not in self._disabled:
                 mistakes.append(
-                    f'{key}: {alias} is already a command. Choose another word, or add "{alias}" '
+                    f'{key}: {word} is already a command. Choose another word, or add "{word}" '
                     "to chat.disabled."
                 )
+            elif not re.fullmatch(WORD_PATTERN, word):
+                mistakes.append(f"{key}: that cannot be typed as one word. Choose another.")
+            elif self._aliases[first := firsts.setdefault(word, alias)] != command:
+                mistakes.append(f"{key}: chat cannot tell it from {first}. Choose another word.")
         if mistakes:
             raise InputError("\n".join(mistakes))
 
@@ -46,7 +53,9 @@ class Vocabulary:
     def first_words(self, table: Mapping[str, T]) -> dict[str, T]:
         """`table`, keyed by the words that may start a line."""
         own = {command: entry for command, entry in table.items() if command not in self._disabled}
-        return own | {alias: table[meant] for alias, meant in self._aliases.items() if meant in table}
+        aliases = {plain(alias): table[meant] for alias, meant in self._aliases.items() if meant in table}
+        hurried = {without_accents(alias): entry for alias, entry in aliases.items()}
+        return {word: entry for word, entry in hurried.items() if word not in self._disabled} | own | aliases
 
     def inner_words(self, table: Mapping[str, T]) -> dict[str, T]:
         """After `then` or `when` no other bot is listening, so a renamed command keeps its own word too."""

@@ -65,7 +65,7 @@ def test_two_commands_can_swap_words():
         ("!save 1", "try !save 1 off, to save a skill for yourself, or save 1 on"),
         ("!wear", "try !wear and a gear number from your inventory, or wear auto on | off"),
         ("!then dance", "try !go c3 then hold, with up to 5 orders"),
-        ("!upon dusk", "try !upon boss cast 4 | gate<50 go gate | clear"),
+        ("!upon dusk", "try !upon boss cast 4 | gate<50 go gate | drop boss | clear"),
     ],
 )
 def test_a_hint_uses_words_that_work(text, hint):

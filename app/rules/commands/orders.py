@@ -15,6 +15,10 @@ Percent = Annotated[float, Field(ge=0, le=100, strict=True)]
 _POLICIES = {policy.replace("-", ""): policy for policy in get_args(Policy)}
 _POLICIES |= {"mostdamage": "most-dmg", "lowesthp": "least-hp", "closest": "nearest"}
 _PLACES = f"{' | '.join(ZONES)} | a cell, a1 to l4 | x y, 0 to 100"
+# Cyrillic and Greek letters that look like a column's, at least as capitals.
+_COLUMNS = str.maketrans(
+    "\u0430\u0432\u0441\u0435\u043d\u0456\u0458\u043a\u03b1\u03b2\u03b5\u03b7\u03b9\u03ba", "abcehijkabehik"
+)
 
 
 class FieldOrder(BaseCommand):
@@ -68,7 +72,7 @@ class Placed(FieldOrder):
 
     @classmethod
     def read(cls, typed: Typed) -> Reading:
-        args = typed.args
+        args = [typed.args[0].translate(_COLUMNS), *typed.args[1:2]]
         if re.fullmatch("[a-z]", args[0]):
             return cls(type=typed.word, place=args[0] + args[1]), 2
         if args[0][0].isalpha():
