@@ -6,6 +6,7 @@ import os
 import re
 import secrets
 import sqlite3
+import threading
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -15,7 +16,7 @@ from typing import Literal
 
 from app.files import rename
 from app.store.database import StoreError, is_damage
-from app.store.maintenance.health import StoreHealth, examine, reading
+from app.store.maintenance.health import StoreHealth, check, check_pages, examine, has_same_progress, reading
 
 Reason = Literal["start", "upgrade", "manual", "replaced"]
 FILE_TROUBLE = (sqlite3.Error, OSError, StoreError)
@@ -37,6 +38,12 @@ class Backup:
         except FILE_TROUBLE:
             return StoreHealth("damaged")
 
+    def is_good(self, stop: threading.Event | None = None) -> bool:
+        try:
+            return check(self.file, stop=stop).is_good
+        except FILE_TROUBLE:
+            return False
+
 
 def folder_of(store: Path) -> Path:
     return store.parent / "backups"
@@ -53,22 +60,27 @@ def listed(store: Path) -> list[Backup]:
 
 
 def newest_good(store: Path) -> Backup | None:
-    return next((backup for backup in reversed(listed(store)) if backup.health().is_good), None)
+    return next((backup for backup in reversed(listed(store)) if backup.is_good()), None)
 
 
 @contextlib.contextmanager
-def checked_copy(source: Path, folder: Path) -> Iterator[Path]:
-    """A draft in `folder` to rename or read, even of a store that is in use. Raises FILE_TROUBLE."""
+def checked_copy(
+    source: Path, folder: Path, *, hurried: bool = False, stop: threading.Event | None = None
+) -> Iterator[Path]:
+    """A draft in `folder` to rename or read, even of a store that is in use. Raises FILE_TROUBLE.
+
+    If `hurried`, only the copy's pages are checked.
+    """
     folder.mkdir(parents=True, exist_ok=True)
     _sweep(folder)
     draft = folder / f"chatkeep-{secrets.token_hex(4)}.draft"
     try:
-        with reading(source) as connection:
+        with reading(source, stop) as connection:
             # Unlike a copy of the pages, this holds nothing that was deleted, and needs no journal.
             connection.execute("VACUUM INTO ?", (str(draft.absolute()),))
         with draft.open("r+b") as file:
             os.fsync(file.fileno())
-        if not examine(draft).is_good:
+        if not (check_pages(draft) if hurried else check(draft, stop=stop)).is_good:
             raise StoreError("the copy did not pass its check")
         yield draft
     finally:
@@ -76,9 +88,11 @@ def checked_copy(source: Path, folder: Path) -> Iterator[Path]:
             draft.unlink()
 
 
-def make(store: Path, reason: Reason, keep: int) -> Backup:
+def make(
+    store: Path, reason: Reason, keep: int, *, hurried: bool = False, stop: threading.Event | None = None
+) -> Backup:
     """An old backup goes only once the new one has passed its check. Raises FILE_TROUBLE."""
-    with checked_copy(store, folder_of(store)) as draft:
+    with checked_copy(store, folder_of(store), hurried=hurried, stop=stop) as draft:
         number, now = 1 + max((backup.number for backup in listed(store)), default=0), datetime.now()
         file = draft.with_name(f"{store.stem}-{number:04}-{now:{STAMP}}-{reason}.db")
         rename(draft, file)
@@ -86,11 +100,25 @@ def make(store: Path, reason: Reason, keep: int) -> Backup:
     return Backup(number, now, reason, file)
 
 
-def make_if_changed(store: Path, health: StoreHealth, reason: Reason, keep: int) -> None:
+def make_if_changed(
+    store: Path,
+    health: StoreHealth,
+    reason: Reason,
+    keep: int,
+    *,
+    hurried: bool = False,
+    stop: threading.Event | None = None,
+) -> None:
     """Raises FILE_TROUBLE."""
     earlier = [backup for backup in listed(store) if backup.reason == reason]
-    if not earlier or earlier[-1].health().fingerprint != health.fingerprint:
-        make(store, reason, keep)
+    is_held = (
+        health.is_good
+        and earlier
+        and has_same_progress(store, earlier[-1].file, stop)
+        and earlier[-1].is_good(stop)
+    )
+    if not is_held:
+        make(store, reason, keep, hurried=hurried, stop=stop)
 
 
 def _rotate(backups: list[Backup], keep: int) -> None:

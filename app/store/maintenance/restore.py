@@ -10,7 +10,7 @@ from pathlib import Path
 from app.files import rename
 from app.store.database import NEWER, StoreError
 from app.store.maintenance import backups
-from app.store.maintenance.health import beside, examine
+from app.store.maintenance.health import beside, check
 
 logger = logging.getLogger(__name__)
 _JOURNALS = ("-wal", "-shm", "-journal")
@@ -33,7 +33,7 @@ def recover(store: Path, data_dir: Path) -> None:
 
 def restore(store: Path, source: Path, data_dir: Path, keep: int) -> Path | None:
     """Returns where the replaced store is kept, if there was one. Raises FILE_TROUBLE."""
-    health = examine(store)
+    health = check(store)
     if health.state == "newer":
         raise StoreError(NEWER)
     # The copy comes first: on a full disk nothing has moved yet.
