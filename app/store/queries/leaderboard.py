@@ -3,7 +3,7 @@
 from functools import cache
 from typing import Any
 
-from sqlalchemy import Connection, Executable, FromClause, Integer, Select, bindparam, func, or_, select
+from sqlalchemy import ColumnElement, Connection, Executable, Integer, bindparam, or_, select, true
 
 from app.rules.profile import Profile
 from app.store.database import slow_read
@@ -11,9 +11,11 @@ from app.store.queries.players import id_collation, profile_in
 from app.store.tables import bans, members, players
 
 _FIRST_DEPTH, _DEEPER = 1000, 4
-_CHANNEL, _DEPTH = bindparam("channel", type_=members.c.channel.type), bindparam("depth", type_=Integer)
+_CHANNEL = bindparam("channel", type_=members.c.channel.type)
+_COUNT, _DEPTH = bindparam("count", type_=Integer), bindparam("depth", type_=Integer)
 _MEMBERS = select(members.c.user_id).where(members.c.channel == _CHANNEL)
-_MEMBERS_UP_TO_DEPTH = select(func.count()).select_from(_MEMBERS.limit(_DEPTH).subquery())
+_MEMBER_AT_DEPTH = _MEMBERS.order_by(members.c.user_id).offset(_DEPTH).limit(1)
+_XP_AT_DEPTH = select(players.c.xp).order_by(players.c.xp.desc()).offset(_DEPTH).limit(1)
 
 
 @slow_read
@@ -22,10 +24,10 @@ def leaders(connection: Connection, channel: str, count: int, now: float | None 
     # XP is a player's and not a channel's, so no index holds one channel in order. A big channel's best are
     # near the top of all players, and a small channel's members are few: look in whichever is shorter.
     among_all, among_members = _queries(connection.dialect.name, now is not None)
-    values = {"channel": channel, "count": count, "now": now}
-    depth = _FIRST_DEPTH
-    while connection.scalar(_MEMBERS_UP_TO_DEPTH, {**values, "depth": depth}) == depth:
-        rows = connection.execute(among_all, {**values, "depth": depth}).all()
+    values, depth = {"channel": channel, "count": count, "now": now}, _FIRST_DEPTH
+    while connection.scalar(_MEMBER_AT_DEPTH, {**values, "depth": depth}) is not None:
+        least_xp = connection.scalar(_XP_AT_DEPTH, {"depth": depth})
+        rows = connection.execute(among_all, {**values, "least_xp": least_xp}).all()
         if len(rows) == count:
             return [profile_in(row) for row in rows]
         depth *= _DEEPER
@@ -34,19 +36,23 @@ def leaders(connection: Connection, channel: str, count: int, now: float | None 
 
 @cache
 def _queries(dialect: str, without_banned: bool) -> tuple[Executable, Executable]:
-    def ranked(query: Select[Any], source: FromClause) -> Select[Any]:
-        return query.order_by(source.c.xp.desc(), source.c.user_id.collate(id_collation(dialect)))
+    def order(columns: Any) -> tuple[ColumnElement[Any], ...]:
+        return columns.xp.desc(), columns.user_id.collate(id_collation(dialect))
 
-    def whole_rows(candidates: Select[Any], source: FromClause) -> Executable:
-        if without_banned:
-            in_force = or_(bans.c.until.is_(None), bans.c.until > bindparam("now"))
-            theirs = select(bans.c.kind).where(bans.c.channel == _CHANNEL, bans.c.user_id == source.c.user_id)
-            candidates = candidates.where(~theirs.where(in_force).exists())
-        chosen = ranked(candidates, source).limit(bindparam("count", type_=Integer)).subquery()
-        return ranked(select(players).join(chosen, chosen.c.user_id == players.c.user_id), chosen)
+    def may_play(user_id: ColumnElement[str]) -> ColumnElement[bool]:
+        in_force = or_(bans.c.until.is_(None), bans.c.until > bindparam("now"))
+        ban = select(bans.c.kind).where(bans.c.channel == _CHANNEL, bans.c.user_id == user_id, in_force)
+        return ~ban.exists() if without_banned else true()
 
-    top = ranked(select(players.c.user_id, players.c.xp), players).limit(_DEPTH).subquery()
-    is_member = _MEMBERS.where(members.c.user_id == top.c.user_id).exists()
+    is_member = _MEMBERS.where(members.c.user_id == players.c.user_id).exists()
+    near_the_top = select(players).where(
+        players.c.xp >= bindparam("least_xp"), may_play(players.c.user_id), is_member
+    )
+    # A subquery and not a join, which the database might answer by walking the index of all players.
     xp = select(players.c.xp).where(players.c.user_id == members.c.user_id).scalar_subquery()
-    own = _MEMBERS.add_columns(xp.label("xp")).subquery()
-    return whole_rows(select(top).where(is_member), top), whole_rows(select(own), own)
+    own = _MEMBERS.add_columns(xp.label("xp")).where(may_play(members.c.user_id)).subquery()
+    best = select(own).order_by(*order(own.c)).limit(_COUNT).subquery()
+    return (
+        near_the_top.order_by(*order(players.c)).limit(_COUNT),
+        select(players).join(best, best.c.user_id == players.c.user_id).order_by(*order(best.c)),
+    )

@@ -1,0 +1,101 @@
+"""Requests take turns, so that a flood of them cannot fill the event loop that the battles run on."""
+
+import asyncio
+import contextlib
+from collections import Counter, deque
+from collections.abc import AsyncIterator, Hashable
+
+from aiohttp import web
+from aiohttp.typedefs import Handler, Middleware
+
+from extension_api.errors import ApiError
+
+MOST_WAITING = 4000
+# Few, since a join crosses the event loop several times and may meet a round each time.
+_TURNS_A_ROUND, _ROUND_SECONDS = 8, 0.004
+# Those who share one slow query are all answered at the same moment.
+_MOST_SERVED_A_LANE = 32
+_NEVER_WAIT = ("/healthz", "/readyz")
+_REFUSED = "refused"
+
+
+class _Turns:
+    """Each lane is served in order, and the lanes in turn."""
+
+    def __init__(self) -> None:
+        self._lanes: dict[Hashable, deque[asyncio.Future[None]]] = {}
+        self._waiting = 0
+        self._served: Counter[Hashable] = Counter()
+        self._left_this_round = _TURNS_A_ROUND
+        self._next_round: asyncio.TimerHandle | None = None
+
+    @contextlib.asynccontextmanager
+    async def turn(self, lane: Hashable) -> AsyncIterator[None]:
+        """Raises ApiError while too many wait."""
+        if self._waiting >= MOST_WAITING and lane in self._lanes:
+            raise ApiError(
+                503, "busy", "Too many are asking at once. Try again shortly.", {"Retry-After": "2"}
+            )
+        called = asyncio.get_running_loop().create_future()
+        self._lanes.setdefault(lane, deque()).append(called)
+        self._waiting += 1
+        self._call_next()
+        try:
+            await called
+            yield
+        finally:
+            if not called.cancelled():
+                self._served[lane] -= 1
+                if not self._served[lane]:
+                    del self._served[lane]
+
+    def _call_next(self) -> None:
+        while self._left_this_round and (lane := self._first_lane_with_room()) is not None:
+            queue = self._lanes.pop(lane)
+            called = queue.popleft()
+            self._waiting -= 1
+            if queue:
+                self._lanes[lane] = queue
+            if not called.cancelled():
+                called.set_result(None)
+                self._served[lane] += 1
+                self._left_this_round -= 1
+        if self._next_round is None and (self._lanes or not self._left_this_round):
+            self._next_round = asyncio.get_running_loop().call_later(_ROUND_SECONDS, self._begin_round)
+
+    def _first_lane_with_room(self) -> Hashable | None:
+        return next((lane for lane in self._lanes if self._served[lane] < _MOST_SERVED_A_LANE), None)
+
+    def _begin_round(self) -> None:
+        self._next_round, self._left_this_round = None, _TURNS_A_ROUND
+        self._call_next()
+
+
+def take_turns() -> Middleware:
+    """A read waits for its turn. A command does not, but any refusal does, which slows whoever sent it."""
+    turns = _Turns()
+
+    async def pass_through(lane: Hashable) -> None:
+        async with turns.turn(lane):
+            pass
+
+    async def serve(request: web.Request, handler: Handler) -> web.StreamResponse:
+        if request.method not in ("GET", "HEAD") or request.path in _NEVER_WAIT:
+            return await handler(request)
+        lane = request.match_info.route.resource, request.match_info.get("login", "").lower()
+        if "Upgrade" in request.headers:  # A socket would keep its turn for as long as it is open.
+            await pass_through(lane)
+            return await handler(request)
+        async with turns.turn(lane):
+            return await handler(request)
+
+    @web.middleware
+    async def in_turn(request: web.Request, handler: Handler) -> web.StreamResponse:
+        try:
+            return await serve(request, handler)
+        except (ApiError, web.HTTPError):
+            with contextlib.suppress(ApiError):
+                await pass_through(_REFUSED)
+            raise
+
+    return in_turn
