@@ -120,6 +120,8 @@ class Host:
         """Call it for every line of chat, before any command in it."""
         if self.moderation.hear(viewer):
             self._spawn(self.moderation.forget_ban(viewer.user_id))
+        if self.moderation.names_are_due():
+            self._spawn(self.moderation.store_names())
 
     def hint(self, viewer: Viewer, text: str) -> None:
         if not self.moderation.bars(viewer):

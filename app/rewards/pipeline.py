@@ -67,7 +67,7 @@ class RewardPipeline:
 
     async def _prune(self, megabytes: float) -> None:
         with contextlib.suppress(StoreError):  # The next wave tries again.
-            await self._database.run(pruning.prune, megabytes)
+            await pruning.prune_in_play(self._database, megabytes)
 
     async def _make_room(self, error: Exception) -> None:
         """On a full disk, the logs of paid waves give way to the wave that is not."""

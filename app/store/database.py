@@ -8,16 +8,17 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
-from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
+from typing import Concatenate, ParamSpec, Protocol, TypeVar
 
 from alembic import command
 from alembic.config import Config
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from alembic.util import CommandError
-from sqlalchemy import URL, Connection, Engine, NullPool, StaticPool, create_engine, event, make_url
+from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, make_url
 from sqlalchemy.exc import ArgumentError, DataError, DBAPIError, IntegrityError, SQLAlchemyError
 
+from app.store.engines import is_file, read_engine, with_driver, write_engine
 from app.toml_files import InputError
 
 P = ParamSpec("P")
@@ -33,10 +34,6 @@ _DAMAGE_CODES = ("SQLITE_CORRUPT", "SQLITE_NOTADB")
 _DAMAGED = "the file is damaged. Start Chatkeep again, and it carries on from the newest good backup"
 _FULL = "the disk is full. Make some room on it"
 NEWER = "it comes from a newer Chatkeep. Update Chatkeep to open it"
-_PRAGMAS = ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON", "journal_size_limit = 8000000")
-# A paused process must not keep its locks, and a database that has gone must not keep a thread.
-_POSTGRES_LIMITS = "SET idle_in_transaction_session_timeout = '5s'; SET lock_timeout = '20s'"
-_POSTGRES_SOCKET = {"connect_timeout": "5", "tcp_user_timeout": "10000", "keepalives_idle": "10"}
 _READERS, MOST_READS_WAITING = 2, 500  # of each kind
 _MIGRATION_LOCK = 0x6B656570
 _POSTGRES_DISK_FULL = "53100"
@@ -113,8 +110,7 @@ def store_file(database_url: str, data_dir: Path) -> Path | None:
         url = make_url(database_url)
     except (ArgumentError, ValueError):
         return None
-    is_file = url.get_backend_name() == "sqlite" and not url.query and url.database != ":memory:"
-    return Path(url.database) if is_file and url.database else None
+    return Path(url.database) if url.database and is_file(url) else None
 
 
 def make_folder(data_dir: Path) -> None:
@@ -133,7 +129,7 @@ class Database:
     def __init__(self, url: str, *, threads: int = 1, checks_file: bool = True) -> None:
         """Raises InputError if the store cannot be opened, is damaged, or comes from a newer release."""
         try:
-            self._engine = _engine(make_url(url), threads)
+            self._engine = write_engine(make_url(url), threads)
         except (ArgumentError, ImportError, ValueError):
             raise InputError("server.database_url: no installed database driver understands it.") from None
         where = self._engine.url.database if self._engine.name == "sqlite" else "server.database_url"
@@ -146,7 +142,7 @@ class Database:
             self._engine.dispose()
             raise InputError(f"The store at {where} cannot be opened: {cause_of(error)}.") from None
         self._thread = ThreadPoolExecutor(1 if self._engine.name == "sqlite" else threads, "store")
-        self._read_engine = _read_engine(self._engine.url)
+        self._read_engine = read_engine(self._engine.url, 2 * _READERS)
         self._readers = {kind: ThreadPoolExecutor(_READERS, f"{kind} reads") for kind in ("quick", "slow")}
         self._places = {kind: threading.Semaphore(MOST_READS_WAITING) for kind in self._readers}
 
@@ -222,7 +218,7 @@ def _read(
 def probe(url: str) -> str | None:
     """A store's revision, read without changing it. Raises StoreError, which shows no part of the URL."""
     try:
-        engine = create_engine(_with_driver(make_url(url)), poolclass=NullPool)
+        engine = create_engine(with_driver(make_url(url)), poolclass=NullPool)
     except (ArgumentError, ImportError, ValueError):
         raise StoreError("no installed database driver understands it") from None
     try:
@@ -262,70 +258,6 @@ def cause_of(error: Exception) -> str:
     # SQLAlchemy's own text holds the statement and its values.
     text = str(error.orig if isinstance(error, DBAPIError) else type(error).__name__)
     return text.strip().partition("\n")[0]
-
-
-def _with_driver(url: URL) -> URL:
-    """Hosting companies hand out postgres:// addresses."""
-    if "@" in (url.host or ""):  # The end of the password, which an error about the host would show.
-        raise InputError("server.database_url: write each @ in the password as %40.")
-    if url.drivername in ("postgres", "postgresql", "postgresql+psycopg"):
-        return url.set(drivername="postgresql+psycopg", query={**_POSTGRES_SOCKET, **url.query})
-    return url
-
-
-def _postgres_engine(url: URL, threads: int) -> Engine:
-    engine = create_engine(url, pool_pre_ping=True, pool_size=threads)
-
-    @event.listens_for(engine, "connect")
-    def configure(connection: Any, _record: object) -> None:
-        connection.execute(_POSTGRES_LIMITS)
-        connection.commit()
-
-    return engine
-
-
-def _engine(url: URL, threads: int) -> Engine:
-    url = _with_driver(url)
-    if url.get_backend_name() == "postgresql":
-        return _postgres_engine(url, threads)
-    if url.get_backend_name() != "sqlite":
-        raise ValueError("only SQLite and PostgreSQL")
-    engine = create_engine(url, poolclass=StaticPool, connect_args={"check_same_thread": False})
-
-    @event.listens_for(engine, "connect")
-    def configure(connection: Any, _record: object) -> None:
-        connection.isolation_level = None
-        for pragma in _PRAGMAS:
-            connection.execute(f"PRAGMA {pragma}")
-
-    @event.listens_for(engine, "begin")
-    def lock_at_once(connection: Connection) -> None:
-        # SQLite has no FOR UPDATE, and a read that later writes can fail without waiting.
-        connection.exec_driver_sql("BEGIN IMMEDIATE")
-
-    return engine
-
-
-def _read_engine(url: URL) -> Engine | None:
-    """Its connections refuse to write. None for a store in memory, which only one connection can reach."""
-    if url.get_backend_name() == "postgresql":
-        return _postgres_engine(url, 2 * _READERS).execution_options(
-            postgresql_readonly=True, isolation_level="REPEATABLE READ"
-        )
-    if store_file(url.render_as_string(), Path()) is None:
-        return None
-    engine = create_engine(url, pool_size=2 * _READERS)
-
-    @event.listens_for(engine, "connect")
-    def configure(connection: Any, _record: object) -> None:
-        connection.isolation_level = None
-        connection.execute("PRAGMA query_only = ON")
-
-    @event.listens_for(engine, "begin")
-    def see_one_moment(connection: Connection) -> None:
-        connection.exec_driver_sql("BEGIN")
-
-    return engine
 
 
 def _check_file(connection: Connection) -> None:

@@ -24,7 +24,7 @@ from app.runtime.api import presenters
 from app.runtime.api.local_channel import from_store, leaderboard_of
 from app.runtime.api.owned_channel import WATCH_LASTS_SECONDS, OverlayEndpoint
 from app.store.batches import batched, shared
-from app.store.queries import lookups, overlay_keys
+from app.store.queries import bans, lookups, overlay_keys
 from extension_api import models
 from extension_api.errors import ApiError
 from extension_api.game import Listener, Master
@@ -75,7 +75,9 @@ class RoutedChannel:
         self._links = BrowserLinks(login, self._database, routes.resources.clock)
         self._profiles = batched(self._database, lookups.profiles)
         self._key_channels = batched(self._database, overlay_keys.channels_of)
-        self._leaderboard = shared(self._read_leaderboard)
+        # It knows only the blocklist. The store itself leaves the banned out of a leaderboard.
+        moderation = Moderation(routes.blank, self._database, self._settings, login)
+        self._leaderboard = shared(lambda: leaderboard_of(moderation, routes.blank.catalog.content))
 
     def guide(self) -> models.Guide:
         chat = self._settings.chat
@@ -89,15 +91,11 @@ class RoutedChannel:
     async def leaderboard(self) -> models.Leaderboard:
         return await from_store(self._leaderboard())
 
-    async def _read_leaderboard(self) -> models.Leaderboard:
-        blank = self._routes.blank
-        moderation = Moderation(blank, self._database, self._settings, self._login)
-        await from_store(moderation.load())
-        return await leaderboard_of(moderation, blank.catalog.content)
-
     async def hero_json(self, user_id: str) -> str:
         if (text := await self._ask_if_owned(messages.GetHero(user_id))) is not None:
             return text
+        if await from_store(self._database.run(bans.holds, self._login, user_id, time.time())):
+            raise ApiError(403, "banned", "You cannot play in this channel.")
         profile = await from_store(self._profiles.get(user_id))
         return presenters.hero(self._routes.blank, profile).model_dump_json() if profile else ""
 

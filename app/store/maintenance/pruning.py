@@ -4,9 +4,11 @@ import re
 import zlib
 from collections import Counter
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from sqlalchemy import Connection, LargeBinary, and_, cast, delete, func, insert, or_, select, update
 
+from app.store.database import Store, slow_read
 from app.store.tables import contents, ledger, outbox, strays
 
 CARRIED = "carried forward"  # In place of a period's id, on the row that sums a player's pruned entries.
@@ -18,9 +20,27 @@ ROW_BYTES = 350  # an outbox or ledger row with its indexes
 _IDS_PER_QUERY = 500
 
 
+class _Surplus(NamedTuple):
+    strays: list[str]
+    logs: list[str]  # the periods that keep their row
+    periods: list[str]
+
+
 def prune(connection: Connection, megabytes: float) -> None:
+    _remove(connection, _surplus(connection, megabytes))
+
+
+async def prune_in_play(store: Store, megabytes: float) -> None:
+    """As `prune`, but the walk through the whole history holds up no write. Raises StoreError."""
+    if any(surplus := await store.run(_surplus, megabytes)):
+        await store.run(_remove, surplus)
+
+
+@slow_read
+def _surplus(connection: Connection, megabytes: float) -> _Surplus:
     room = int(megabytes * 1_000_000)
-    room -= _prune_strays(connection, room // 10)
+    strays_bytes, spare_strays = _sort_strays(connection, room // 10)
+    room -= strays_bytes
     entries = select(func.count()).where(ledger.c.period_id == outbox.c.id).scalar_subquery()
     query = select(outbox.c.id, outbox.c.channel, outbox.c.state, func.length(outbox.c.log), entries)
     settled = query.where(outbox.c.state != "sealed").order_by(outbox.c.sealed_at.desc(), outbox.c.id)
@@ -46,9 +66,15 @@ def prune(connection: Connection, megabytes: float) -> None:
             dropped.append(period_id)
         elif log_bytes is not None:
             stripped.append(period_id)
-    for ids in _batches(stripped):
+    return _Surplus(spare_strays, stripped, dropped)
+
+
+def _remove(connection: Connection, surplus: _Surplus) -> None:
+    for digests in _batches(surplus.strays):
+        connection.execute(delete(strays).where(strays.c.digest.in_(digests)))
+    for ids in _batches(surplus.logs):
         connection.execute(update(outbox).where(outbox.c.id.in_(ids)).values(log=None))
-    for ids in _batches(dropped):
+    for ids in _batches(surplus.periods):
         # With its row gone, a log that comes again is a stray, so it is still paid only once.
         connection.execute(delete(outbox).where(outbox.c.id.in_(ids)))
         _carry_forward(connection, ids)
@@ -79,8 +105,8 @@ def _content_of(start: bytes) -> str | None:
     return found[1].decode() if found else None
 
 
-def _prune_strays(connection: Connection, room: int) -> int:
-    """They have no date, so the largest go first. Returns the size of those that stay."""
+def _sort_strays(connection: Connection, room: int) -> tuple[int, list[str]]:
+    """The size of those that stay, and those that go. They have no date, so the largest go first."""
     size = func.length(strays.c.log) + func.length(strays.c.period_id) + ROW_BYTES
     used, dropped = 0, []
     for count, (digest, length) in enumerate(
@@ -90,9 +116,7 @@ def _prune_strays(connection: Connection, room: int) -> int:
             used += length
         else:
             dropped.append(digest)
-    for digests in _batches(dropped):
-        connection.execute(delete(strays).where(strays.c.digest.in_(digests)))
-    return used
+    return used, dropped
 
 
 def _carry_forward(connection: Connection, period_ids: list[str]) -> None:

@@ -31,12 +31,6 @@ def linked_viewers(
 
 
 @quick_read
-def hosted(connection: Connection, logins: Collection[str]) -> dict[str, bool]:
-    found = connection.scalars(select(tenures.c.channel).where(tenures.c.channel.in_(logins)))
-    return dict.fromkeys(found, True)
-
-
-@quick_read
 def hosted_logins(connection: Connection, twitch_ids: Collection[str]) -> dict[str, str]:
     rows = connection.execute(
         select(tenures.c.twitch_id, tenures.c.channel).where(tenures.c.twitch_id.in_(twitch_ids))

@@ -80,7 +80,8 @@ def pass_on(connection: Connection, channel: str, save: bytes) -> None:
 def retire(connection: Connection, channel: str) -> None:
     """The stream is over: its heroes are free, and an unfinished wave gives their items back."""
     hero_claims.release(connection, channel, hero_claims.claimed(connection, channel), {})
-    _leave(connection, channel, live=False, staging={})
+    staging = connection.scalar(select(tenures.c.staging).where(tenures.c.channel == channel)) or {}
+    _leave(connection, channel, live=False, staging={"layout": staging.get("layout", "")})
 
 
 def _leave(connection: Connection, channel: str, **values: object) -> None:
