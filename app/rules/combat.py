@@ -12,6 +12,7 @@ from app.rules.catalog import Action, Catalog
 from app.rules.content import Effect
 from app.rules.effects import EFFECTS, Condition
 from app.rules.fighter import Fighter
+from app.rules.limits import LARGEST_STORED
 from app.rules.outcomes import (
     Accepted,
     Afflicted,
@@ -211,7 +212,7 @@ class Combat:
                 return self._heal(actor, target, round(self._roll(effect, scale)))
             case "shield":
                 standing = target.shield if now_ms < target.shield_until_ms else 0
-                target.shield = max(standing, round(self._roll(effect, scale)))
+                target.shield = min(max(standing, round(self._roll(effect, scale))), LARGEST_STORED)
                 target.shield_until_ms, target.shield_from = until_ms, actor.user_id
             case "buff":
                 # Buffs do not stack, and a weaker one neither replaces nor prolongs a stronger.
@@ -220,7 +221,7 @@ class Combat:
                 target.buff, target.buff_until_ms = effect.factor, until_ms
             case "burn":
                 bites = max(1, effect.duration_ms // BURN_EVERY_MS)
-                amount = max(1, round(self._roll(effect, scale)))
+                amount = min(max(1, round(self._roll(effect, scale))), LARGEST_STORED)
                 timer = Timer(now_ms + BURN_EVERY_MS, target.id, bites, amount, actor.id, actor.user_id)
                 heapq.heappush(self.state.timers, timer)
             case "slow" | "taunt":

@@ -76,12 +76,12 @@ class KindTable:
             [[p.values.get(k.id, k.spec.value) for k in self.kinds] for p in profiles], float
         )
         # The same, then by whether the candidate is within each of BAND_NAMES, as bits.
-        self.band: Floats = np.array(
-            [
-                [[_band(p, k.id, bits) for bits in range(2 ** len(BAND_NAMES))] for k in self.kinds]
-                for p in profiles
-            ]
-        )
+        every_bits = range(2 ** len(BAND_NAMES))
+        bands = {
+            name: np.array([[_band(profile, kind.id, bits) for bits in every_bits] for kind in self.kinds])
+            for name, profile in catalog.content.targeting.items()
+        }
+        self.band: Floats = np.stack([bands[spec.targeting] for spec in specs])
 
 
 class ActionTable:

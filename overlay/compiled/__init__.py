@@ -1,0 +1,1 @@
+"""What turns the overlay's inner loops into machine code, with numba. Servers and workers never import it."""
