@@ -47,6 +47,14 @@ class RewardPipeline:
         await self._source.store_sealed(now)
         await self._pay(now)
 
+    async def store_last(self, now: float) -> None:
+        """At a quit, when no later round will make room. Raises StoreError."""
+        try:
+            await self._source.store_sealed(now)
+        except StoreFullError:
+            await self._prune(0)
+            await self._source.store_sealed(now)
+
     async def run(self) -> None:
         """Storing and paying run apart, so that a Redis that hangs never holds up the battle."""
         if self._worker:
