@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import logging
 import signal
+import sys
 import time
 from collections.abc import AsyncIterator, Callable, Coroutine
 from typing import Any
@@ -63,19 +64,24 @@ def add_operations(app: web.Application, metrics: Metrics, unready: Callable[[],
     app.add_routes([web.get("/readyz", ready), web.get("/metrics", scrape)])
 
 
-def run_until_signalled(main: Callable[[asyncio.Event], Coroutine[Any, Any, None]]) -> None:
+def run_until_signalled(main: Callable[[asyncio.Event], Coroutine[Any, Any, bool | None]]) -> None:
+    """Exits with 1 if `main` returns False."""
+
     def write(line: console.Line) -> None:
         stamp = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
         console.print_line((line[0], f"{stamp} {logging.getLevelName(line[0])} {line[1]}"))
 
-    async def run() -> None:
+    async def run() -> bool | None:
         stop, loop = asyncio.Event(), asyncio.get_running_loop()
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(
                 number, lambda *_: None if loop.is_closed() else loop.call_soon_threadsafe(stop.set)
             )
-        await main(stop)
+        ended_well = await main(stop)
         logger.info("Stopped.")
+        return ended_well
 
     with console.logging_to(write):
-        asyncio.run(run())
+        ended_well = asyncio.run(run())
+    if ended_well is False:
+        sys.exit(1)
