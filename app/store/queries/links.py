@@ -13,7 +13,9 @@ def add(connection: Connection, token_hash: str, channel: str, viewer: Viewer, n
     row = {"token_hash": token_hash, "channel": channel, "user_id": viewer.user_id, "name": viewer.name}
     connection.execute(insert(links), {**row, "linked_at": now})
     theirs = select(links.c.token_hash).where(links.c.channel == channel, links.c.user_id == viewer.user_id)
-    oldest = theirs.order_by(links.c.linked_at.desc()).offset(MOST_PER_VIEWER)
+    # Never the new one, though the clock may have been set back.
+    earlier = theirs.where(links.c.token_hash != token_hash)
+    oldest = earlier.order_by(links.c.linked_at.desc()).offset(MOST_PER_VIEWER - 1)
     connection.execute(delete(links).where(links.c.token_hash.in_(oldest)))
 
 
