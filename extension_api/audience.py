@@ -1,6 +1,7 @@
 """Everyone who watches one channel. Nothing here waits for a client."""
 
 import asyncio
+import contextlib
 import math
 import struct
 from collections import deque
@@ -8,6 +9,7 @@ from collections.abc import Callable
 
 from app.rules.viewer import CommandOutcome
 from extension_api import models
+from extension_api.compact.views import UNREADABLE, FieldPacker, roster_changes
 from extension_api.game import Channel
 
 _MOST_OUTCOMES_UNSENT = 64
@@ -34,9 +36,11 @@ class Watcher:
         self.user_id: str | None = None
         self.roster = b""
         self.field = b""
+        self.wants_changes = False
+        self.has_last_field = False  # or will have, once `field` is sent
         self.outcomes: deque[models.Outcome] = deque(maxlen=_MOST_OUTCOMES_UNSENT)
         self.stirred = asyncio.Event()
-        # Writes a whole message if the client has taken all before it, and says whether it did.
+        # Writes a whole message if the client is keeping up, and says whether it did.
         self.write_now: Callable[[bytes], bool] = lambda _: False
         self.has_news: Callable[[], bool] = lambda: False
 
@@ -47,6 +51,7 @@ class Audience:
         self._watchers: set[Watcher] = set()
         self._by_viewer: dict[str, set[Watcher]] = {}
         self._roster = b""
+        self._packer = FieldPacker()
         self._next_look: asyncio.TimerHandle | None = None
         self._thrifty = False
         self._late_at = -math.inf
@@ -63,7 +68,7 @@ class Audience:
             self._by_viewer.setdefault(user_id, set()).add(watcher)
         if watcher not in self._watchers:
             self._watchers.add(watcher)
-            watcher.roster = self._roster
+            watcher.roster, watcher.field, watcher.has_last_field = self._roster, b"", False
             self._channel.listen(self)
             if self._next_look is None:
                 self._look()
@@ -72,25 +77,62 @@ class Audience:
         self._forget_viewer(watcher)
         self._watchers.discard(watcher)
         if not self._watchers:
-            self._roster = b""
+            self._roster, self._packer = b"", FieldPacker()
             self._channel.listen(None)
 
     def show(self, view: bytes, *, is_roster: bool) -> None:
         if is_roster:
-            self._roster = view
-        else:
-            self._skipped = self._thrifty and not self._skipped
-            if self._skipped:
-                return
-        message = _framed(view)
-        for watcher in self._watchers if self._roster else ():
-            if not (watcher.roster or watcher.field) and watcher.write_now(message):
-                continue
-            if is_roster:
-                watcher.roster = view
-            else:
+            self._show_roster(view)
+            return
+        self._skipped = self._thrifty and not self._skipped
+        if self._roster and not self._skipped:
+            self._show_whole_field(view, [each for each in self._watchers if not each.wants_changes])
+            self._show_field_changes(view, [each for each in self._watchers if each.wants_changes])
+
+    def _show_roster(self, view: bytes) -> None:
+        before, self._roster = self._roster, view
+        self._packer.roster_changed()
+        whole = changes = _framed(view)
+        if any(watcher.wants_changes for watcher in self._watchers):
+            with contextlib.suppress(*UNREADABLE):
+                changes = _framed(roster_changes(before, view)) if before else whole
+        for watcher in self._watchers:
+            if (
+                watcher.roster
+                or watcher.field
+                or not watcher.write_now(changes if watcher.wants_changes else whole)
+            ):
+                # An unsent field would be read with the wrong roster, and a new one is about to come.
+                watcher.roster, watcher.field, watcher.has_last_field = view, b"", False
+                watcher.stirred.set()
+
+    def _show_whole_field(self, view: bytes, watchers: list[Watcher]) -> None:
+        message = _framed(view) if watchers else b""
+        for watcher in watchers:
+            watcher.has_last_field = False
+            if watcher.roster or watcher.field or not watcher.write_now(message):
                 watcher.field = view
-            watcher.stirred.set()
+                watcher.stirred.set()
+
+    def _show_field_changes(self, view: bytes, watchers: list[Watcher]) -> None:
+        if not watchers:
+            return
+        try:
+            message = _framed(self._packer.changes(view))
+            for watcher in watchers:
+                if (
+                    not watcher.has_last_field
+                    or watcher.roster
+                    or watcher.field
+                    or not watcher.write_now(message)
+                ):
+                    watcher.field, watcher.has_last_field = self._packer.whole(), True
+                    watcher.stirred.set()
+        except UNREADABLE:
+            # No page could have drawn it. Whatever comes next goes whole.
+            self._packer = FieldPacker()
+            for watcher in watchers:
+                watcher.has_last_field = False
 
     def tell(self, outcome: CommandOutcome) -> None:
         for watcher in self._by_viewer.get(outcome.user_id, ()):

@@ -9,27 +9,34 @@ from collections.abc import Hashable, Sequence
 from aiohttp import WSMsgType, web
 from pydantic import BaseModel, SecretStr, ValidationError
 
-from app.rules.viewer import Viewer
+from app.open_files import most_connections
 from extension_api import models
+from extension_api.admission import Admission, Claim, is_direct
 from extension_api.audience import Audience, Watcher
 from extension_api.errors import ApiError
 from extension_api.game import Channel, Game
+from extension_api.hero_messages import HeroMessages
 from extension_api.identity import Identity, identify, known
 
-MOST_SOCKETS = 2000
+HOSTED_PAGES = 2000  # unless `server.max_pages` is set
+MOST_SOCKETS = 110_000  # whatever it is set to
 MOST_SOCKETS_PER_VIEWER = 5
 HELLO_SECONDS = 5
 MOST_HELLOS_A_MINUTE = 20
 LARGEST_MESSAGE = 8192
 # A client that takes nothing for this long is gone, whatever its connection says.
 _STUCK_SECONDS = 30
+# Not zero, since on Windows even a write that goes straight out counts until the loop's next turn.
+_MOST_UNSENT_BYTES = 8192
+_CHANGES_VIEW = 2
 _UNKNOWN = object()
 
 
 class LiveSockets:
-    def __init__(self, game: Game, secrets: Sequence[SecretStr]) -> None:
+    def __init__(self, game: Game, secrets: Sequence[SecretStr], most_pages: int = HOSTED_PAGES) -> None:
         self.game = game
         self.secrets = secrets
+        self._admission = Admission(most_pages, most_connections())
         self._audiences: dict[Channel, Audience] = {}
         self._open: set[asyncio.Task[None]] = set()
 
@@ -37,68 +44,76 @@ class LiveSockets:
         return self._audiences.get(channel) or self._audiences.setdefault(channel, Audience(channel))
 
     async def serve(self, request: web.Request) -> web.WebSocketResponse:
+        """A browser cannot read why an upgrade was refused, so a full game says so on the socket."""
         if len(self._open) >= MOST_SOCKETS:
             raise ApiError(429, "too_many_sockets", "Too many viewers are connected. Try again shortly.")
         socket = web.WebSocketResponse(
             max_msg_size=LARGEST_MESSAGE, compress=False, heartbeat=25, timeout=0.1
         )
         await socket.prepare(request)
-        visit = asyncio.create_task(_Visit(self, socket, request.transport).run())
-        self._open.add(visit)
+        visit = _Visit(self, self._admission, socket, request)
+        self._admission.arrive(visit)
+        running = asyncio.create_task(visit.run())
+        self._open.add(running)
         try:
-            await asyncio.wait([visit])
+            await asyncio.wait([running])
+            await socket.close(drain=False)
         finally:
-            visit.cancel()
-            self._open.discard(visit)
-        await socket.close(drain=False)
-        if not visit.cancelled():
-            visit.result()
+            running.cancel()
+            self._open.discard(running)
+            self._admission.leave(visit)
+            visit.cut_off()
+        if not running.cancelled():
+            running.result()
         return socket
 
     def close(self) -> None:
-        for visit in self._open:
-            visit.cancel()
-
-
-async def _me_json(channel: Channel, viewer: Viewer) -> str:
-    """A `models.Me`, without reading again what another server has written."""
-    try:
-        if not channel.bars(viewer):
-            return f'{{"type":"me","hero":{await channel.hero_json(viewer.user_id) or "null"}}}'
-    except ApiError as error:
-        if error.code != "banned":
-            raise
-    return models.Me(hero=None, barred=True).model_dump_json()
+        for running in self._open:
+            running.cancel()
 
 
 class _Visit:
     def __init__(
-        self, sockets: LiveSockets, socket: web.WebSocketResponse, transport: asyncio.Transport | None
+        self, sockets: LiveSockets, admission: Admission, socket: web.WebSocketResponse, request: web.Request
     ) -> None:
-        self._transport = transport
+        self._request, self._transport = request, request.transport
         self._sockets = sockets
+        self._admission = admission
         self._socket = socket
         self._watcher = Watcher()
         self._watcher.write_now, self._watcher.has_news = self._write_now, self._has_news
+        self._turned_away: asyncio.Future[ApiError] = asyncio.get_running_loop().create_future()
         self._hello: models.Hello | None = None
         self._greeted: models.Hello | None = None
         self._identity: Identity | None = None
         self._link_changes = 0
         self._online: bool | None = None
         self._stamp: Hashable = _UNKNOWN
-        self._me = ""
+        self._hero = HeroMessages(as_changes=False)
 
     async def run(self) -> None:
-        tasks = [asyncio.create_task(self._listen()), asyncio.create_task(self._speak())]
+        tasks = [asyncio.create_task(work) for work in (self._listen(), self._speak(), self._give_way())]
         try:
             done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-            with contextlib.suppress(ConnectionError, TimeoutError):
-                await self._finish(done)
         finally:
             for task in tasks:
                 task.cancel()
             if self._identity:
                 self._sockets.audience(self._identity.channel).remove(self._watcher)
+        with contextlib.suppress(ConnectionError, TimeoutError):
+            await self._finish(done)
+
+    def turn_away(self, why: ApiError) -> None:
+        if not self._turned_away.done():
+            self._turned_away.set_result(why)
+
+    def cut_off(self) -> None:
+        """Closing would wait for a peer that has stopped reading."""
+        if self._transport and (self._transport.get_write_buffer_size() or not self._transport.is_closing()):
+            self._transport.abort()
+
+    async def _give_way(self) -> None:
+        raise await self._turned_away
 
     async def _finish(self, done: set[asyncio.Task[None]]) -> None:
         errors = [error for task in done if (error := task.exception())]
@@ -152,7 +167,7 @@ class _Visit:
             not transport
             or transport.is_closing()
             or self._socket.closed
-            or transport.get_write_buffer_size()
+            or transport.get_write_buffer_size() > _MOST_UNSENT_BYTES
         ):
             return False
         transport.write(message)
@@ -185,11 +200,41 @@ class _Visit:
             if before and before.standing == "pending" and hello is self._greeted and error.status == 401:
                 raise ApiError(401, "expired_token", "The link code has lapsed.") from None
             raise
+        is_new = not before or hello is not self._greeted or before.standing != identity.standing
+        if is_new:
+            await self._find_room(identity, hello)
         self._join_audience(identity)
-        if not before or hello is not self._greeted or before.standing != identity.standing:
-            self._greeted, self._stamp, self._me = hello, _UNKNOWN, ""
-            await self._send(models.Welcome(you=identity.standing, guide=identity.channel.guide()))
+        if is_new:
+            self._greeted, self._stamp = hello, _UNKNOWN
+            self._watcher.wants_changes = hello.view >= _CHANGES_VIEW
+            self._hero = HeroMessages(as_changes=self._watcher.wants_changes)
+            await self._welcome(identity)
         return identity
+
+    async def _welcome(self, identity: Identity) -> None:
+        await self._send(models.Welcome(you=identity.standing, guide=identity.channel.guide()))
+
+    async def _find_room(self, identity: Identity, hello: models.Hello) -> None:
+        channel, viewer = identity.channel, identity.viewer
+        if (
+            viewer
+            and viewer.user_id != self._watcher.user_id
+            and self._sockets.audience(channel).watchers_of(viewer.user_id) >= MOST_SOCKETS_PER_VIEWER
+        ):
+            raise ApiError(429, "too_many_sockets", "The game is open in too many of your tabs.")
+        if hello.on_stream:
+            claim = Claim.OWN_SOURCE if is_direct(self._request) else Claim.FAR_SOURCE
+        elif viewer and not channel.bars(viewer):
+            claim = Claim.PLAYER
+        else:
+            claim = Claim.LINKING if identity.standing == "pending" else Claim.WATCHER
+        try:
+            self._admission.place(self, claim, channel)
+        except ApiError:
+            # So that the page can show how to become a player. A released one would take it to retry at once.
+            if hello.view >= _CHANGES_VIEW:
+                await self._welcome(identity)
+            raise
 
     async def _is_stale(self, identity: Identity, token: str) -> bool:
         if not identity.by_link:
@@ -198,20 +243,11 @@ class _Visit:
         return lapsed or identity.channel.link_changes() != self._link_changes
 
     def _join_audience(self, identity: Identity) -> None:
-        audience, user_id = (
-            self._sockets.audience(identity.channel),
-            identity.viewer and identity.viewer.user_id,
-        )
-        if (
-            user_id
-            and user_id != self._watcher.user_id
-            and audience.watchers_of(user_id) >= MOST_SOCKETS_PER_VIEWER
-        ):
-            raise ApiError(429, "too_many_sockets", "The game is open in too many of your tabs.")
         if self._identity and self._identity.channel is not identity.channel:
             self._sockets.audience(self._identity.channel).remove(self._watcher)
         self._identity = identity
-        audience.add(self._watcher, user_id or None)
+        user_id = identity.viewer.user_id if identity.viewer else None
+        self._sockets.audience(identity.channel).add(self._watcher, user_id)
 
     async def _look(self, identity: Identity) -> None:
         """Send what has changed. The hero goes before an outcome, so that the page can show both at once."""
@@ -224,8 +260,7 @@ class _Visit:
             (stamp := channel.hero_stamp(identity.viewer.user_id)) != self._stamp or outcomes
         ):
             self._stamp = stamp
-            if (me := await _me_json(channel, identity.viewer)) != self._me:
-                self._me = me
+            if me := await self._hero.news(channel, identity.viewer):
                 await self._send(me)
         for _ in range(outcomes):
             await self._send(self._watcher.outcomes.popleft())

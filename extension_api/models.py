@@ -207,6 +207,8 @@ class Hello(Model):
     type: Literal["hello"]
     token: str | None = Field(default=None, max_length=4000)
     channel: str | None = Field(default=None, max_length=25, description="Used only without a token.")
+    view: int = Field(default=1, description="With 2 or more, the field and the hero come as changes.")
+    on_stream: bool = Field(default=False, description="A Browser Source, for which room is kept.")
 
 
 class Welcome(Model):
@@ -232,6 +234,13 @@ class Me(Model):
     barred: bool = Field(default=False, description="Banned or blocked here. `hero` is then null.")
 
 
+class MeChanges(Model):
+    """In view 2, how this `Me` differs from the last. See extension_api/compact/json_changes.py."""
+
+    type: Literal["me_changes"] = "me_changes"
+    changes: dict[str, Any]
+
+
 class Outcome(Model):
     """What became of the command with this id. `text` is for the viewer, and answers a question."""
 
@@ -248,4 +257,4 @@ class Refusal(Model):
     error: Problem
 
 
-LiveMessage = Annotated[Welcome | Online | Me | Outcome | Refusal, Field(discriminator="type")]
+LiveMessage = Annotated[Welcome | Online | Me | MeChanges | Outcome | Refusal, Field(discriminator="type")]

@@ -90,7 +90,7 @@ ROUTES = (
         "GET",
         "/api/v1/live",
         "live",
-        "A WebSocket: send Hello; receive Welcome, Online, Me, Outcome and Refusal",
+        "A WebSocket: send Hello; receive Welcome, Online, Me, MeChanges, Outcome and Refusal",
         None,
         101,
     ),
@@ -123,7 +123,7 @@ ROUTES = (
     _operations("GET", "/readyz", "ready", "Whether the server can take traffic", Ready),
     _operations("GET", "/metrics", "scrape", "Metrics for Prometheus", None, media="text/plain"),
 )
-_LIVE = (models.Welcome, models.Online, models.Me, models.Outcome, models.Refusal)
+_LIVE = (models.Welcome, models.Online, models.Me, models.MeChanges, models.Outcome, models.Refusal)
 
 
 class _AsOnTheWire(GenerateJsonSchema):

@@ -15,9 +15,10 @@ from extension_api.cors import cors
 from extension_api.errors import ApiError, errors_as_json
 from extension_api.game import Channel, Game
 from extension_api.identity import Identity, identify, known
-from extension_api.live import LiveSockets
+from extension_api.live import HOSTED_PAGES, LiveSockets
 from extension_api.overlay_socket import OverlaySockets
 from extension_api.pages import add_pages
+from extension_api.turns import take_turns
 
 M = TypeVar("M", bound=BaseModel)
 LARGEST_BODY = 4096
@@ -25,9 +26,13 @@ BODY_SECONDS = 10
 _openapi = cache(openapi.document)
 
 
-def build_app(game: Game, settings: Settings) -> web.Application:
-    routes = _Routes(game, settings)
-    app = web.Application(middlewares=[cors, errors_as_json], client_max_size=LARGEST_BODY)
+def build_app(game: Game, settings: Settings, *, hosted: bool = False) -> web.Application:
+    most_pages = settings.server.max_pages
+    # The default is for a home's upload.
+    if hosted and most_pages == type(settings.server).model_fields["max_pages"].default:
+        most_pages = HOSTED_PAGES
+    routes = _Routes(game, settings, most_pages)
+    app = web.Application(middlewares=[cors, errors_as_json, take_turns()], client_max_size=LARGEST_BODY)
     app.add_routes(
         web.route(route.method, route.path, getattr(routes, route.name))
         for route in openapi.ROUTES
@@ -57,12 +62,12 @@ async def _read(request: web.Request, model: type[M]) -> M:
 
 
 class _Routes:
-    def __init__(self, game: Game, settings: Settings) -> None:
+    def __init__(self, game: Game, settings: Settings, most_pages: int) -> None:
         self._game = game
         self._secrets = settings.extension.secrets
         self._gate = CommandGate()
         self._overlays = OverlaySockets()
-        self._live = LiveSockets(game, self._secrets)
+        self._live = LiveSockets(game, self._secrets, most_pages)
 
     async def health(self, _: web.Request) -> web.Response:
         return _answer(models.Health())

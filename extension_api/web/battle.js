@@ -25,6 +25,8 @@ export class Battle {
   cues = [];
   /** @type {Hud | undefined} */
   hud;
+  /** Those that `hud` was read with. @type {unknown} */
+  #hudChanges;
   #arrivedAt = 0;
   #gapMs = 100;
 
@@ -32,6 +34,7 @@ export class Battle {
   takeCast(cast) {
     this.cast = cast;
     this.hud = cast.hud && readHud(cast.hud);
+    this.#hudChanges = undefined;
     this.plates.clear();
     for (const [unit, [userId, name, , colour, , weaponTier, armourTier]] of Object.entries(cast.plates)) {
       const shades = {
@@ -64,7 +67,10 @@ export class Battle {
     this.cues = [...fresh, ...field.cues].slice(-MOST_CUES);
     this.units = units;
     this.field = field;
-    if (field.hud_changes && this.cast?.hud) this.hud = readHud(this.cast.hud, field.hud_changes);
+    if (field.hud_changes && field.hud_changes !== this.#hudChanges && this.cast?.hud) {
+      this.hud = readHud(this.cast.hud, field.hud_changes);
+      this.#hudChanges = field.hud_changes;
+    }
     this.#gapMs = Math.min(Math.max(gapMs, 50), COAST_MS);
     this.#arrivedAt = performance.now();
   }

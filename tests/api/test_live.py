@@ -276,17 +276,36 @@ async def test_a_code_lapses_and_cannot_be_typed_over_http(api, visit):
     assert await api.call("GET", "/api/v1/me", link["token"]) == (401, "bad_token")
 
 
-async def test_pending_codes_are_limited_and_the_store_holds_no_token(api, monkeypatch):
-    monkeypatch.setattr(browser_links, "MOST_PENDING", 1)
+async def test_a_flood_of_requests_for_codes_leaves_a_viewer_theirs_and_the_next_viewer_one(api, visit):
+    shown, never_shown = await offer(api), await offer(api)
+    await (await visit(token=shown["token"])).next("welcome")
+
+    flood = [api.rig.host.links.offer() for _ in range(2 * browser_links.MOST_PENDING)]
+    later = await offer(api)
+
+    for viewer, link in (ADA, shown), (Viewer("43", "Bo"), later):
+        await say(api, viewer, f"!link {link['code']}")
+        assert (await api.command("join", token=link["token"]))[0] == 202
+    assert await api.command("join", token=never_shown["token"]) == (401, "bad_token")
+    assert sum(api.rig.host.links.is_pending(token) for _, token in flood) < browser_links.MOST_PENDING
+
+
+async def test_a_flood_that_shows_its_codes_cannot_take_that_of_an_open_page(api):
+    links = api.rig.host.links
+    _, mine = links.offer()
+    for number in range(3 * browser_links.MOST_PENDING):
+        links.is_pending(links.offer()[1])
+        assert number % 500 or links.is_pending(mine)
+
+
+async def test_the_store_holds_no_token(api):
     link = await offer(api)
-    assert await api.call("POST", "/api/v1/links") == (429, "too_many_codes")
     await say(api, ADA, f"!link {link['code']}")
     rows = await api.rig.database.run(
         lambda connection: connection.exec_driver_sql("SELECT * FROM links").all()
     )
     assert len(rows) == 1
     assert link["token"] not in str(rows)
-    await offer(api)
 
 
 @pytest.mark.parametrize(

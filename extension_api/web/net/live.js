@@ -1,10 +1,12 @@
 // The live socket. It comes back by itself for as long as it is wanted.
 
 import { SERVER } from "./api.js";
-import { unpack } from "./wire.js";
+import { Decoder } from "./compact.js";
 
 const FIRST_RETRY_MS = 500;
 const LONGEST_RETRY_MS = 10_000;
+// Each try costs the streamer some upload, and room is seldom made in a hurry.
+const FULL_RETRY_MS = 15_000;
 // A phone that changes network leaves a socket that looks open and never speaks again.
 const SILENCE_MS = 20_000;
 
@@ -43,22 +45,27 @@ export class Live {
   #greet() {
     const channel = new URLSearchParams(location.search).get("channel");
     const who = this.#token ? { token: this.#token } : { channel };
-    this.#socket?.send(JSON.stringify({ type: "hello", ...who }));
+    const what = location.pathname === "/overlay" ? { on_stream: true } : {};
+    this.#socket?.send(JSON.stringify({ type: "hello", view: 1, ...who, ...what }));
   }
 
   #open() {
     const socket = new WebSocket(`${SERVER.replace(/^http/, "ws")}/api/v1/live`);
+    const decoder = new Decoder();
     this.#socket = socket;
     socket.binaryType = "arraybuffer";
     socket.onopen = () => this.#greet();
     socket.onclose = () => this.#drop();
     socket.onmessage = ({ data }) => {
-      const message = typeof data === "string" ? JSON.parse(data) : unpack(data);
+      const message = decoder.read(data);
       if (message.type === "welcome") this.#retryMs = FIRST_RETRY_MS;
       // An offline game has nothing to send, so its silence means nothing.
       if (message.type === "online" && !message.online) clearTimeout(this.#timer);
       if (message.type === "field") this.#after(SILENCE_MS, () => this.#drop());
-      if (message.type === "error") this.#drop();
+      if (message.type === "error") {
+        if (message.error.code === "too_many_sockets") this.#retryMs = FULL_RETRY_MS;
+        this.#drop();
+      }
       this.#hear(message);
     };
     this.#after(SILENCE_MS, () => this.#drop());

@@ -8,15 +8,14 @@ const utf8 = new TextDecoder();
 
 /** @param {ArrayBuffer} bytes @returns {Cast | Field} */
 export function unpack(bytes) {
-  const view = new DataView(bytes);
-  const headerBytes = view.getUint32(0, true);
+  const headerBytes = new DataView(bytes).getUint32(0, true);
   const message = JSON.parse(utf8.decode(new Uint8Array(bytes, 4, headerBytes)));
-  message.records = [];
-  for (let start = 4 + headerBytes; start + RECORD_BYTES <= bytes.byteLength; start += RECORD_BYTES) {
-    message.records.push(record(view, start));
-  }
-  return message;
+  return { ...message, records: unpackRecords(new DataView(bytes, 4 + headerBytes)) };
 }
+
+/** @param {DataView} view */
+export const unpackRecords = (view) =>
+  Array.from({ length: view.byteLength / RECORD_BYTES }, (_, row) => record(view, row * RECORD_BYTES));
 
 /** @param {DataView} view @param {number} start @returns {UnitRecord} */
 function record(view, start) {

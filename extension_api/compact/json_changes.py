@@ -1,0 +1,43 @@
+"""The difference between two JSON values, as JSON.
+
+| A change | Means |
+|---|---|
+| An object | These members change, by key or by index, and the others stay |
+| `[value]` | This object or array takes the old value's place |
+| `[]` | The member goes |
+| Anything else | It takes the old value's place |
+"""
+
+from collections.abc import Mapping
+from typing import Any
+
+import msgspec
+
+# An object whose members are left as text, so that one which has not changed is never parsed.
+Members = Mapping[str, msgspec.Raw]
+members_of = msgspec.json.Decoder(dict[str, msgspec.Raw]).decode
+
+
+def changes(before: Any, after: Any) -> object:
+    """For two values that differ."""
+    if isinstance(before, dict) and isinstance(after, dict):
+        found = {
+            key: changes(before.get(key), new)
+            for key, new in after.items()
+            if key not in before or before[key] != new
+        }
+        return found | {key: [] for key in before if key not in after}
+    if isinstance(before, list) and isinstance(after, list) and len(before) == len(after):
+        return {place: changes(before[place], new) for place, new in enumerate(after) if before[place] != new}
+    return [after] if isinstance(after, dict | list) else after
+
+
+def member_changes(before: Members, after: Members) -> dict[str, object]:
+    """As `changes`, and empty if there are none."""
+    read = msgspec.json.decode
+    found = {
+        key: changes(read(before[key]) if key in before else None, read(new))
+        for key, new in after.items()
+        if before.get(key) != new
+    }
+    return found if before.keys() == after.keys() else found | {key: [] for key in before if key not in after}
