@@ -24,7 +24,9 @@ DECODER = Path(__file__).parents[1] / "web/decode.js"
 def decoded(*pages):
     require("node")
     given = [[{"text": m} if isinstance(m, str) else {"hex": m.hex()} for m in page] for page in pages]
-    ran = subprocess.run(["node", DECODER], input=json.dumps(given), capture_output=True, encoding="utf-8")
+    ran = subprocess.run(
+        ["node", DECODER], input=json.dumps(given), capture_output=True, encoding="utf-8", check=False
+    )
     assert not ran.returncode, ran.stderr
     return json.loads(ran.stdout)
 

@@ -82,7 +82,7 @@ async def _load(ticks, channels, viewers):
             overlays.append(await BareSocket.open(server.port, OVERLAY_ROUTE.format(login=login), headers))
         for token in tokens:
             pages.append(await BareSocket.open(server.port, "/api/v1/live", {}))
-            pages[-1].send(json.dumps({"type": "hello", "token": token}).encode())
+            pages[-1].send(json.dumps({"type": "hello", "token": token, "view": 2}).encode())
 
         gc.disable()  # The generator's own pauses would count as the server's latency.
         replaying = asyncio.create_task(_replay(ticks, overlays))
@@ -107,7 +107,7 @@ async def _load(ticks, channels, viewers):
     return Row(
         f"One server, {channels} channels and {viewers:,} pages",
         f"p99 {p99:.0f} ms, median {median:.0f} ms; server {shares[0]:.0%} of a core "
-        f"and {megabytes:.0f} MB, worker {shares[1]:.0%}; {page_kb:.0f} kB/s a page"
+        f"and {megabytes:.0f} MB, worker {shares[1]:.0%}; {page_kb:.1f} kB/s a page"
         + f"; {dropped} sockets dropped" * bool(dropped)
         + "; the wave went unpaid" * (not paid),
         target="p99 under 100 ms",
