@@ -1,6 +1,7 @@
 """The joints that every way of running the game shares."""
 
 import logging
+from collections.abc import Callable
 
 from app.config import Settings
 from app.content.loader import load_catalog
@@ -21,17 +22,13 @@ def catalog_for(settings: Settings) -> Catalog:
     return load_catalog(typed_path(settings.content.folder) if settings.content.folder else None)
 
 
-def warn_of_missing_art(catalog: Catalog) -> None:
+def warn_of_missing_art(catalog: Catalog, warn: Callable[[str], None] = logger.warning) -> None:
     for kind in catalog.kinds.values():
         if (kind.spec.sprite or kind.id) not in SPRITES:
-            logger.warning(
-                "%s has no picture. Set its sprite to one of: %s.", kind.id, ", ".join(sorted(SPRITES))
-            )
+            warn(f"{kind.id} has no picture. Set its sprite to one of: {', '.join(sorted(SPRITES))}.")
     for action in catalog.actions:
         if action.spec.visual not in EFFECTS:
-            logger.warning(
-                "%s has no picture. Set its visual to one of: %s.", action.id, ", ".join(sorted(EFFECTS))
-            )
+            warn(f"{action.id} has no picture. Set its visual to one of: {', '.join(sorted(EFFECTS))}.")
 
 
 def with_room_for(settings: Settings, viewers: int) -> Settings:
