@@ -15,7 +15,7 @@ from app.rewards.pipeline import RewardPipeline
 from app.rewards.relay import Relay
 from app.rules.catalog import Catalog
 from app.store.database import Database, Store
-from app.store.queries import periods
+from app.store.queries import last_rewards, periods
 
 BEAT_MS = 250
 _LAST_COMMANDS_SECONDS = 1
@@ -36,6 +36,9 @@ async def open_host(
     town = await store.run(periods.open_channel, channel, catalog.hash, catalog.json)
     fresh = Battle(catalog, settings, channel, town, seeds)
     battle = await resumed(await saves.read(town.periods), fresh, settings, store)
+    if heroes := battle.roster.heroes:
+        for user_id, reward in (await store.run(last_rewards.load, channel, list(heroes))).items():
+            heroes[user_id].last_reward = reward
     host = Host(battle, store, settings, clock, enrol=enrol)
     await host.load()
     return host
@@ -62,7 +65,7 @@ class BattleRunner:
         host.on_sealed = self.pipeline.wake
 
     async def start(self) -> None:
-        """Once nothing else can keep the game from starting, since the save is used up. Raises StoreError."""
+        """It uses the save up, so leave it out where checkpoints will replace that. Raises StoreError."""
         await self._saves.discard()
 
     async def run(self) -> None:

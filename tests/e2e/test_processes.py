@@ -14,14 +14,14 @@ from tests.support.display import ask_to_close
 from tests.support.programs import require
 
 
-async def test_with_no_display_the_demo_says_so_plays_on_and_saves_nothing(chatkeep, twitch, data_dir):
+async def test_with_no_display_the_demo_says_so_plays_on_and_saves_no_progress(chatkeep, twitch, data_dir):
     async with chatkeep() as game:
         for line in ("This is a demo", "no display.*headless", "Wave 1 begins", "Wave 1 won", "Wave 1 paid"):
             await game.says(line)
         game.signal_all(signal.SIGTERM)
         assert await game.ends() == 0
     assert "Starting it again" not in game.output
-    assert not data_dir.exists() and twitch.requests == []
+    assert [file.name for file in data_dir.iterdir()] == ["remembered.json"] and twitch.requests == []
 
 
 async def test_closing_the_window_stops_everything_and_saves_the_screenshot(chatkeep, display, tmp_path):
@@ -119,4 +119,4 @@ async def test_a_rehearsal_ends_with_what_it_cost(chatkeep, display, data_dir):
     assert "What 30 heroes cost this PC" in game.output
     assert int(re.search(r"Memory: +(\d+) MB", game.output)[1]) > 100
     assert re.search(r"Picture: +[1-5] frames a second of the 5 asked for", game.output)
-    assert not data_dir.exists()
+    assert [file.name for file in data_dir.iterdir()] == ["remembered.json"]

@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from app.files import write_whole
+from app.files import rename, write_whole
 from app.master.battle import Battle
 from app.master.saves import format as save_format
 from app.master.saves.resume import EarlierRun
@@ -24,6 +24,11 @@ CHECKPOINT_SECONDS = 15
 
 def save_path(data_dir: Path, channel: str) -> Path:
     return data_dir / f"battle-{channel}.save"
+
+
+def rename_save(data_dir: Path, channel: str, to: str) -> None:
+    with contextlib.suppress(OSError):  # There is none, or its heroes must join again.
+        rename(save_path(data_dir, channel), save_path(data_dir, to))
 
 
 class SaveFile:
@@ -58,11 +63,12 @@ def write_save(path: Path, battle: Battle, now: float) -> None:
 
 async def keep_checkpoints(path: Path, battle: Battle) -> None:
     """So that a crash does not empty the field. Each seal outdates the last save, and so brings a new one."""
-    periods, saved_at = battle.town.periods, -math.inf
+    periods, saved_at, has_had_heroes = battle.town.periods, -math.inf, bool(battle.roster.heroes)
     while True:
         await asyncio.sleep(1)
         due = periods != battle.town.periods or time.monotonic() - saved_at >= CHECKPOINT_SECONDS
-        if due and not battle.roster.unstored and (battle.roster.heroes or saved_at > -math.inf):
+        has_had_heroes = has_had_heroes or bool(battle.roster.heroes)
+        if due and has_had_heroes and not battle.roster.unstored:
             periods, saved_at = battle.town.periods, time.monotonic()
             writing = asyncio.create_task(asyncio.to_thread(_write, path, _encoded(battle, time.time())))
             try:

@@ -54,6 +54,7 @@ class SavedBattle(Struct):
     last_command_id: int
     open_commands: list[tuple[int, int, str, str]]
     festivities: RaidsAndSubsState = msgspec.field(default_factory=RaidsAndSubsState)
+    absent: list[str] = msgspec.field(default_factory=list)
 
     def fits(self, catalog: Catalog, settings: Settings, its_content: str | None = None) -> bool:
         """Under other rules the fight could not be audited, so only the heroes carry over.
@@ -93,6 +94,7 @@ def save(battle: Battle, now: float) -> bytes:
         battle.order_relay.last_command_id,
         [(command_id, *opened) for command_id, opened in battle.order_relay.open.items()],
         battle.raids_and_subs.state,
+        sorted(battle.roster.absent),
     )
     return b"%s%d\n%s" % (_MAGIC, FORMAT_VERSION, zlib.compress(msgspec.msgpack.encode(saved), 1))
 

@@ -69,7 +69,7 @@ async def resumed(earlier: EarlierRun, fresh: Battle, settings: Settings, store:
             battle.roster.leave(user_id)
         for profile in earlier.heroes.values():
             battle.roster.update(profile, in_wave=battle.spawner is not None)
-        battle.roster.absent = set() if earlier.same_stream else set(battle.roster.heroes)
+        battle.roster.absent = set(saved.absent if earlier.same_stream else battle.roster.heroes)
         logger.info("The battle carries on where it stopped. Heroes on the field: %d.", len(saved.heroes))
     elif earlier.same_stream:
         if saved:

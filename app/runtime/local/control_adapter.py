@@ -9,7 +9,7 @@ from app.rules.commands import Keep, Source
 from app.rules.readiness import TICK_MS
 from app.rules.viewer import Viewer
 from app.runtime.local.pipe_messages import ServicePlan
-from app.runtime.local.saved_answers import SavedAnswers, remember
+from app.runtime.local.saved_answers import amend
 from app.runtime.log_file import Troubles
 from chat_bot.source import ChatSource
 from extension_api.control import ControlState, Trouble
@@ -75,9 +75,10 @@ class ControlAdapter:
                 422, "malformed", "Write the name as it is after twitch.tv/ (letters, digits and _)."
             )
         try:
-            remember(self._plan.data_dir, SavedAnswers(channel, self.token))
+            amend(self._plan.data_dir, channel=channel, control_token=self.token)
         except OSError as error:
             raise ApiError(
                 409, "not_possible", f"The data folder cannot be written: {error.strerror}."
             ) from None
-        self._on_chosen(channel)
+        if channel != self._plan.settings.twitch.channel:
+            self._on_chosen(channel)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from app.config import Settings
+from app.protocol import Staging
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,8 @@ class ServicePlan:
     control_token: str = field(repr=False)
     asks_for_channel: bool
     earlier_troubles: tuple[tuple[float, str], ...] = ()
+    # The parent keeps it, so that a service that starts again does not put a hidden game back on stream.
+    staging: Staging = field(default_factory=Staging)
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,11 @@ class ChannelChosen:
     """The service stops after saying this, and is started again with a new plan."""
 
     channel: str
+
+
+@dataclass(frozen=True)
+class Staged:
+    staging: Staging
 
 
 @dataclass(frozen=True)

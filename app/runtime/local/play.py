@@ -54,7 +54,7 @@ def play(
             logger.info("Serving on http://%s. Press Ctrl-C or close the window to stop.", address)
             planner.show_the_way(records, f"http://{address}", opens_browser=greets)
 
-        supervisor = Supervisor(planner.plan_for, stop, on_serving)
+        supervisor = Supervisor(planner.plan_for, stop, on_serving, planner.note_staging)
         stack.callback(supervisor.stop)
         supervisor.start()
         if stop.is_set():

@@ -12,13 +12,24 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from app.config import Settings, TwitchSettings
+from app.protocol import Staging
+from app.rules.commands import Keep
 from app.runtime import log_file
 from app.runtime.local.pipe_messages import ServicePlan
-from app.runtime.local.saved_answers import recall, remember, write_control_shortcut
+from app.runtime.local.saved_answers import SavedAnswers, amend, recall, write_control_shortcut
 from app.runtime.wiring import DEMO_CHANNEL, catalog_for, parser_for, warn_of_missing_art, with_room_for
 
 logger = logging.getLogger(__name__)
 DEMO_VIEWERS = 12
+
+
+def _layout_in(answers: SavedAnswers, settings: Settings) -> str:
+    if answers.layout_setting != settings.overlay.layout:
+        return ""
+    try:
+        return Keep(action="layout", subject=answers.layout).subject or ""
+    except ValidationError:
+        return ""
 
 
 class RunPlanner:
@@ -29,6 +40,8 @@ class RunPlanner:
         parser_for(self._catalog, settings)
         warn_of_missing_art(self._catalog)
         self._answers = recall(data_dir)
+        # Neither paused nor hidden, since a game that started so would look broken.
+        self._staging = Staging(layout=_layout_in(self._answers, settings))
         self._overlay_token = secrets.token_urlsafe(32)
         self._asks = not settings.twitch.channel and viewers is None
         self._keeps_records = self._greeted = False
@@ -38,24 +51,27 @@ class RunPlanner:
 
     def plan_for(self, chosen: str | None) -> ServicePlan:
         if chosen and chosen != self.plan.settings.twitch.channel:
-            self._answers = dataclasses.replace(self._answers, channel=chosen)
             self.plan = self._plan(chosen)
         settings = self.plan.settings
         # With port 0, a service that starts again takes the same one, so that open pages find it.
         server = settings.server.model_copy(update={"port": settings.server.port or self.port})
         settings = settings.model_copy(update={"server": server})
-        return dataclasses.replace(self.plan, settings=settings, earlier_troubles=tuple(self.troubles.latest))
+        return dataclasses.replace(self.plan, settings=settings, earlier_troubles=tuple(self.troubles.latest), staging=self._staging)
+
+    def note_staging(self, staging: Staging) -> None:
+        before, self._staging = self._staging, staging
+        if staging.layout != before.layout:
+            self._remember(layout=staging.layout, layout_setting=self._settings.overlay.layout)
 
     def keep_records(self, stack: contextlib.ExitStack) -> None:
-        """Once the service holds the data folder. A demo writes nothing there."""
+        """Once the service holds the data folder. A demo keeps no log there."""
+        self._remember()
         if self.plan.throw_away or self._keeps_records:
             return
         self._keeps_records, settings = True, self._settings
         known = [*settings.extension.secrets, settings.server.redis_url, settings.server.database_url]
         hidden = [self._overlay_token, self._answers.control_token, *(s.get_secret_value() for s in known)]
         stack.enter_context(log_file.kept_in(self._data_dir, hidden))
-        with contextlib.suppress(OSError):
-            remember(self._data_dir, self._answers)
 
     def show_the_way(self, stack: contextlib.ExitStack, address: str, *, opens_browser: bool) -> None:
         try:
@@ -70,6 +86,10 @@ class RunPlanner:
         if opens_browser and self._asks and self.plan.throw_away and not self._greeted:
             self._greeted = True
             threading.Thread(target=webbrowser.open, args=(shortcut.resolve().as_uri(),), daemon=True).start()
+
+    def _remember(self, **changes: str) -> None:
+        with contextlib.suppress(OSError):
+            amend(self._data_dir, control_token=self._answers.control_token, **changes)
 
     def _plan(self, channel: str) -> ServicePlan:
         try:

@@ -1,9 +1,9 @@
-"""What the game remembers in the data folder: the channel, the control page's token, and hosts' keys."""
+"""What the game remembers in the data folder: the channel, the control token, the layout and hosts' keys."""
 
 import html
 import json
 import secrets
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 from app.files import write_whole
@@ -16,6 +16,8 @@ KEYS_FILE_NAME = "overlay-keys.json"
 class SavedAnswers:
     channel: str = ""
     control_token: str = field(default_factory=lambda: secrets.token_urlsafe(32), repr=False)
+    layout: str = ""  # as a moderator last set it
+    layout_setting: str = ""  # `overlay.layout` at that time. A change of the setting wins.
 
 
 def recall(data_dir: Path) -> SavedAnswers:
@@ -25,16 +27,19 @@ def recall(data_dir: Path) -> SavedAnswers:
         channel, token = stored["channel"], stored["control_token"]
     except (OSError, ValueError, LookupError, TypeError):
         return SavedAnswers()
-    return (
-        SavedAnswers(channel, token)
-        if isinstance(channel, str) and isinstance(token, str) and token
-        else SavedAnswers()
-    )
+    values = channel, token, stored.get("layout", ""), stored.get("layout_setting", "")
+    return SavedAnswers(*values) if token and all(isinstance(one, str) for one in values) else SavedAnswers()
 
 
 def remember(data_dir: Path, answers: SavedAnswers) -> None:
     """Raises OSError."""
     write_whole(data_dir / FILE_NAME, json.dumps(asdict(answers)).encode())
+
+
+def amend(data_dir: Path, **changes: str) -> None:
+    """The rest stays as it is now, since a demo may run beside a real game. Raises OSError."""
+    if (amended := replace(before := recall(data_dir), **changes)) != before:
+        remember(data_dir, amended)
 
 
 def recall_key(data_dir: Path, server: str) -> str:

@@ -8,14 +8,20 @@ import secrets
 import time
 from collections.abc import Callable
 
+from aiohttp import web
+from msgspec import structs
+
+from app.master.host import Host
 from app.master.runner import BattleRunner, open_host
 from app.master.saves.checkpoints import SaveFile, save_path
 from app.master.saves.resume import Nowhere
+from app.protocol import Staging
 from app.rewards.relay import Relay
 from app.rules.catalog import Catalog
 from app.runtime.api.local_channel import LocalChannel
 from app.runtime.headless.simulated_viewers import SimulatedViewers, is_simulated
 from app.runtime.http_listener import listen
+from app.runtime.local.channel_identity import ChannelIdentity
 from app.runtime.local.control_adapter import ControlAdapter
 from app.runtime.local.pipe_messages import ServicePlan
 from app.runtime.log_file import Troubles
@@ -36,9 +42,16 @@ async def serve(
     stop: asyncio.Event,
     on_serving: Callable[[int], None],
     on_chosen: Callable[[str], None],
+    on_staged: Callable[[Staging], None] = lambda _: None,
 ) -> None:
     """Runs until `stop` is set. Raises InputError if it cannot start."""
-    settings, server = plan.settings, plan.settings.server
+    settings = plan.settings
+
+    def switch_to(channel: str) -> None:
+        on_chosen(channel)
+        # After the answer has gone out.
+        asyncio.get_running_loop().call_later(0.1, stop.set)
+
     async with contextlib.AsyncExitStack() as stack:
         troubles = stack.enter_context(Troubles(plan.earlier_troubles).listening())
         store = (
@@ -48,44 +61,112 @@ async def serve(
         )
         database = stack.enter_context(store)
         # A rehearsal's logs must not reach a real worker, nor a real log this one.
-        relay = Relay("" if plan.throw_away else server.redis_url.get_secret_value())
+        relay = Relay("" if plan.throw_away else settings.server.redis_url.get_secret_value())
         stack.push_async_callback(relay.close)
-        saves = Nowhere() if plan.throw_away else SaveFile(save_path(plan.data_dir, plan.channel), database)
-        host = await open_host(plan.channel, Catalog.from_json(plan.content_json), settings, database, saves)
-        sink = ChatSink(ChatInput(host, settings).hear, host.happen)
-        runner = BattleRunner(host, saves, database, relay, on_beat=_simulated_chat(plan, sink))
+        service = _Service(plan, database, relay, troubles, switch_to, on_staged)
+        stack.push_async_callback(service.stop_chat)
+        await service.run(stop, on_serving)
+
+
+class _Service:
+    """Chat lasts for the whole run. The battle and its API are opened anew if the channel was renamed."""
+
+    def __init__(
+        self,
+        plan: ServicePlan,
+        database: Database,
+        relay: Relay,
+        troubles: Troubles,
+        on_chosen: Callable[[str], None],
+        on_staged: Callable[[Staging], None],
+    ) -> None:
+        settings = plan.settings
+        self._plan, self._database, self._relay, self._troubles = plan, database, relay, troubles
+        self._on_chosen, self._on_staged = on_chosen, on_staged
+        self._staging = plan.staging
+        self._identity: ChannelIdentity = ChannelIdentity(
+            database, plan.data_dir, plan.channel, lambda: bot.channel_id if bot else None
+        )
+        sink = self._identity.chat.sink
         bot = (
             ChatBot(settings, plan.data_dir, sink.on_message, sink.on_event)
             if settings.twitch.channel
             else None
         )
-        sources = ChatSources(settings, sink, bot, PLATFORMS)
-        host.on_reply = lambda reply: None if is_simulated(reply.viewer) else sources.reply(reply)
-        local_channel = LocalChannel(host, plan.overlay_token, lambda: bot.channel_id if bot else None)
-        app = build_app(local_channel, settings)
+        self._sources = ChatSources(settings, sink, bot, PLATFORMS)
+        self._simulated_chat = _simulated_chat(plan, sink)
+        self._reading: asyncio.Task[None] | None = None
 
-        def switch_to(channel: str) -> None:
-            on_chosen(channel)
-            # After the answer has gone out.
-            asyncio.get_running_loop().call_later(0.1, stop.set)
+    async def run(self, stop: asyncio.Event, on_serving: Callable[[int], None]) -> None:
+        server, identity, port = self._plan.settings.server, self._identity, 0
+        await identity.load()
+        if identity.may_be_renamed:
+            self._start_chat()
+            await identity.wait_for_chat()
+        while not stop.is_set():
+            await identity.follow()
+            runner = await self._open_battle()
+            app = self._app_for(runner.host)
+            # The libraries' objects live for good, and walking them all would stall the battle.
+            gc.freeze()
+            async with contextlib.AsyncExitStack() as stack:
+                is_first, port = not port, await listen(stack, app, server.host, port or server.port)
+                if is_first:
+                    on_serving(port)
+                await self._play(runner, stop)
 
-        add_control(app, ControlAdapter(host, sources or None, plan, troubles, switch_to))
-        # The libraries' objects live for good, and walking them all would stall the battle.
-        gc.freeze()
-        port = await listen(stack, app, server.host, server.port)
-        await runner.start()
-        on_serving(port)
+    async def stop_chat(self) -> None:
+        if self._reading:
+            self._reading.cancel()
+            await asyncio.wait([self._reading])
 
+    def _start_chat(self) -> None:
+        self._reading = self._reading or asyncio.create_task(self._sources.run())
+
+    async def _open_battle(self) -> BattleRunner:
+        """The save stays until a newer one replaces it, so no failure from here on can lose it."""
+        plan, database = self._plan, self._database
+        saves = Nowhere() if plan.throw_away else SaveFile(save_path(plan.data_dir, plan.channel), database)
+        catalog = Catalog.from_json(plan.content_json)
+        host = await open_host(plan.channel, catalog, plan.settings, database, saves)
+        if host.battle.schedule.staging != self._staging:
+            host.battle.stage(**structs.asdict(self._staging))
+        host.on_served = lambda *_: self._note_staging(host.battle.schedule.staging)
+        host.on_reply = lambda reply: None if is_simulated(reply.viewer) else self._sources.reply(reply)
+        return BattleRunner(host, saves, database, self._relay, on_beat=self._simulated_chat)
+
+    def _note_staging(self, staging: Staging) -> None:
+        if staging != self._staging:
+            self._staging = staging
+            self._on_staged(staging)
+
+    def _app_for(self, host: Host) -> web.Application:
+        plan = self._plan
+        app = build_app(LocalChannel(host, plan.overlay_token, lambda: self._identity.twitch_id), plan.settings)
+        add_control(app, ControlAdapter(host, self._sources or None, plan, self._troubles, self._on_chosen))
+        return app
+
+    async def _play(self, runner: BattleRunner, stop: asyncio.Event) -> None:
+        host, chat = runner.host, self._identity.chat
+        chat.deliver_to(ChatSink(ChatInput(host, host.settings).hear, host.happen))
+        self._start_chat()
         async with asyncio.TaskGroup() as group:
-            tasks = [group.create_task(part.run()) for part in (runner, sources)]
-            await stop.wait()
-            for task in tasks:
+            endings = [group.create_task(stop.wait()), group.create_task(self._identity.until_renamed())]
+            jobs = [group.create_task(runner.run()), group.create_task(self._watch_chat())]
+            await asyncio.wait(endings, return_when=asyncio.FIRST_COMPLETED)
+            for task in (*endings, *jobs):
                 task.cancel()
+        chat.deliver_to(None)
         try:
             await runner.wind_down()
             await runner.save()
         except (StoreError, OSError) as error:
             logger.warning("The battle could not be saved: %s.", error)
+
+    async def _watch_chat(self) -> None:
+        """A reader that fails ends the service, which is then started again."""
+        if self._reading:
+            await asyncio.shield(self._reading)
 
 
 def _simulated_chat(plan: ServicePlan, sink: ChatSink) -> Callable[[], None]:

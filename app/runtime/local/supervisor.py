@@ -13,8 +13,9 @@ from typing import Any
 
 import truststore
 
+from app.protocol import Staging
 from app.runtime import console, signals
-from app.runtime.local.pipe_messages import CannotStart, ChannelChosen, Loaded, ServicePlan, Serving
+from app.runtime.local.pipe_messages import CannotStart, ChannelChosen, Loaded, ServicePlan, Serving, Staged
 from app.toml_files import InputError
 
 logger = logging.getLogger(__name__)
@@ -31,11 +32,13 @@ class Supervisor:
         plan_for: Callable[[str | None], ServicePlan],
         stopping: threading.Event,
         on_serving: Callable[[int], None],
+        on_staged: Callable[[Staging], None] = lambda _: None,
     ) -> None:
         """`plan_for` is given the channel that the streamer chose on the control page, if they have."""
         self._plan_for = plan_for
         self._chosen: str | None = None
         self._on_serving = on_serving
+        self._on_staged = on_staged
         self._stopping = stopping
         self._launching = threading.Lock()
         self._process: BaseProcess | None = None
@@ -87,6 +90,8 @@ class Supervisor:
                             return ""
                     case ChannelChosen(channel):
                         self._chosen, problem = channel, ""
+                    case Staged(staging):
+                        self._on_staged(staging)
                     case CannotStart(message):
                         return message
                     case (level, text):
@@ -144,7 +149,7 @@ def _service_main(pipe: Any) -> None:
 
         threading.Thread(target=pass_on, daemon=True).start()
         await serve(
-            plan, stop, lambda port: send(Serving(port)), lambda channel: send(ChannelChosen(channel))
+            plan, stop, lambda port: send(Serving(port)), lambda channel: send(ChannelChosen(channel)), lambda staging: send(Staged(staging)),
         )
 
     with console.logging_to(send):
