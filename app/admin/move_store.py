@@ -61,8 +61,11 @@ def _report(source: ImportSource, moved: Moved, kept_town: KeptTown | None, *, d
     states, profiles = Counter(row["state"] for row in source.periods), source.profiles.values()
     lines = ["A dry run, so nothing was changed. It would move:" if dry_run else "Moved, and checked:"]
     for login, town in source.towns.items():
-        choice = f" (in both; the {kept_town} town stays)" if login in moved.towns_in_both else ""
-        lines.append(f"  Channel: {ascii(login)[1:-1]}, at wave {town.wave}{choice}")
+        name, hosted = login, moved.logins.get(login, login)
+        if twitch_id := source.twitch_ids.get(login):
+            name += f" (Twitch id {twitch_id})" if hosted == login else f" (Twitch id {twitch_id}, here {hosted})"
+        choice = f" (in both; the {kept_town} town stays)" if hosted in moved.towns_in_both else ""
+        lines.append(f"  Channel: {ascii(name)[1:-1]}, at wave {town.wave}{choice}")
     lines += [
         f"  Players: {len(profiles)}, of whom {moved.players_in_both} had a hero there already",
         f"  XP: {sum(one.xp for one in profiles)}; gold: {sum(one.gold for one in profiles)}",

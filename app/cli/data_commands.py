@@ -1,4 +1,4 @@
-"""`backup`, `restore`, `export`, `forget`, `move-store` and `doctor`."""
+"""`backup`, `restore`, `export`, `forget`, `rename`, `move-store` and `doctor`."""
 
 from pathlib import Path
 from typing import Annotated, Literal
@@ -12,7 +12,7 @@ from app.config import default_data_dir, load_settings
 
 def register(cli: typer.Typer) -> None:
     """Add the commands that look after the data folder."""
-    for command in (doctor, backup, restore, export, forget, move_store):
+    for command in (doctor, backup, restore, export, forget, rename, move_store):
         cli.command()(command)
 
 
@@ -68,6 +68,19 @@ def forget(
     from app.admin.forget import forget_viewer
 
     typer.echo(forget_viewer(settings, data_dir or default_data_dir(), user))
+
+
+def rename(
+    old: Annotated[str, Argument(help="The channel's name when it last played.")],
+    new: Annotated[str, Argument(help="Its name on Twitch now.")],
+    config: ConfigFile = None,
+    data_dir: DataDir = None,
+) -> None:
+    """Give a renamed channel its progress, if the game has not. Close the game first."""
+    settings = load_settings(config)
+    from app.admin.rename import rename_channel
+
+    typer.echo(rename_channel(settings, data_dir or default_data_dir(), old, new))
 
 
 def move_store(

@@ -56,7 +56,9 @@ class RunPlanner:
         # With port 0, a service that starts again takes the same one, so that open pages find it.
         server = settings.server.model_copy(update={"port": settings.server.port or self.port})
         settings = settings.model_copy(update={"server": server})
-        return dataclasses.replace(self.plan, settings=settings, earlier_troubles=tuple(self.troubles.latest), staging=self._staging)
+        return dataclasses.replace(
+            self.plan, settings=settings, earlier_troubles=tuple(self.troubles.latest), staging=self._staging
+        )
 
     def note_staging(self, staging: Staging) -> None:
         before, self._staging = self._staging, staging

@@ -110,8 +110,10 @@ class _Service:
             # The libraries' objects live for good, and walking them all would stall the battle.
             gc.freeze()
             async with contextlib.AsyncExitStack() as stack:
-                is_first, port = not port, await listen(stack, app, server.host, port or server.port)
-                if is_first:
+                if port:
+                    await listen(stack, app, server.host, port)
+                else:
+                    port = await listen(stack, app, server.host, server.port)
                     on_serving(port)
                 await self._play(runner, stop)
 
@@ -142,7 +144,9 @@ class _Service:
 
     def _app_for(self, host: Host) -> web.Application:
         plan = self._plan
-        app = build_app(LocalChannel(host, plan.overlay_token, lambda: self._identity.twitch_id), plan.settings)
+        app = build_app(
+            LocalChannel(host, plan.overlay_token, lambda: self._identity.twitch_id), plan.settings
+        )
         add_control(app, ControlAdapter(host, self._sources or None, plan, self._troubles, self._on_chosen))
         return app
 

@@ -149,7 +149,11 @@ def _service_main(pipe: Any) -> None:
 
         threading.Thread(target=pass_on, daemon=True).start()
         await serve(
-            plan, stop, lambda port: send(Serving(port)), lambda channel: send(ChannelChosen(channel)), lambda staging: send(Staged(staging)),
+            plan,
+            stop,
+            lambda port: send(Serving(port)),
+            lambda channel: send(ChannelChosen(channel)),
+            lambda staging: send(Staged(staging)),
         )
 
     with console.logging_to(send):

@@ -1,7 +1,7 @@
 """What a move takes from a streamer's store, read and checked. The store may have been edited by anyone."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import msgspec
@@ -14,7 +14,7 @@ from app.rules.town import Town
 from app.store.database import StoreError
 from app.store.queries import hero_claims
 from app.store.queries import players as player_queries
-from app.store.tables import bans, channels, contents, escrow, ledger, members, outbox, players
+from app.store.tables import bans, channels, contents, escrow, former_logins, ledger, members, outbox, players
 
 Rows = list[dict[str, Any]]
 
@@ -31,6 +31,8 @@ class ImportSource:
     contents: Rows
     periods: Rows
     ledger: Rows
+    twitch_ids: dict[str, str] = field(default_factory=dict)  # by login
+    former_logins: Rows = field(default_factory=list)
 
 
 def read_source(connection: Connection, fingerprint: str) -> ImportSource:
@@ -47,6 +49,8 @@ def read_source(connection: Connection, fingerprint: str) -> ImportSource:
             _rows(connection, contents),
             [{**row, "sent_at": None} for row in _rows(connection, outbox)],
             _rows(connection, ledger),
+            {row["login"]: row["twitch_id"] for row in _rows(connection, channels) if row["twitch_id"]},
+            _rows(connection, former_logins),
         )
         _check(source)
     except (msgspec.ValidationError, ValueError, TypeError, AttributeError):
@@ -59,7 +63,7 @@ def _rows(connection: Connection, table: Table) -> Rows:
 
 
 def _check(source: ImportSource) -> None:
-    for row in (*source.members, *source.bans, *source.periods):
+    for row in (*source.members, *source.bans, *source.periods, *source.former_logins):
         if row["channel"] not in source.towns:
             raise StoreError(f"the local store names the channel {row['channel']!r}, and has no town for it")
     # Every channel that plays this content would be audited with the copy.

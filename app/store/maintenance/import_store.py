@@ -1,8 +1,7 @@
 """Add a streamer's store to a PostgreSQL database that servers may be using, in the caller's transaction."""
 
-from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Literal
 
@@ -27,10 +26,12 @@ from app.rules.content import Content
 from app.rules.profile import Piece, Profile, is_known, worn_tier
 from app.rules.town import Town
 from app.store.database import StoreError
+from app.store.maintenance import import_logins
 from app.store.maintenance.import_source import ImportSource, Rows
 from app.store.maintenance.pruning import CARRIED
+from app.store.queries import channel_ids
 from app.store.queries import players as player_queries
-from app.store.tables import bans, channels, contents, ledger, members, moves, outbox, players, tenures
+from app.store.tables import bans, channels, contents, former_logins, ledger, members, moves, outbox, players, tenures
 
 KeptTown = Literal["local", "hosted"]
 
@@ -39,6 +40,7 @@ KeptTown = Literal["local", "hosted"]
 class Moved:
     players_in_both: int
     towns_in_both: list[str]
+    logins: dict[str, str] = field(default_factory=dict)  # each local channel's, in the database
 
 
 def move(
@@ -47,12 +49,15 @@ def move(
     """None if this very store was moved before. Raises StoreError."""
     connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = '60s'")
     connection.exec_driver_sql("LOCK TABLE moves IN EXCLUSIVE MODE")
+    logins = import_logins.hosted_logins(connection, source)
+    source = import_logins.under(logins, source)
     if _was_moved(connection, source):
         return None
     _keep_servers_out(connection, source)
     towns_in_both = [
         login for login, town in source.towns.items() if _add_town(connection, login, town, kept)
     ]
+    _add_names(connection, source)
     _add_periods(connection, source)
     _add_bans(connection, source.bans)
     # Last, since a player's lock can hold up a wave in another channel.
@@ -61,11 +66,14 @@ def move(
     _verify(connection, source)
     done = [{"channel": login, "fingerprint": source.fingerprint, "moved_at": now} for login in source.towns]
     connection.execute(insert(moves), done)
-    return Moved(players_in_both, towns_in_both)
+    return Moved(players_in_both, towns_in_both, logins)
 
 
 def _was_moved(connection: Connection, source: ImportSource) -> bool:
-    earlier = connection.execute(select(moves).where(_among(moves.c.channel, source.towns))).all()
+    # One with no id may have been renamed since its move.
+    unknown = _among(former_logins.c.login, source.towns.keys() - source.twitch_ids.keys())
+    renamed = moves.c.channel.in_(select(former_logins.c.channel).where(unknown))
+    earlier = connection.execute(select(moves).where(_among(moves.c.channel, source.towns) | renamed)).all()
     for row in earlier:
         if row.fingerprint != source.fingerprint:
             raise StoreError(
@@ -98,14 +106,20 @@ def _add_town(connection: Connection, login: str, local: Town, kept: KeptTown | 
             f"{hosted.wave}. Choose with --keep-town local or --keep-town hosted"
         )
     keeps_local = kept == "local" if in_both else not hosted.periods
-    town = msgspec.structs.replace(local if keeps_local else hosted, periods=local.periods + hosted.periods)
+    town, other = (local, hosted) if keeps_local else (hosted, local)
     if in_both:
-        town.stock = dict(Counter(local.stock) + Counter(hosted.stock))
-        town.best_wave = max(local.best_wave, hosted.best_wave)
+        town = channel_ids.joined_towns(town, other)
     connection.execute(
         update(channels).where(channels.c.login == login).values(town=msgspec.to_builtins(town))
     )
     return in_both
+
+
+def _add_names(connection: Connection, source: ImportSource) -> None:
+    """The Extension goes by no id from here, but only by one that a server has heard from Twitch."""
+    for login, twitch_id in source.twitch_ids.items():
+        connection.execute(update(channels).where(channels.c.login == login).values(twitch_id=twitch_id))
+    _execute(connection, postgresql.insert(former_logins).on_conflict_do_nothing(), source.former_logins)
 
 
 def _add_periods(connection: Connection, source: ImportSource) -> None:

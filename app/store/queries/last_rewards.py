@@ -15,7 +15,9 @@ def load(connection: Connection, channel: str, user_ids: Collection[str]) -> dic
     """The wave and its reward, for those who fought in one of the latest."""
     # The ledger's ids rise whatever the clock does.
     entry = select(func.max(ledger.c.id)).where(ledger.c.period_id == outbox.c.id).scalar_subquery()
-    paid = select(outbox.c.id, outbox.c.wave).filter_by(channel=channel, state="paid").where(outbox.c.wave > 0)
+    paid = (
+        select(outbox.c.id, outbox.c.wave).filter_by(channel=channel, state="paid").where(outbox.c.wave > 0)
+    )
     latest = paid.order_by(entry.desc().nulls_last()).limit(_WAVES_LOOKED_AT)
     missing, found = set(user_ids), {}
     for period_id, wave in connection.execute(latest).all():
