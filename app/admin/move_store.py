@@ -63,7 +63,9 @@ def _report(source: ImportSource, moved: Moved, kept_town: KeptTown | None, *, d
     for login, town in source.towns.items():
         name, hosted = login, moved.logins.get(login, login)
         if twitch_id := source.twitch_ids.get(login):
-            name += f" (Twitch id {twitch_id})" if hosted == login else f" (Twitch id {twitch_id}, here {hosted})"
+            name += (
+                f" (Twitch id {twitch_id})" if hosted == login else f" (Twitch id {twitch_id}, here {hosted})"
+            )
         choice = f" (in both; the {kept_town} town stays)" if hosted in moved.towns_in_both else ""
         lines.append(f"  Channel: {ascii(name)[1:-1]}, at wave {town.wave}{choice}")
     lines += [

@@ -1,6 +1,7 @@
 """Bans, the moderators' commands, who may join, and raids and subs."""
 
 import asyncio
+import time
 
 import pytest
 
@@ -242,3 +243,23 @@ def test_a_join_from_the_web_takes_the_name_and_the_sub_that_chat_last_showed(ma
     for user_id in ("42", "43"):
         arena.click(user_id, type="join")
     assert on_field(arena) == {"Ada"}
+
+
+def test_a_clock_that_is_set_back_does_not_keep_out_someone_who_speaks_again(arena):
+    moderation = arena.rig.host.moderation
+    moderation.wall_clock = lambda: 10_000
+    happen(arena, Banned("ada"))
+    moderation.wall_clock = lambda: 6400
+    arena.chat("ada", "!join")
+    assert on_field(arena) == {"ada"}
+
+
+def test_a_clock_that_is_set_back_does_not_lengthen_a_timeout(arena, monkeypatch):
+    moderation, steady = arena.rig.host.moderation, time.monotonic
+    moderation.wall_clock = lambda: 10_000
+    happen(arena, Banned("ada", 60))
+    moderation.wall_clock = lambda: 6400
+    for passed, playing in ((30, set()), (61, {"ada"})):
+        monkeypatch.setattr(time, "monotonic", lambda passed=passed: steady() + passed)
+        arena.click("ada", type="join")
+        assert on_field(arena) == playing

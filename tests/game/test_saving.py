@@ -143,3 +143,23 @@ def test_a_save_that_cannot_be_read_is_left_alone_and_named(stream, tmp_path, ca
     assert not stream().battle.roster.heroes
     assert cause in caplog.text
     assert path.read_bytes() == spoilt
+
+
+def test_yesterdays_silent_heroes_still_go_home_after_a_start_that_got_nowhere(stream, tmp_path):
+    mid_wave(stream, tmp_path, now=time.time() - 86_400)
+    quit_and_save(stream(), tmp_path / "battle.save")
+    resumed = stream()
+    resumed.finish_wave()
+    assert not resumed.battle.roster.heroes
+
+
+@pytest.mark.parametrize("content", [{}, {"monsters": {"rat": {"hp": 20}}}])
+def test_the_last_reward_is_still_shown_after_a_restart(stream, tmp_path, content):
+    arena = crowd(stream())
+    for _ in range(2):
+        arena.finish_wave()
+    last = {user_id: hero.last_reward for user_id, hero in arena.battle.roster.heroes.items()}
+    assert {wave for wave, _ in last.values()} == {2}
+    quit_and_save(arena, tmp_path / "battle.save")
+    heroes = stream(content={"economy": {"vote_ms": 2000}, **content}).battle.roster.heroes
+    assert {user_id: hero.last_reward for user_id, hero in heroes.items()} == last

@@ -13,7 +13,7 @@ from app.store.queries import channel_ids
 
 logger = logging.getLogger(__name__)
 _LOOK_EVERY_SECONDS = 0.05
-_WAIT_SECONDS = 3
+WAIT_SECONDS = 3
 
 
 class ChannelIdentity:
@@ -23,17 +23,20 @@ class ChannelIdentity:
         self.may_be_renamed = False
         self.chat = HeldChat(lambda: self._news() is not None)
         self._store, self._data_dir, self._login, self._heard_id = store, data_dir, login, heard_id
+        self._unclaimed: list[str] = []  # channels with no id, if this login is new to the store
 
     async def load(self) -> None:
         """Raises StoreError."""
         known = await self._store.run(channel_ids.known)
+        if self._login not in known:
+            self._unclaimed = sorted(login for login, twitch_id in known.items() if twitch_id is None)
         self.twitch_id = known.pop(self._login, None)
         self.may_be_renamed = self.twitch_id is None and bool(known)
 
     async def wait_for_chat(self) -> None:
         """For a moment, so that an empty town is not shown in place of the streamer's own."""
         with contextlib.suppress(TimeoutError):
-            async with asyncio.timeout(_WAIT_SECONDS):
+            async with asyncio.timeout(WAIT_SECONDS):
                 await self._next_news()
 
     async def until_renamed(self) -> None:
@@ -43,6 +46,7 @@ class ChannelIdentity:
             with contextlib.suppress(StoreError):  # The game plays on, and the next start asks again.
                 if not await self._store.run(channel_ids.confirm, self._login, twitch_id):
                     return
+                self._offer_unclaimed()
             self.twitch_id = twitch_id
             self.chat.release()
 
@@ -51,12 +55,20 @@ class ChannelIdentity:
         if (twitch_id := self._news()) is None:
             return
         try:
-            for rename in await self._store.run(channel_ids.follow, self._login, twitch_id):
+            if not (renames := await self._store.run(channel_ids.follow, self._login, twitch_id)):
+                self._offer_unclaimed()
+            for rename in renames:
                 logger.warning("%s", rename)
                 await asyncio.to_thread(rename_save, self._data_dir, rename.old, rename.new)
         except StoreError as error:
             logger.warning("The channel's new name cannot be saved: %s. The next start tries again.", error)
         self.twitch_id = twitch_id
+
+    def _offer_unclaimed(self) -> None:
+        while self._unclaimed:
+            old = self._unclaimed.pop()
+            cure = f"quit and run `chatkeep rename {old} {self._login}`"
+            logger.warning("#%s starts a new town. If it was #%s before, %s.", self._login, old, cure)
 
     def _news(self) -> str | None:
         heard = self._heard_id()

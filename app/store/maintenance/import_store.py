@@ -31,7 +31,18 @@ from app.store.maintenance.import_source import ImportSource, Rows
 from app.store.maintenance.pruning import CARRIED
 from app.store.queries import channel_ids
 from app.store.queries import players as player_queries
-from app.store.tables import bans, channels, contents, former_logins, ledger, members, moves, outbox, players, tenures
+from app.store.tables import (
+    bans,
+    channels,
+    contents,
+    former_logins,
+    ledger,
+    members,
+    moves,
+    outbox,
+    players,
+    tenures,
+)
 
 KeptTown = Literal["local", "hosted"]
 
