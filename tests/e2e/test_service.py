@@ -146,7 +146,10 @@ async def test_a_renamed_channel_keeps_its_town_its_blocks_and_its_wave(
         twitch.irc.may_welcome.set()
         assert await after.join("2", "3") == {"1", "3"}
         async with after.overlay() as overlay:
-            assert (overlay.session.world.phase.name, overlay.session.world.phase.wave) == ("wave", saved.town.wave)
+            assert (overlay.session.world.phase.name, overlay.session.world.phase.wave) == (
+                "wave",
+                saved.town.wave,
+            )
             await after.until("leaderboard", lambda leaders: leaders["1"]["xp"] > xp)
     assert "#old is now #new" in caplog.text and "is held" not in caplog.text
 

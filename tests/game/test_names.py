@@ -18,7 +18,12 @@ def join_all(arena, *viewers):
 @pytest.mark.parametrize("action", ["kick", "block"])
 @pytest.mark.parametrize(
     ("typed", "left"),
-    [("@Blue Fox", "Blue"), ("blue fox, for spam", "Blue"), ("bluefox", "Blue"), ("@Blue for spam", "Blue Fox")],
+    [
+        ("@Blue Fox", "Blue"),
+        ("blue fox, for spam", "Blue"),
+        ("bluefox", "Blue"),
+        ("@Blue for spam", "Blue Fox"),
+    ],
 )
 def test_the_longest_name_that_fits_is_meant(arena, action, typed, left):
     join_all(arena, BLUE, FOX)
@@ -69,6 +74,7 @@ def test_ordinary_talk_names_a_hero_who_joined_through_the_extension(make_arena,
     join_by_extension(arena := make_arena(waves=True))
     arena.run(3000 * in_wave)
     say(arena, ADA, "good evening")
+    arena.run(50)
     assert (on_field(arena), leaders(arena)) == ({"Ada"}, ["Ada"])
     arena.finish_wave()
     assert (on_field(arena), len(arena.rewards)) == ({"Ada"}, 1)

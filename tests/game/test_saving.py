@@ -155,7 +155,7 @@ def test_yesterdays_silent_heroes_still_go_home_after_a_start_that_got_nowhere(s
 
 @pytest.mark.parametrize("content", [{}, {"monsters": {"rat": {"hp": 20}}}])
 def test_the_last_reward_is_still_shown_after_a_restart(stream, tmp_path, content):
-    arena = crowd(stream())
+    arena = crowd(stream(break_seconds=1))
     for _ in range(2):
         arena.finish_wave()
     last = {user_id: hero.last_reward for user_id, hero in arena.battle.roster.heroes.items()}

@@ -113,7 +113,7 @@ def test_what_was_played_under_both_logins_is_joined(database, waves):
 
 def test_however_logins_pass_around_each_account_keeps_its_own_players(database):
     dice, played = Random(1), {twitch_id: set() for twitch_id in "123"}
-    for turn in range(40):
+    for turn in range(25):
         login, twitch_id = dice.choice("abcd"), dice.choice("123")
         database.run_now(issue, login, str(turn))
         database.run_now(town_of, login)

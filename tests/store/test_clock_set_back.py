@@ -25,5 +25,10 @@ def test_a_new_link_is_not_taken_for_the_oldest(database):
 async def test_an_unpaid_wave_is_sent_again(database):
     await database.run(periods.seal, "keep", SealedPeriod(1, True, b"log", "", {}, Town(), "id"), BEFORE)
     relay = Relay()
-    assert [await relay.publish(database, now) for now in (BEFORE, BEFORE + 1, AFTER, AFTER + 1)] == [1, 0, 1, 0]
+    assert [await relay.publish(database, now) for now in (BEFORE, BEFORE + 1, AFTER, AFTER + 1)] == [
+        1,
+        0,
+        1,
+        0,
+    ]
     await relay.close()

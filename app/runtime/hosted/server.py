@@ -104,7 +104,7 @@ class Server:
         blank = Battle(resources.catalog, resources.settings, "", Town(), lambda: 0)
         guide = presenters.guide(blank, resources.settings.chat.prefix)
         directory = HostedGame(Routes(resources, rpc, self.ownership, self.metrics, blank, guide))
-        self.app = build_app(directory, resources.settings)
+        self.app = build_app(directory, resources.settings, hosted=True)
         self.app.middlewares.append(self._count_rejections)
         add_operations(self.app, self.metrics, self._unready)
 
