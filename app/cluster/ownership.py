@@ -39,6 +39,7 @@ class ChannelOwnership:
     def __init__(self, resources: ServerResources, leases: Leases, rpc: Rpc) -> None:
         self.owned: dict[str, OwnedBattle] = {}
         self.is_stopping = False
+        self.unsaved: set[str] = set()  # channels whose battle `stop` has not left in the store
         self.on_begun: Callable[[OwnedBattle], None] = lambda _: None
         self.on_ended: Callable[[OwnedBattle], None] = lambda _: None
         self._resources = resources
@@ -80,6 +81,7 @@ class ChannelOwnership:
 
     async def stop(self) -> None:
         self.is_stopping = True
+        self.unsaved = set(self.owned)
         for turn in list(self._turns.values()):
             async with turn:  # Whatever is being taken or given up.
                 pass
@@ -167,6 +169,7 @@ class ChannelOwnership:
             logger.info("No longer running #%s: %s.", channel, because)
             try:
                 await how(owned_battle)
+                self.unsaved.discard(channel)
             except StoreError as error:
                 logger.warning("The battle of #%s was not saved (%s); its wave restarts.", channel, error)
             finally:

@@ -81,7 +81,7 @@ class BattleRunner:
                 await self.host.commands_served()
         self.host.battle.clock.disconnect()
         self.host.battle.wind_down()
-        await self.host.store_sealed(time.time())
+        await self.pipeline.store_last(time.time())
 
     async def save(self) -> None:
         """After `wind_down`. Raises StoreError or OSError."""

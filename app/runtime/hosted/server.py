@@ -43,14 +43,17 @@ _STORE_THREADS = 8
 _STOP_SECONDS = 20
 
 
-async def serve(settings: Settings, stop: asyncio.Event) -> None:
-    """Raises InputError if it cannot start."""
+async def serve(settings: Settings, stop: asyncio.Event) -> bool:
+    """Returns whether every battle was saved. Raises InputError if it cannot start."""
     async with started(settings) as server:
         # A full collection walks every socket and hero, and all the battles wait for it.
         gc.freeze()
         gc.set_threshold(20_000, 20, 100)
         logger.info("Serving on http://%s:%d as %s.", settings.server.host, server.port, server.name)
         await stop.wait()
+    if unsaved := sorted(server.ownership.unsaved):
+        logger.error("Stopping with battles unsaved: #%s.", ", #".join(unsaved))
+    return not unsaved
 
 
 @contextlib.asynccontextmanager

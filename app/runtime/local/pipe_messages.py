@@ -36,6 +36,18 @@ class Staged:
 
 
 @dataclass(frozen=True)
+class Recovering:
+    """The store is damaged. The service stops after saying this, and its next start recovers."""
+
+
+@dataclass(frozen=True)
+class Finished:
+    """The service's last word, unless it crashed or could not start."""
+
+    has_saved: bool
+
+
+@dataclass(frozen=True)
 class Loaded:
     """The service asks for its plan. None, then or later, tells it to stop."""
 

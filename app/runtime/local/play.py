@@ -67,7 +67,7 @@ def play(
         code = runner.run(settings, link, stop, pace)
     if viewers is not None and not link.failed:
         logger.info("%s", report(list(meter.readings), this_machine(), settings.overlay, pace.graphics))
-    return code
+    return code if supervisor.has_saved else 1
 
 
 def _reachable(host: str) -> str:

@@ -26,7 +26,7 @@ from app.runtime.local.control_adapter import ControlAdapter
 from app.runtime.local.pipe_messages import ServicePlan
 from app.runtime.log_file import Troubles
 from app.runtime.wiring import ChatInput
-from app.store.database import THROW_AWAY, Database, StoreError
+from app.store.database import THROW_AWAY, Database, StoreError, cause_of
 from app.store.maintenance.startup import open_store
 from chat_bot.bot import ChatBot
 from chat_bot.source import ChatSink
@@ -43,21 +43,36 @@ async def serve(
     on_serving: Callable[[int], None],
     on_chosen: Callable[[str], None],
     on_staged: Callable[[Staging], None] = lambda _: None,
-) -> None:
-    """Runs until `stop` is set. Raises InputError if it cannot start."""
-    settings = plan.settings
+    on_damage: Callable[[], None] | None = None,
+) -> bool:
+    """Runs until `stop` is set, and returns whether all was saved. Raises InputError if it cannot start.
+
+    With `on_damage`, a big store is checked during play. If it is damaged, that is called, and this stops.
+    """
+    settings, loop = plan.settings, asyncio.get_running_loop()
+    damaged: asyncio.Future[None] = loop.create_future()
+
+    def note_damage() -> None:
+        loop.call_soon_threadsafe(damaged.set_result, None)
+
+    def serving(port: int) -> None:
+        on_serving(port)
+        # Not sooner, since a service that stops before it has served ends the run.
+        if on_damage:
+            damaged.add_done_callback(lambda _: on_damage())
+            damaged.add_done_callback(lambda _: stop.set())
 
     def switch_to(channel: str) -> None:
         on_chosen(channel)
         # After the answer has gone out.
-        asyncio.get_running_loop().call_later(0.1, stop.set)
+        loop.call_later(0.1, stop.set)
 
     async with contextlib.AsyncExitStack() as stack:
         troubles = stack.enter_context(Troubles(plan.earlier_troubles).listening())
         store = (
             contextlib.closing(Database(THROW_AWAY))
             if plan.throw_away
-            else open_store(settings, plan.data_dir)
+            else open_store(settings, plan.data_dir, on_damage=note_damage if on_damage else None)
         )
         database = stack.enter_context(store)
         # A rehearsal's logs must not reach a real worker, nor a real log this one.
@@ -65,7 +80,8 @@ async def serve(
         stack.push_async_callback(relay.close)
         service = _Service(plan, database, relay, troubles, switch_to, on_staged)
         stack.push_async_callback(service.stop_chat)
-        await service.run(stop, on_serving)
+        await service.run(stop, serving)
+    return service.has_saved
 
 
 class _Service:
@@ -84,6 +100,7 @@ class _Service:
         self._plan, self._database, self._relay, self._troubles = plan, database, relay, troubles
         self._on_chosen, self._on_staged = on_chosen, on_staged
         self._staging = plan.staging
+        self.has_saved = True
         self._identity: ChannelIdentity = ChannelIdentity(
             database, plan.data_dir, plan.channel, lambda: bot.channel_id if bot else None
         )
@@ -161,11 +178,14 @@ class _Service:
             for task in (*endings, *jobs):
                 task.cancel()
         chat.deliver_to(None)
+        self.has_saved = False
         try:
             await runner.wind_down()
             await runner.save()
+            self.has_saved = True
         except (StoreError, OSError) as error:
-            logger.warning("The battle could not be saved: %s.", error)
+            lost = "Its last wave or break is lost" if host.battle.roster.unstored else "Earned pay is safe"
+            logger.error("The battle could not be saved: %s. %s.", cause_of(error), lost)
 
     async def _watch_chat(self) -> None:
         """A reader that fails ends the service, which is then started again."""

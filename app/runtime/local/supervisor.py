@@ -15,13 +15,22 @@ import truststore
 
 from app.protocol import Staging
 from app.runtime import console, signals
-from app.runtime.local.pipe_messages import CannotStart, ChannelChosen, Loaded, ServicePlan, Serving, Staged
+from app.runtime.local.pipe_messages import (
+    CannotStart,
+    ChannelChosen,
+    Finished,
+    Loaded,
+    Recovering,
+    ServicePlan,
+    Serving,
+    Staged,
+)
 from app.toml_files import InputError
 
 logger = logging.getLogger(__name__)
 _RESTART_SECONDS = 1
 _ORPHAN_SECONDS = 0.8
-_QUIT_SECONDS = 5
+_QUIET_QUIT_SECONDS, QUIT_SECONDS = 3, 20
 
 
 class Supervisor:
@@ -41,6 +50,8 @@ class Supervisor:
         self._on_staged = on_staged
         self._stopping = stopping
         self._launching = threading.Lock()
+        self._is_playing = False
+        self.has_saved = True  # After `stop`: whether the battle was.
         self._process: BaseProcess | None = None
         self._pipe: Any = None
         self._watcher = threading.Thread(target=self._watch, name="supervisor", daemon=True)
@@ -64,9 +75,19 @@ class Supervisor:
         with contextlib.suppress(OSError):
             self._pipe.send(None)
         # The watcher ends when the service's end of the pipe closes.
-        (self._watcher if self._watcher.is_alive() else self._process).join(_QUIT_SECONDS)
+        ending = self._watcher if self._watcher.is_alive() else self._process
+        ending.join(_QUIET_QUIT_SECONDS)
+        if self._is_playing and ending.is_alive():
+            logger.info("Still saving the battle. Please wait.")
+            ending.join(QUIT_SECONDS - _QUIET_QUIT_SECONDS)
         self._process.kill()
         self._process.join()
+        if self._is_playing:
+            self.has_saved = False
+            logger.error(
+                "The battle could not be saved: the game's service did not finish. "
+                "Waves that were shown as won or lost are safe."
+            )
 
     def _launch(self) -> None:
         context = multiprocessing.get_context("spawn")
@@ -85,6 +106,7 @@ class Supervisor:
                         with self._launching:
                             self._pipe.send(None if self._stopping.is_set() else self._plan_for(self._chosen))
                     case Serving(port):
+                        self._is_playing = self.has_saved = True
                         self._on_serving(port)
                         if until_serving:
                             return ""
@@ -92,6 +114,10 @@ class Supervisor:
                         self._chosen, problem = channel, ""
                     case Staged(staging):
                         self._on_staged(staging)
+                    case Recovering():
+                        problem = ""
+                    case Finished(has_saved):
+                        self._is_playing, self.has_saved = False, has_saved
                     case CannotStart(message):
                         return message
                     case (level, text):
@@ -106,6 +132,7 @@ class Supervisor:
             # A signal to the whole group can end the service a moment before it is seen here.
             if self._stopping.wait(0.2):
                 return
+            self._is_playing = False
             if problem:
                 logger.warning("%s Starting it again; progress is safe.", problem)
                 wait_seconds = (
@@ -148,13 +175,15 @@ def _service_main(pipe: Any) -> None:
                 loop.call_soon_threadsafe(stop.set)
 
         threading.Thread(target=pass_on, daemon=True).start()
-        await serve(
+        has_saved = await serve(
             plan,
             stop,
             lambda port: send(Serving(port)),
             lambda channel: send(ChannelChosen(channel)),
             lambda staging: send(Staged(staging)),
+            lambda: send(Recovering()),
         )
+        send(Finished(has_saved))
 
     with console.logging_to(send):
         try:
