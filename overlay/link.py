@@ -11,6 +11,7 @@ from collections.abc import Callable, Sequence
 
 import aiohttp
 
+from app.outward import client_session
 from app.protocol import (
     INSTANCE_HEADER,
     PROTOCOL_VERSION,
@@ -113,7 +114,7 @@ class MasterLink:
             self._stop.set()
 
     async def _stay_connected(self) -> None:
-        async with aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(total=3)) as http:
+        async with client_session(3) as http:
             while not self._stop.is_set():
                 cause = None
                 try:
