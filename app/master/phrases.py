@@ -57,8 +57,12 @@ def help_text(content: Content, prefix: str) -> str:
     return f"Heroes fight by themselves. Try {examples}"
 
 
-def stats(content: Content, profile: Profile, health: tuple[int, int] | None) -> str:
-    level, hero_class = level_at(content.levels, profile.xp), content.classes.get(profile.hero_class)
+def stats(content: Content, profile: Profile, health: tuple[int, int] | None, now_as: str = "") -> str:
+    """`now_as` is the class on the field, which follows the profile's only once the wave is over."""
+    level, hero_class = (
+        level_at(content.levels, profile.xp),
+        content.classes.get(now_as or profile.hero_class),
+    )
     parts = [f"level {level} {hero_class.name if hero_class else profile.hero_class}"]
     if health:
         parts.append(f"{health[0]}/{health[1]} HP")
@@ -82,7 +86,8 @@ def inventory(content: Content, profile: Profile, belt: Mapping[str, int]) -> st
         *(f"{profile.holdings.get(name, 0)} {name}" for name in content.materials),
     ]
     belt_text = ", ".join(f"{slot} {text}" for slot, text in items)
-    return f"{', '.join(purse)}. Belt: {belt_text or 'empty'}. Gear: {', '.join(gear) or 'none'}"
+    bag = "Gear (bag full)" if len(gear) >= content.rewards.bag_size else "Gear"
+    return f"{', '.join(purse)}. Belt: {belt_text or 'empty'}. {bag}: {', '.join(gear) or 'none'}"
 
 
 def shop(content: Content, prefix: str) -> str:

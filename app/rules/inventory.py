@@ -1,7 +1,13 @@
 """Buying, finding and wearing things. Callers discard the profile if a function raises."""
 
+from typing import Literal
+
+from msgspec import structs
+
 from app.rules.content import Content
 from app.rules.profile import Piece, Profile, gear_stats, is_known
+
+Obstacle = Literal["owned", "belt_full", "bag_full"]
 
 
 class NotPossibleError(Exception):
@@ -36,17 +42,23 @@ def equip(content: Content, profile: Profile, number: int) -> Piece:
     return piece
 
 
-def take_gear(content: Content, profile: Profile, piece: Piece) -> None:
-    """An upgrade equips itself if the player allows it. A full bag sells its poorest spare."""
+def take_gear(content: Content, profile: Profile, piece: Piece) -> Piece | None:
+    """An upgrade equips itself if the player allows it. Returns the poorest spare, if a full bag sold it."""
     profile.bag.append(piece)
     worn = _worn_beside(content, profile, piece)
     if profile.preferences.auto_equip and all(worth(content, piece) > worth(content, old) for old in worn):
         equip(content, profile, len(profile.bag))
     spares = [p for p in profile.bag if not p.equipped and is_known(content, p)]
-    if len(profile.bag) > content.rewards.bag_size and spares:
-        poorest = min(spares, key=lambda spare: worth(content, spare))
-        profile.bag.remove(poorest)
-        profile.gold += content.rarities[poorest.rarity].sells_for
+    if len(profile.bag) <= content.rewards.bag_size or not spares:
+        return None
+    poorest = min(spares, key=lambda spare: worth(content, spare))
+    profile.bag.remove(poorest)
+    profile.gold += content.rarities[poorest.rarity].sells_for
+    return poorest
+
+
+def sale_text(content: Content, sold: Piece, gold: int) -> str:
+    return f"your full bag sold the {piece_name(content, sold)} for {gold} gold"
 
 
 def take(profile: Profile, name: str, count: int) -> None:
@@ -57,11 +69,28 @@ def wares(content: Content) -> list[str]:
     return [*content.items, *(name for name, gear in content.gear.items() if gear.price)]
 
 
+def obstacle(content: Content, profile: Profile, ware: str, count: int = 1) -> Obstacle | None:
+    """Why no amount of gold would buy it."""
+    if ware in content.items:
+        return "belt_full" if profile.holdings.get(ware, 0) + count > content.rewards.most_items else None
+    if any(owned.kind == ware for owned in profile.bag):
+        return "owned"
+    if len(profile.bag) < content.rewards.bag_size:
+        return None
+    trial = structs.replace(profile, bag=[structs.replace(piece) for piece in profile.bag])
+    piece = _from_the_shop(content, ware)
+    return "bag_full" if take_gear(content, trial, piece) is piece else None
+
+
+def _from_the_shop(content: Content, ware: str) -> Piece:
+    return Piece(ware, next(iter(content.rarities)))
+
+
 def buy(content: Content, profile: Profile, ware: str, count: int) -> str:
-    """Returns what was bought, in words."""
+    """Returns what was bought, and what was sold to make room, in words."""
     if ware in content.items:
         item = content.items[ware]
-        if profile.holdings.get(ware, 0) + count > content.rewards.most_items:
+        if obstacle(content, profile, ware, count):
             raise NotPossibleError(f"a belt slot holds at most {content.rewards.most_items}")
         _spend(profile, item.price * count, {})
         take(profile, ware, count)
@@ -70,14 +99,15 @@ def buy(content: Content, profile: Profile, ware: str, count: int) -> str:
         raise NotPossibleError(f"the shop sells {', '.join(wares(content))}")
     if count > 1:
         raise NotPossibleError("gear is sold one piece at a time")
-    gear, piece = content.gear[ware], Piece(ware, next(iter(content.rarities)))
-    if any(owned.kind == ware for owned in profile.bag):
+    gear, in_the_way = content.gear[ware], obstacle(content, profile, ware)
+    if in_the_way == "owned":
         raise NotPossibleError(f"you already own a {gear.name}")
     _spend(profile, gear.price, gear.materials)
-    take_gear(content, profile, piece)
-    if not any(kept is piece for kept in profile.bag):
+    if in_the_way:
         raise NotPossibleError("your bag is full of better gear")
-    return gear.name
+    gold = profile.gold
+    sold = take_gear(content, profile, _from_the_shop(content, ware))
+    return f"{gear.name}; {sale_text(content, sold, profile.gold - gold)}" if sold else gear.name
 
 
 def _spend(profile: Profile, gold: int, materials: dict[str, int]) -> None:

@@ -30,6 +30,10 @@ class Reward(Struct):
     healing: int = 0
     taken: int = 0
     banked: int = 0
+    # Known only once it is received: what a full bag sold, and the goods that a full belt left behind.
+    sold: Piece | None = None
+    sold_for: int = 0
+    no_room: tuple[str, ...] = ()
 
 
 def wave_budget(content: Content, wave: int) -> Budget:
@@ -99,10 +103,16 @@ def _roll_loot(content: Content, wave: int, reward: Reward, dice: Random) -> Non
 
 
 def receive(content: Content, profile: Profile, reward: Reward) -> None:
+    """Also notes in the reward what there was no room for."""
     profile.xp += reward.xp
     profile.gold += reward.gold
+    reward.no_room = tuple(
+        name for name in reward.goods if name in content.items and inventory.obstacle(content, profile, name)
+    )
     for name, count in reward.goods.items():
-        if name not in content.items or profile.holdings.get(name, 0) < content.rewards.most_items:
+        if name not in reward.no_room:
             inventory.take(profile, name, count)
     if reward.gear:
-        inventory.take_gear(content, profile, Piece(reward.gear.kind, reward.gear.rarity))
+        gold = profile.gold
+        reward.sold = inventory.take_gear(content, profile, Piece(reward.gear.kind, reward.gear.rarity))
+        reward.sold_for = profile.gold - gold

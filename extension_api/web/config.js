@@ -18,7 +18,10 @@ function verdict() {
     ];
   }
   if (game.refusal?.code === "unknown_channel") {
-    return ["bad", "The game is not playing on this channel. Start it with --channel and your Twitch name."];
+    return [
+      "bad",
+      "The game is not playing on this channel. Start it with --channel and your channel's name.",
+    ];
   }
   if (game.refusal) return ["bad", game.refusal.message];
   if (game.line === "connecting") return ["plain", "Checking…"];

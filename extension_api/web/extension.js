@@ -29,10 +29,10 @@ function isLoggedOut(token) {
 }
 
 function door() {
-  if (loggedOut) return note("You are watching. Log in to Twitch to play.");
+  if (loggedOut) return note("You are watching. Log in to play.");
   const onclick = () => twitch?.actions.requestIdShare();
   return [
-    note("You are watching. Share your Twitch identity to play the same hero as in chat."),
+    note("You are watching. Share your identity to play the same hero as in chat."),
     h("button.primary", { type: "button", onclick }, "Share and play"),
   ];
 }
@@ -64,5 +64,5 @@ document.addEventListener("visibilitychange", watchIfSeen);
 loadArt().then((art) => {
   if (overVideo) showLauncher(art);
   if (twitch) showConsole(main, game, art, { door, hotkeys: false });
-  else render(main, note("Twitch's helper script did not load. Reload the page."));
+  else render(main, note("The Extension could not start. Reload the page."));
 });

@@ -9,7 +9,7 @@ import { rewardText } from "./words.js";
 const FATES_KEPT = 12;
 const WORTH_A_RETRY = ["unreachable", "unanswered"];
 
-/** @typedef {{id: string, label: string, state: "sent" | "paid" | Outcome["state"], text: string}} Fate */
+/** @typedef {{id: string, label: string, state: "sent" | "unsure" | "paid" | Outcome["state"], text: string}} Fate */
 
 export class Game {
   battle = new Battle();
@@ -19,6 +19,8 @@ export class Game {
   hero = null;
   /** @type {Standing} */
   you = "watcher";
+  /** Banned or blocked in this channel. */
+  barred = false;
   /** @type {"connecting" | "unreachable" | "offline" | "online"} */
   line = "connecting";
   /** Why the server last turned this page away. @type {Problem | null} */
@@ -87,7 +89,10 @@ export class Game {
       await post().catch((error) => (WORTH_A_RETRY.includes(error.code) ? post() : Promise.reject(error)));
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
-      this.#report({ ...fate, state: "refused", text: error.message });
+      // With no answer it may still have been done, and the socket may have said so.
+      const unanswered = WORTH_A_RETRY.includes(error.code);
+      if (unanswered && !this.fates.includes(fate)) return;
+      this.#report({ ...fate, state: unanswered ? "unsure" : "refused", text: error.message });
       this.changed();
     }
   }
@@ -111,13 +116,14 @@ export class Game {
         this.guide = message.guide;
         this.you = message.you;
         this.refusal = null;
-        if (message.you !== "player") this.hero = null;
+        if (message.you !== "player") [this.hero, this.barred] = [null, false];
         break;
       case "online":
         this.line = message.online ? "online" : "offline";
         break;
       case "me":
         this.#takeHero(message.hero);
+        this.barred = Boolean(message.barred);
         break;
       case "outcome": {
         const fate = this.fates.find(({ id }) => id === message.id);

@@ -14,7 +14,8 @@ export function typed(guide, command) {
 export const listed = (counts) => Object.entries(counts).map(([name, count]) => `${count} ${name}`);
 
 /** @param {NonNullable<Hero["last_reward"]>} reward */
-export function rewardText({ wave, xp, gold, goods, gear }) {
+export function rewardText({ wave, xp, gold, goods, gear, sold, sold_for }) {
   const gains = [`${xp} XP`, `${gold} gold`, ...listed(goods), gear];
-  return `${wave ? `Wave ${wave}` : "Town work"}: ${gains.filter(Boolean).join(", ")}`;
+  const sale = sold ? `. Your full bag sold the ${sold} for ${sold_for} gold` : "";
+  return `${wave ? `Wave ${wave}` : "Town work"}: ${gains.filter(Boolean).join(", ")}${sale}`;
 }

@@ -17,7 +17,7 @@ def test_tactics_are_listed_capped_at_three_stored_and_cleared(arena):
     for line in ("!leave", "!join", "!when", "!when clear", "!when"):
         arena.chat("ada", line)
     told = arena.told("ada")
-    assert told[3] == "a hero keeps 3 tactics; clear them first"
+    assert told[3] == "a hero keeps 3 tactics; drop one first"
     assert told[5] == "Your tactics: when boss skill 4; when gate<50 goto gate; when hp<40 use 1"
     assert told[7].startswith("No tactics yet")
 

@@ -157,6 +157,16 @@ async def test_a_hero_who_moves_in_mid_wave_does_not_bring_what_they_drank(realm
     assert not await rows(realm.database, escrow)
 
 
+async def test_a_hero_who_has_left_is_shown_each_drink_taken_off_once(realm):
+    alpha, beta = await ada_drinks_in_a_wave(realm, BOB)
+    await alpha.say(ADA, "!leave")
+    await alpha.owned_battle.hero_claims.follow_the_field()
+    assert await rows(realm.database, escrow)
+    for stream in alpha, beta:
+        profile = await stream.host.command_handler.profile_of(ADA.user_id)
+        assert stream.battle.roster.belt(profile)["tonic"] == 1
+
+
 async def test_a_hero_who_comes_back_to_the_same_wave_pays_once(realm):
     alpha, beta = await ada_drinks_in_a_wave(realm, BOB)
     await beta.join(ADA)

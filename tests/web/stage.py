@@ -66,7 +66,19 @@ async def drawn(page, words):
 
 def _note(heard, data):
     if isinstance(data, str):
-        heard.append(json.loads(data))
+        message = json.loads(data)
+        if message["type"] == "me_changes":
+            message = _changed(next(m for m in reversed(heard) if m["type"] == "me"), message["changes"])
+        heard.append(message)
+
+
+def _changed(before, changes):
+    """As extension_api/compact/json_changes.py describes."""
+    if not isinstance(changes, dict):
+        return changes[0] if isinstance(changes, list) else changes
+    if isinstance(before, list):
+        return [_changed(old, changes[str(n)]) if str(n) in changes else old for n, old in enumerate(before)]
+    return before | {key: _changed(before.get(key), new) for key, new in changes.items() if new != []}
 
 
 def heroes(page):

@@ -95,6 +95,12 @@ def test_the_zip_holds_the_scripts_that_the_views_use_and_no_others(files):
     assert not [name for name in used if re.search(rb"keydown|keyup|innerHTML|eval\(", files[name])]
 
 
+def test_no_text_that_the_extension_shows_names_twitch(files):
+    for name in (name for name in files if name.endswith((".js", ".html"))):
+        code = re.sub(r"(?m)/\*.*?\*/|^\s*(//|/?\*).*|<script.*", "", files[name].decode())
+        assert "Twitch" not in code.replace("window.Twitch", ""), name
+
+
 def test_art_too_large_for_phones_is_refused():
     with pytest.raises(bundle.BundleError, match="smaller replacement sprites"):
         bundle.extension_files(ORIGIN, lambda: (bytes(bundle.MOBILE_LIMIT_BYTES), {}))

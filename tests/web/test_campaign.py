@@ -6,7 +6,7 @@ import signal
 
 from playwright.async_api import expect
 
-from tests.web.stage import DESKTOP, button, fate, heroes, tab, token
+from tests.web.stage import DESKTOP, PANEL, button, fate, heroes, tab, token
 
 
 async def test_a_reward_buys_gear_and_a_place_and_the_page_outlasts_a_crash(campaign):
@@ -21,8 +21,8 @@ async def test_a_reward_buys_gear_and_a_place_and_the_page_outlasts_a_crash(camp
     await tab(page, "Gear")
     await page.get_by_role("button", name="Auto-equip: on").click()
     await expect(button(page, "Auto-equip: off")).to_be_visible()
-    for _ in range(2):
-        await button(page, "Buy Twig").click()
+    await button(page, "Buy Twig").click()
+    await expect(button(page, "Buy Twig")).to_be_disabled()
     spare = page.get_by_role("button", name=re.compile("^Equip .*Twig")).first
     await spare.click()
     await campaign.game.until(
@@ -30,8 +30,11 @@ async def test_a_reward_buys_gear_and_a_place_and_the_page_outlasts_a_crash(camp
     )
     await expect(page.get_by_role("region", name="Gear")).to_contain_text("what you wear")
 
+    # In a panel the tab covers the field, which is where a larger page says that the game has stopped.
+    await page.set_viewport_size(dict(zip(("width", "height"), PANEL, strict=True)))
     os.kill(campaign.game.service(), signal.SIGKILL)
     await expect(page.get_by_role("alert")).to_contain_text("offline")
+    await expect(page.get_by_role("img", name="The battlefield")).to_be_hidden()
     await expect(page.get_by_role("alert")).to_be_hidden()
     await tab(page, "Hero")
     await page.get_by_role("button", name="Change to Rogue").click()

@@ -97,7 +97,7 @@ async def test_a_hotbar_press_takes_the_next_gcd_ahead_of_the_ai(fight):
     assert when_taken["gcd_ends_ms"] >= last_by_ai_ms + 2000, "the AI cast again after the press"
 
 
-async def test_a_press_on_cooldown_shows_in_the_queue_and_a_refusal_says_why(fight):
+async def test_a_press_on_cooldown_shows_in_the_queue_and_a_fourth_tactic_is_not_offered(fight):
     page, _ = await fight.player("Mage")
     potion = page.get_by_role("button", name="Fury Potion")
     await potion.click()
@@ -110,10 +110,12 @@ async def test_a_press_on_cooldown_shows_in_the_queue_and_a_refusal_says_why(fig
     await fate(page, "queued", "Fury Potion")
     await expect(potion).to_contain_text("1st")
     await tab(page, "Orders")
-    for deed in range(4):
+    for deed in range(3):
         await page.get_by_label("Then").select_option(index=deed)
         await button(page, "Save tactic").click()
-    await expect(page.locator(".latest")).to_contain_text(re.compile(r"refused Save tactic: .*3"))
+    await page.get_by_label("Then").select_option(index=3)
+    await expect(page.get_by_text("A hero keeps 3 tactics.")).to_be_visible()
+    await expect(button(page, "Save tactic")).to_be_disabled()
 
 
 async def test_the_tabs_set_policy_stance_tactics_and_a_vote_on_controls_that_fit_a_panel(fight):
@@ -141,15 +143,13 @@ async def test_the_tabs_set_policy_stance_tactics_and_a_vote_on_controls_that_fi
     await expect(button(page, "Vote for Tower")).to_have_text("Voted")
     await button(page, "Gather wood").click()
     await expect(page.locator(".latest")).to_contain_text("after this wave")
-    await button(page, "Build").click()
-    await fate(page, "refused", "Build")
     for name in "Orders", "Town", "Gear", "Hero", "Top":
         await tab(page, name)
         assert await page.evaluate(_BADLY_FITTED) == []
 
     # Twitch forbids shortcuts in an Extension.
     await page.keyboard.press("h")
-    await expect(page.locator(".latest")).to_contain_text("Build")
+    await expect(page.locator(".latest")).to_contain_text("Gather wood")
 
 
 async def test_play_links_through_chat_remembers_the_link_and_loses_it_on_unlink(fight):
@@ -207,7 +207,7 @@ async def test_a_viewer_watches_until_they_share_and_then_has_their_chat_hero(fi
     viewer = fight.new_viewer()
     await fight.twitch.say(viewer, "Grace", "!join rogue")
     page = await fight.open_view("panel", token(None, opaque_user_id="A1"))
-    await expect(page.get_by_text("Log in to Twitch to play.")).to_be_visible()
+    await expect(page.get_by_text("Log in to play.")).to_be_visible()
     await drawn(page, "1")
 
     await page.evaluate("token => standIn.authorize(token)", token(None))

@@ -89,14 +89,17 @@ class OrderRelay:
         elif ticket:
             self.outcomes.append(CommandOutcome(viewer.user_id, ticket, "done"))
 
-    def answer(self, viewer: Viewer, text: str, *, good: bool = True) -> None:
-        """Chat's answers go on screen too, since a guest reader cannot speak."""
+    def answer(self, viewer: Viewer, text: str, *, good: bool = True, name: str | None = "") -> None:
+        """Chat's answers go on screen too, since a guest reader cannot speak.
+
+        With no hero on the field, it shows under `name`: bare if that is empty, and not at all if None.
+        """
         self._tell(viewer, text, asked=True, good=good)
-        hero = self._roster.heroes.get(viewer.user_id)
-        if not viewer.ticket and self._may_show(viewer.user_id):
-            self._referee.announce(
-                Told(self._chat.reworded(f"{hero.profile.name}: {text}" if hero else text))
-            )
+        if hero := self._roster.heroes.get(viewer.user_id):
+            name = hero.profile.name
+        if name is not None and not viewer.ticket and self._may_show(viewer.user_id):
+            text = self._chat.reworded(text)
+            self._referee.announce(Told(f"{name}: {text}" if name else text))
 
     def notify(self, viewer: Viewer, text: str, *, good: bool = False, shown: str = "") -> None:
         self._tell(viewer, text, asked=False, good=good)
@@ -104,6 +107,10 @@ class OrderRelay:
             self._referee.announce(
                 Told(shown or self._chat.reworded(text), "good" if good else "bad", hero.fighter.id)
             )
+
+    def write_to(self, viewer: Viewer, text: str) -> None:
+        """A notice with nothing on screen."""
+        self._tell(viewer, text, asked=False, good=True)
 
     def _may_show(self, user_id: str) -> bool:
         """One viewer's questions cannot fill the feed."""

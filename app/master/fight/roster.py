@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
+from cachetools import LRUCache
 from msgspec import Struct
 
 from app.master.fight.referee import Referee, spawned
@@ -16,6 +17,8 @@ from app.rules.payout import Reward
 from app.rules.profile import Profile, level_at, worn_tier
 from app.rules.viewer import Viewer
 from app.rules.wave_log import Enter, Exit, Restock, SealedPeriod
+
+_AWAY_REMEMBERED = 10_000
 
 
 class Queued(Struct, array_like=True):
@@ -48,6 +51,9 @@ class Roster:
         self.heroes: dict[str, Hero] = {}  # by user id, the longest idle first
         # Leaving and joining again must not heal a hero or reset its cooldowns.
         self.away: dict[str, Fighter] = {}
+        # As `Hero.revision` and `Hero.last_reward`, for those off the field.
+        self.away_revisions: LRUCache[str, int] = LRUCache(_AWAY_REMEMBERED)
+        self.away_rewards: LRUCache[str, tuple[int, Reward] | None] = LRUCache(_AWAY_REMEMBERED)
         self.unstored: list[SealedPeriod] = []
         # Heroes of an earlier stream's wave, whose viewers have not been heard from since.
         self.absent: set[str] = set()
@@ -79,12 +85,15 @@ class Roster:
         fighter.id = self._referee.new_unit_id()
         fighter.items = self.belt(profile)
         hero = self.heroes[profile.user_id] = Hero(profile, fighter)
+        hero.last_reward = self.away_rewards.pop(profile.user_id, None)
         self._referee.record(Enter(fighter))
         self._referee.announce(self._spawned(hero))
         return sleeper
 
     def leave(self, user_id: str) -> None:
-        fighter = self.away[user_id] = self.heroes.pop(user_id).fighter
+        hero = self.heroes.pop(user_id)
+        fighter = self.away[user_id] = hero.fighter
+        self.away_rewards[user_id] = hero.last_reward
         self._referee.permits.pop(fighter.id, None)
         self._referee.record(Exit(fighter.id))
 
@@ -94,6 +103,7 @@ class Roster:
         if not in_wave and profile.user_id in self.away:
             self.away[profile.user_id] = self._renewed(self.away[profile.user_id], profile)
         if hero is None:
+            self.away_revisions[profile.user_id] = self.away_revisions.get(profile.user_id, 0) + 1
             return
         before = self._player(hero)
         hero.profile = profile

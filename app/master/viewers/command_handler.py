@@ -28,8 +28,9 @@ from app.rules.commands.town import Vote
 from app.rules.inventory import NotPossibleError
 from app.rules.profile import Profile
 from app.rules.viewer import Viewer
+from app.store.batches import Batches
 from app.store.database import Store
-from app.store.queries import players, receipts
+from app.store.queries import away_heroes, players, receipts
 
 T = TypeVar("T")
 Enrol = Callable[[Profile], Awaitable[Profile]]
@@ -57,6 +58,7 @@ class CommandHandler:
         self._content = battle.catalog.content
         self._channel = battle.referee.channel
         self._database = database
+        self._away = Batches[str, Profile](lambda ids: database.run(away_heroes.load, ids, self._channel))
         self._prefix = prefix
         self._arriving: Counter[str] = Counter()
         self.enrol: Enrol = enrol or self._enrol_here
@@ -77,14 +79,15 @@ class CommandHandler:
 
     def decline(self, viewer: Viewer, command: Command, reason: str) -> None:
         """Tell the viewer why not: as an answer if they are waiting for one, or else as a notice."""
-        awaited = command.refusal == "answer" and _may_use(viewer, command)
-        tell = self._order_relay.answer if awaited else self._order_relay.notify
-        tell(viewer, reason, good=False)
+        if command.refusal == "answer" and _may_use(viewer, command):
+            self._answer_in_person(viewer, reason, good=False)
+        else:
+            self._order_relay.notify(viewer, reason, good=False)
 
     async def profile_of(self, user_id: str) -> Profile | None:
         if hero := self._roster.heroes.get(user_id):
             return hero.profile
-        return (await self._database.run(players.load, [user_id])).get(user_id)
+        return await self._away.get(user_id)
 
     async def _carry_out(self, viewer: Viewer, command: Command, source: Source) -> None:
         relay = self._order_relay
@@ -109,11 +112,11 @@ class CommandHandler:
                 raise NotPossibleError("type the code in chat")
             case Unlink():
                 revoked = await self._links.revoke(viewer.user_id)
-                relay.answer(viewer, f"pages unlinked: {revoked}")
+                self._answer_in_person(viewer, f"pages unlinked: {revoked}")
             case Keep():
                 relay.notify(viewer, await self._moderation.keep(command), good=True)
-            case Tactics(clear=False):
-                relay.answer(viewer, phrases.tactics(await self._profile(viewer), self._prefix))
+            case Tactics(clear=False, drop=None):
+                self._answer_in_person(viewer, phrases.tactics(await self._profile(viewer), self._prefix))
             case ChangeClass():
                 await self._change_class(viewer, command.hero_class)
             case Buy() if viewer.ticket:
@@ -123,6 +126,19 @@ class CommandHandler:
                 relay.notify(viewer, done, good=True)
             case _:
                 assert_never(command)
+
+    def _answer_in_person(self, viewer: Viewer, text: str, *, good: bool = True) -> None:
+        """What is true of one viewer alone goes on screen under their name, or not at all."""
+        needs_name = not viewer.ticket and viewer.user_id not in self._roster.heroes
+        named = needs_name and self._may_join(viewer) and self._moderation.may_name(viewer)
+        self._order_relay.answer(viewer, text, good=good, name=(named and viewer.name) or None)
+
+    def _may_join(self, viewer: Viewer) -> bool:
+        try:
+            self._moderation.check_join(viewer)
+        except NotPossibleError:
+            return False
+        return True
 
     def _hero(self, viewer: Viewer) -> Hero:
         if hero := self._roster.heroes.get(viewer.user_id):
@@ -153,7 +169,9 @@ class CommandHandler:
             profile = await self.enrol(newcomer)
             if wanted not in (None, profile.hero_class) or profile.hero_class not in self._content.classes:
                 await self._edit(viewer, lambda stored: setattr(stored, "hero_class", chosen))
-                profile = await self.profile_of(viewer.user_id) or profile
+                # Not a quick read, which would not keep its order with a payment.
+                stored = await self._database.run(players.load, [viewer.user_id])
+                profile = stored.get(viewer.user_id, profile)
         finally:
             self._arriving[chosen] -= 1
         # A ban may have come while the store worked.
@@ -193,11 +211,14 @@ class CommandHandler:
                 answer(phrases.top(content, await self._moderation.leaders(TOP_SHOWN)))
             case "inv":
                 profile = await self._profile(viewer)
-                answer(phrases.inventory(content, profile, self._roster.belt(profile)))
+                self._answer_in_person(
+                    viewer, phrases.inventory(content, profile, self._roster.belt(profile))
+                )
             case "stats":
                 profile, hero = await self._profile(viewer), self._roster.heroes.get(viewer.user_id)
                 health = (hero.fighter.hp, hero.fighter.max_hp) if hero else None
-                answer(phrases.stats(content, profile, health))
+                now_as = hero.fighter.kind if hero else ""
+                self._answer_in_person(viewer, phrases.stats(content, profile, health, now_as))
             case "me":
                 hero = self._hero(viewer)
                 self._battle.referee.announce(Cheer(hero.fighter.id, "spotlight", hero.profile.name))

@@ -4,7 +4,7 @@ from typing import assert_never
 
 from app.rules import inventory
 from app.rules.commands.profile import AutoCast, AutoEquip, Buy, ChangeClass, Equip, ProfileCommand, Stance
-from app.rules.commands.tactics import TacticCommand, Tactics, When
+from app.rules.commands.tactics import TacticChoice, TacticCommand, Tactics, When
 from app.rules.content import Content
 from app.rules.inventory import NotPossibleError
 from app.rules.profile import Profile
@@ -28,6 +28,11 @@ def apply_to_profile(content: Content, profile: Profile, command: ProfileCommand
         case AutoCast():
             others = set(chosen.manual_skills) - {command.slot}
             chosen.manual_skills = tuple(sorted(others if command.on else others | {command.slot}))
+        case Tactics(drop=TacticChoice() as choice):
+            left = tuple(tactic for tactic in chosen.tactics if not choice.fits(When.model_validate(tactic)))
+            if left == chosen.tactics:
+                return "you have no such tactic"
+            chosen.tactics = left
         case Tactics():
             chosen.tactics = ()
         case When():
@@ -35,7 +40,7 @@ def apply_to_profile(content: Content, profile: Profile, command: ProfileCommand
             saved = [When.model_validate(tactic) for tactic in chosen.tactics]
             kept = [old for old in saved if (old.trigger, old.do) != (command.trigger, command.do)]
             if len(kept) >= MOST_TACTICS:
-                raise NotPossibleError(f"a hero keeps {MOST_TACTICS} tactics; clear them first")
+                raise NotPossibleError(f"a hero keeps {MOST_TACTICS} tactics; drop one first")
             chosen.tactics = tuple(tactic.model_dump(exclude_none=True) for tactic in (*kept, command))
         case Stance():
             stance = command.name or ("siege" if chosen.stance == "normal" else "normal")

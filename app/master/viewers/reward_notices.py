@@ -7,9 +7,10 @@ from typing import Literal
 from app.master import phrases
 from app.master.battle import Battle
 from app.protocol import Cheer, Credits, Told
-from app.rules.inventory import piece_name
+from app.rules.inventory import piece_name, sale_text
 from app.rules.payout import Reward
 from app.rules.profile import Profile, level_at, rarity_tier
+from app.rules.viewer import Viewer
 from app.store.queries.periods import Settlement
 
 logger = logging.getLogger(__name__)
@@ -36,6 +37,9 @@ class RewardNotices:
             battle.roster.update(profile, in_wave=battle.spawner is not None)
             self._banked[reward.user_id] = self._banked.get(reward.user_id, 0) + reward.banked
             self._cheer(profile, reward, wave)
+            if reward.sold:
+                viewer = Viewer(profile.user_id, profile.name, profile.login, profile.colour)
+                battle.order_relay.write_to(viewer, sale_text(self._content, reward.sold, reward.sold_for))
         if wave and rewards:
             battle.referee.announce(Told(phrases.rewards_paid(wave, rewards), "good"))
             battle.referee.announce(self._credits(wave, rewards))
@@ -45,6 +49,8 @@ class RewardNotices:
         content, announce = self._content, self._battle.referee.announce
         hero = self._battle.roster.heroes.get(reward.user_id)
         if hero is None:
+            if wave:
+                self._battle.roster.away_rewards[reward.user_id] = wave, reward
             return
         if wave:
             hero.last_reward = wave, reward
@@ -54,7 +60,10 @@ class RewardNotices:
         elif wave:
             announce(Told(f"+{reward.xp} XP", "good", hero.fighter.id))
         if piece := reward.gear:
-            announce(Cheer(hero.fighter.id, "loot", piece_name(content, piece), rarity_tier(content, piece)))
+            found = piece_name(content, piece)
+            if reward.sold:
+                found += ": bag full, sold" if reward.sold == piece else ": bag full, spare sold"
+            announce(Cheer(hero.fighter.id, "loot", found, rarity_tier(content, piece)))
             if piece.rarity in content.rarities and content.rarities[piece.rarity].chance < _NOTABLE_CHANCE:
                 announce(Told(f"{profile.name} found {piece_name(content, piece)}!", "good"))
 

@@ -3,22 +3,44 @@
 import re
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import BaseModel, Field, model_validator
 
-from app.rules.commands.base import Context, Help, Keyword, Reading, Typed
+from app.rules.command_words import WORD_PATTERN
+from app.rules.commands.base import BaseCommand, Context, Help, Keyword, Reading, Typed, Words
 from app.rules.commands.casts import CastSkill, UseItem
 from app.rules.commands.orders import Attack, Goto, March, Patrol, PlainOrder
 from app.rules.commands.profile import ProfileEdit
 
 Trigger = Literal["hp", "gate", "keep", "boss"]
 
-_CONDITION = re.compile(r"(?:boss|(hp|gate|keep) ?(?:<|below|under)? ?([0-9]{1,3}) ?%?):? (?:then )?(.+)")
+_Deed = Annotated[
+    CastSkill | UseItem | Attack | Goto | March | Patrol | PlainOrder, Field(discriminator="type")
+]
+
+_TACTIC = re.compile(r"(boss|hp|gate|keep)(?: ?(?:<|below|under)? ?([0-9]{1,3}) ?%?)?:?(?: (?:then )?(.+))?")
+_STARTS_A_CHOICE = re.compile(r"#?[0-9]|(?:boss|hp|gate|keep)(?![a-z])")
 
 
 def _usage(context: Context) -> str:
     examples = {"hp<30": "use 1", "boss": "skill 4", "gate<50": "goto gate"}
     tactics = [f"{trigger} {do}" for trigger, order in examples.items() for do in context.reworded(order)]
-    return f"when {' | '.join([*tactics, 'clear'])}"
+    return f"when {' | '.join([*tactics, 'drop boss', 'clear'])}"
+
+
+def _parts(words: Words, context: Context) -> dict[str, object]:
+    """A tactic's fields, as far as the words go."""
+    found = _TACTIC.fullmatch(" ".join(words))
+    if not found:
+        raise ValueError(words[0])
+    parts: dict[str, object] = {"trigger": found[1], "below": found[2] and int(found[2])}
+    if found[3]:
+        action, *args = re.sub(rf"^!?({WORD_PATTERN})", r"\1 ", found[3]).split()
+        parts["do"] = context.actions[action](args)[0]
+    return parts
+
+
+def _spelt(trigger: Trigger, below: int | None, do: BaseCommand | None) -> str:
+    return f"{trigger}{f'<{below}' if below else ''}{f' {do.spelling()}' if do else ''}"
 
 
 class When(ProfileEdit):
@@ -27,27 +49,21 @@ class When(ProfileEdit):
     type: Literal["when"] = "when"
     trigger: Trigger
     below: int | None = Field(default=None, ge=1, le=100, strict=True)
-    do: Annotated[
-        CastSkill | UseItem | Attack | Goto | March | Patrol | PlainOrder, Field(discriminator="type")
-    ]
+    do: _Deed
 
     keywords = (Keyword("when", usage=_usage, help=Help(90, "hp<30 use 1")),)
 
     @classmethod
     def read(cls, typed: Typed) -> Reading:
         words = typed.args
-        if not words or words[0] in ("clear", "list"):
-            return Tactics(clear=bool(words) and words[0] == "clear"), len(words[:1])
-        found = _CONDITION.fullmatch(" ".join(words))
-        if not found:
-            raise ValueError(words[0])
-        action, *args = re.sub(r"^!?([a-z]+)", r"\1 ", found[3]).split()
-        tactic = {
-            "trigger": found[1] or "boss",
-            "below": found[2] and int(found[2]),
-            "do": typed.context.actions[action](args)[0],
-        }
-        return cls.model_validate(tactic), len(words)
+        if not words or words[0] == "list":
+            return Tactics(), len(words[:1])
+        # Whoever types `clear boss` or `clear 2` does not mean to lose them all.
+        if words[0] == "clear" and not _STARTS_A_CHOICE.match(" ".join(words[1:])):
+            return Tactics(clear=True), 1
+        if words[0] in ("drop", "remove", "delete", "clear"):
+            return Tactics.model_validate({"drop": _parts(words[1:], typed.context)}), len(words)
+        return cls.model_validate(_parts(words, typed.context)), len(words)
 
     @model_validator(mode="after")
     def _is_whole(self) -> Self:
@@ -58,16 +74,42 @@ class When(ProfileEdit):
         return self
 
     def spelling(self) -> str:
-        return f"when {self.trigger}{f'<{self.below}' if self.below else ''} {self.do.spelling()}"
+        return f"when {_spelt(self.trigger, self.below, self.do)}"
+
+
+class TacticChoice(BaseModel):
+    """Tactics by what they say, since their places shift. A field that is left out fits any."""
+
+    model_config = BaseCommand.model_config
+
+    trigger: Trigger
+    below: int | None = Field(default=None, ge=1, le=100, strict=True)
+    do: _Deed | None = None
+
+    def fits(self, tactic: When) -> bool:
+        return (
+            tactic.trigger == self.trigger
+            and self.below in (None, tactic.below)
+            and self.do in (None, tactic.do)
+        )
 
 
 class Tactics(ProfileEdit):
-    """List the saved tactics, or drop them all."""
+    """List the saved tactics, `drop` those that fit, or `clear` them all. Each is safe to repeat."""
 
     type: Literal["tactics"] = "tactics"
     clear: bool = False
+    drop: TacticChoice | None = None
+
+    @model_validator(mode="after")
+    def _one_way(self) -> Self:
+        if self.clear and self.drop:
+            raise ValueError("give `clear` or `drop`, not both")
+        return self
 
     def spelling(self) -> str:
+        if self.drop:
+            return f"when drop {_spelt(self.drop.trigger, self.drop.below, self.drop.do)}"
         return "when clear" if self.clear else "when"
 
 

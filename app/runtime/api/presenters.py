@@ -1,5 +1,6 @@
 """The master's figures as the API's models."""
 
+import time
 from collections.abc import Hashable
 from functools import lru_cache
 
@@ -9,10 +10,13 @@ from app.rules.catalog import Action
 from app.rules.commands import COMMAND, When
 from app.rules.content import Content, Item, Skill, Spell
 from app.rules.fighter import Fighter
-from app.rules.inventory import piece_name, wares
+from app.rules.inventory import obstacle, piece_name, wares
+from app.rules.payout import Reward
 from app.rules.profile import Piece, Profile, gear_stats, hero_stats, is_known, level_at, rarity_tier, xp_for
+from app.rules.tactics import MOST_TACTICS
 from extension_api import models
 
+AWAY_FRESH_SECONDS = 15
 _AIMS = {"around": " around you", "ally": " for the weakest ally", "allies": " for allies near you"}
 
 
@@ -49,6 +53,8 @@ def guide(battle: Battle, prefix: str) -> models.Guide:
         materials=list(content.materials),
         zones=field.ZONES,
         field=(field.WIDTH, field.HEIGHT),
+        bag_size=content.rewards.bag_size,
+        most_tactics=MOST_TACTICS,
     )
 
 
@@ -70,11 +76,19 @@ def _ware(content: Content, ware: str) -> models.Ware:
     )
 
 
+def now_and_then(user_id: str) -> int:
+    """A stamp for changes that nobody announces, such as pay from another channel. Viewers take turns."""
+    return int(time.monotonic() / AWAY_FRESH_SECONDS + hash(user_id) % 1000 / 1000)
+
+
 def stamp(battle: Battle, user_id: str) -> Hashable:
-    """Cheap, and different whenever `hero` would be for someone on the field."""
+    """Cheap, and different whenever `hero` would be."""
     hero = battle.roster.heroes.get(user_id)
     if hero is None:
-        return None
+        # The potions of a wave that is abandoned come back.
+        tally = battle.referee.combat.tallies.get(user_id)
+        here = battle.roster.away_revisions.get(user_id), bool(tally and tally.used)
+        return here, battle.town.votes.get(user_id), now_and_then(user_id)
     fighter = hero.fighter
     timers = fighter.gcd_ends_ms, *(at_ms for timer, at_ms in fighter.ready_at_ms.items() if timer >= 0)
     told = tuple(hero.queue), *(order.command_id for order in hero.standing.values())
@@ -87,9 +101,8 @@ def hero(battle: Battle, profile: Profile) -> models.Hero:
     fighter = present.fighter if present else None
     kind, level = fighter.kind if fighter else profile.hero_class, level_at(content.levels, profile.xp)
     belt = battle.roster.belt(profile)
-    skills = (
-        [catalog.skills[name] for name in content.classes[kind].skills] if kind in content.classes else []
-    )
+    spec = content.classes.get(kind)
+    skills = [catalog.skills[name] for name in spec.skills] if spec else []
     standing = (
         {key: COMMAND.validate_python(o.command) for key, o in present.standing.items()} if present else {}
     )
@@ -99,7 +112,7 @@ def hero(battle: Battle, profile: Profile) -> models.Hero:
         if present
         else []
     )
-    last = present.last_reward if present else None
+    last = present.last_reward if present else battle.roster.away_rewards.get(profile.user_id)
     return models.Hero(
         user_id=profile.user_id,
         name=profile.name,
@@ -133,14 +146,21 @@ def hero(battle: Battle, profile: Profile) -> models.Hero:
         bag=[_piece(content, number, piece) for number, piece in enumerate(profile.bag, 1)],
         stats=models.Stats(**hero_stats(content, profile)._asdict()),
         vote=battle.town.votes.get(profile.user_id),
-        last_reward=last
-        and models.LastReward(
-            wave=last[0],
-            xp=last[1].xp,
-            gold=last[1].gold,
-            goods=last[1].goods,
-            gear=piece_name(content, last[1].gear) if last[1].gear else None,
-        ),
+        last_reward=_last_reward(content, *last) if last else None,
+        cannot_buy={ware: why for ware in wares(content) if (why := obstacle(content, profile, ware))},
+        hits_flyers=any("air" in content.weapons[name].hits for name in spec.weapons) if spec else True,
+    )
+
+
+def _last_reward(content: Content, wave: int, reward: Reward) -> models.LastReward:
+    return models.LastReward(
+        wave=wave,
+        xp=reward.xp,
+        gold=reward.gold,
+        goods={name: count for name, count in reward.goods.items() if name not in reward.no_room},
+        gear=piece_name(content, reward.gear) if reward.gear else None,
+        sold=piece_name(content, reward.sold) if reward.sold else None,
+        sold_for=reward.sold_for,
     )
 
 

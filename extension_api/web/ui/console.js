@@ -11,7 +11,7 @@ import { hotbar, vitals } from "./hotbar.js";
 import { leadersTab } from "./leaders.js";
 import { ordersTab } from "./orders.js";
 import { icon, note } from "./parts.js";
-import { banner, feed, outage, statusBar, threats } from "./status.js";
+import { banner, feed, outage, statusBar, stoppage, threats } from "./status.js";
 import { townTab } from "./town.js";
 
 /** @import { Art } from "../field/art.js" */
@@ -48,7 +48,8 @@ export function showConsole(root, game, art, { door, hotkeys, account }) {
     takePointer(view, game);
   };
 
-  function field() {
+  /** @param {boolean} covered */
+  function field(covered) {
     const whole = view?.camera.framing === "whole";
     const onclick = () => Object.assign(view?.camera ?? {}, { framing: whole ? "close" : "whole" });
     const trouble = outage(game);
@@ -61,14 +62,21 @@ export function showConsole(root, game, art, { door, hotkeys, account }) {
         { type: "button", title: "Show the whole field", "aria-pressed": whole, onclick },
         "Map",
       ),
-      trouble ? h("p.outage", { role: "alert" }, trouble) : [threats(game, art), feed(game, 2), banner(game)],
+      !covered &&
+        (trouble
+          ? h("p.outage", { role: "alert" }, trouble)
+          : [threats(game, art), feed(game, 2), banner(game)]),
     );
   }
 
   function controls() {
     if (game.hero?.on_field) return [vitals(game, game.hero), hotbar(game, art, game.hero, hotkeys)];
-    if (game.you === "player")
+    if (game.barred) return h("div.door", {}, note("You are watching. You cannot play in this channel."));
+    if (game.you === "player") {
+      // A page that was turned away does not know whether its hero is on the field.
+      if (game.refusal) return null;
       return h("div.door", {}, h("h2", {}, "Pick a class to join"), classPicker(game, art, "join"));
+    }
     return game.guide && h("div.door", {}, door());
   }
 
@@ -76,7 +84,7 @@ export function showConsole(root, game, art, { door, hotkeys, account }) {
     const { hero } = game;
     if (tab === "Top") return leaders();
     if (tab === "Town") return townTab(game, art);
-    if (!hero) return [...primer(), tab === "Hero" && h("div", {}, account?.())];
+    if (!hero) return [...primer(game), tab === "Hero" && h("div", {}, account?.())];
     if (tab === "Gear") return gearTab(game, art, hero);
     return tab === "Hero"
       ? [...heroTab(game, art, hero), h("div", {}, account?.())]
@@ -87,6 +95,7 @@ export function showConsole(root, game, art, { door, hotkeys, account }) {
     if (!root.clientWidth) return;
     const fieldTabShows = Boolean(root.querySelector("[data-tab=Field]")?.clientWidth);
     const current = tab === "Field" && !fieldTabShows ? "Orders" : tab;
+    const covered = fieldTabShows && tab !== "Field";
     const tabs = Object.entries(TAB_ICONS).map(([name, picture]) => {
       const onclick = () => {
         tab = name;
@@ -101,8 +110,14 @@ export function showConsole(root, game, art, { door, hotkeys, account }) {
         "div.console",
         { "data-showing": tab },
         statusBar(game, art),
-        field(),
-        h("div.controls", {}, h("div", {}, controls()), latestFate(game)),
+        field(covered),
+        h(
+          "div.controls",
+          {},
+          h("div", {}, covered && stoppage(game)),
+          h("div", {}, controls()),
+          latestFate(game),
+        ),
         h("nav.tabs", { "aria-label": "Panels" }, tabs),
         h(
           "div.sheet",
@@ -117,7 +132,9 @@ export function showConsole(root, game, art, { door, hotkeys, account }) {
   setInterval(draw, REDRAW_MS);
 }
 
-function primer() {
+/** @param {Game} game */
+function primer(game) {
+  if (game.barred) return [note("Only the Town and Top tabs have anything to show you.")];
   return [
     h("h2", {}, "Defend the keep"),
     note("Join, and your hero fights by itself and earns XP, gold and gear from every wave."),

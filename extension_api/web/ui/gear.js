@@ -15,6 +15,8 @@ const STATS = [
   ["block", "block"],
 ];
 
+const OBSTACLES = { owned: "Owned", belt_full: "Belt full", bag_full: "Bag full" };
+
 /** Each stat's gain or loss. @param {Stats} stats @param {Stats} [against] */
 function changes(stats, against) {
   return STATS.flatMap(([stat, name]) => {
@@ -44,7 +46,8 @@ export function gearTab(game, art, hero) {
     const title = h("span", { style: { color: art.index.rarities[tier - 1] } }, name);
     const options = {
       pressed: equipped,
-      disabled: equipped,
+      // Gear with no slot is from content that this town lacks.
+      disabled: equipped || !slot,
       says: equipped ? `${name} is worn` : `Equip ${name}`,
     };
     const action = order(game, equipped ? "Worn" : "Equip", { type: "equip", number }, options);
@@ -60,16 +63,22 @@ export function gearTab(game, art, hero) {
       hero.gold < price || Object.entries(materials).some(([m, count]) => (hero.materials[m] ?? 0) < count);
     const item = hero.items.find((button) => button.id === id);
     const cost = h("span.cost", { "data-short": short }, [`${price} gold`, ...listed(materials)].join(", "));
-    const action = order(game, "Buy", { type: "buy", ware: id }, { disabled: short, says: `Buy ${name}` });
+    const obstacle = hero.cannot_buy?.[id];
+    const options = { disabled: short || Boolean(obstacle), says: `Buy ${name}` };
+    const action = order(game, obstacle ? OBSTACLES[obstacle] : "Buy", { type: "buy", ware: id }, options);
     const picture = item ? icon(art, art.effect(item.visual).cell, 28) : gearIcon(art, slot, 1);
     const title = item?.count ? `${name} ×${item.count}` : name;
     return entry(title, [...(stats ? compared(hero, slot, stats) : [about]), cost], action, picture);
   });
   /** @type {Command} */
   const auto = { type: "auto-equip", on: !hero.auto_equip };
+  const room = game.guide?.bag_size;
   return [
     section(
       "Bag",
+      room && bag.length >= room
+        ? h("p.warning", {}, "Your bag is full. New gear sells your poorest spare.")
+        : null,
       h("div", {}, bag.length ? bag : note("Empty. Waves drop gear, and the shop sells it.")),
       choices(
         order(game, `Auto-equip: ${hero.auto_equip ? "on" : "off"}`, auto, { pressed: hero.auto_equip }),

@@ -12,7 +12,9 @@ export function heroTab(game, art, hero) {
   const classOf = (/** @type {string | null} */ id) => game.guide?.classes.find((each) => each.id === id);
   const dye = game.battle.plates.get(hero.unit ?? -1)?.dye;
   const portrait = icon(art, art.spriteFor(classOf(hero.class)?.sprite ?? "", "hero"), 40, dye);
-  const [earned, needed] = [hero.xp - hero.level_xp, (hero.next_level_xp ?? 0) - hero.level_xp];
+  const goal = hero.next_level_xp;
+  // As `stats` gives it in chat.
+  const experience = `${hero.xp}${goal ? `/${goal}` : ""} XP`;
   const skills = hero.skills.map(({ slot, name, about, visual, auto, unlocks_at: level }) => {
     const options = { pressed: Boolean(auto), says: `Auto-cast ${name}` };
     const toggle = order(game, auto ? "Auto" : "Manual", { type: "auto", slot, on: !auto }, options);
@@ -26,12 +28,17 @@ export function heroTab(game, art, hero) {
   return [
     entry(
       hero.name,
-      `Level ${hero.level} ${classOf(hero.class)?.name ?? hero.class} · ${hero.gold} gold`,
+      `Level ${hero.level} ${classOf(hero.class)?.name ?? hero.class} · ${experience} · ${hero.gold} gold`,
       null,
       portrait,
     ),
-    needed > 0
-      ? meter("Experience", earned / needed, "violet", `${earned}/${needed} XP`)
+    goal
+      ? meter(
+          "Experience",
+          (hero.xp - hero.level_xp) / (goal - hero.level_xp),
+          "violet",
+          `${goal - hero.xp} XP to level ${hero.level + 1}`,
+        )
       : note("The highest level."),
     section(
       "Last reward",
@@ -44,7 +51,7 @@ export function heroTab(game, art, hero) {
       "Class",
       classPicker(game, art, "class"),
       hero.next_class && note(`You become a ${classOf(hero.next_class)?.name} after this wave.`),
-      choices(order(game, "Leave the field", { type: "leave" })),
+      hero.on_field && choices(order(game, "Leave the field", { type: "leave" })),
     ),
   ];
 }

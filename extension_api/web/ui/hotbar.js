@@ -47,9 +47,8 @@ export function hotbar(game, art, hero, hotkeys) {
       icon(art, art.effect(button.visual).cell, 28),
       h("span.name", {}, lock || button.name),
       key && h("kbd", {}, key),
-      cooling
-        ? h("span.count", {}, `${Math.ceil(cooldownMs / 1000)}s`)
-        : stock && h("span.count", {}, `×${button.count}`),
+      stock && h("span.count", {}, `×${button.count}`),
+      cooling && h("span.wait", {}, `${Math.ceil(cooldownMs / 1000)}s`),
       place > 0 && h("span.place", {}, PLACES[place - 1]),
     );
   };

@@ -6,11 +6,30 @@ import { h } from "./dom.js";
 import { choices, note, section } from "./parts.js";
 
 /** @import { Game } from "../game.js" */
-/** @typedef {{token: string, line: string, channel: string, lapsesAt: number}} Kept */
+/** @typedef {{token: string, line: string, channel: string, lapsesAt: number, linked?: boolean}} Kept */
 
 // A hosted server has many channels at one address, and a link is good for one of them.
 const CHANNEL = new URLSearchParams(location.search).get("channel")?.toLowerCase();
 const STORAGE_KEY = CHANNEL ? `chatkeep.link.${CHANNEL}` : "chatkeep.link";
+
+/** Every tab of the browser shares it. @returns {Kept | null} */
+function stored() {
+  try {
+    return JSON.parse(localStorage.getItem(STORAGE_KEY) ?? "null");
+  } catch {
+    return null;
+  }
+}
+
+/** @param {Kept | null} kept */
+function store(kept) {
+  try {
+    if (kept) localStorage.setItem(STORAGE_KEY, JSON.stringify(kept));
+    else localStorage.removeItem(STORAGE_KEY);
+  } catch {
+    // With storage blocked, the link lasts as long as the page.
+  }
+}
 
 export class Link {
   #game;
@@ -23,18 +42,13 @@ export class Link {
   /** @param {Game} game */
   constructor(game) {
     this.#game = game;
-    try {
-      this.#kept = JSON.parse(localStorage.getItem(STORAGE_KEY) ?? "null");
-    } catch {
-      // With storage blocked, the link lasts as long as the page.
-    }
-    game.identify(this.#kept?.token ?? null);
-    game.onChange(() => {
-      const code = game.refusal?.code;
-      if (code !== "bad_token" && code !== "expired_token") return;
-      game.refusal = null;
-      this.#trouble = game.you === "pending" ? "That code ran out." : "This page is no longer linked.";
-      this.#keep(null);
+    this.#use(stored());
+    game.onChange(() => this.#follow());
+    addEventListener("storage", ({ key, oldValue }) => {
+      if (key !== STORAGE_KEY) return;
+      const now = stored();
+      if (now?.linked && !this.#kept?.linked) this.#use(now);
+      else if (!now && this.#kept && oldValue?.includes(this.#kept.token)) this.#lose();
     });
   }
 
@@ -46,7 +60,11 @@ export class Link {
       note(this.#trouble || "You are watching. Link this page to your Twitch name to play."),
       h(
         "button.primary",
-        { type: "button", disabled: this.#asking, onclick: () => this.#ask() },
+        {
+          type: "button",
+          disabled: this.#asking || this.#game.line === "offline",
+          onclick: () => this.#ask(),
+        },
         "Get a link code",
       ),
     ];
@@ -57,9 +75,9 @@ export class Link {
     const unlink = typed(this.#game.guide, "unlink");
     return section(
       "This page",
-      note("Keys: 1 to 4 skills, Q W E R belt, A automatic target, H hold, S stop."),
+      h("p.note.keys", {}, "Keys: 1 to 4 skills, Q W E R belt, A automatic target, H hold, S stop."),
       unlink && note(`Type ${unlink} in chat to cut off every linked browser.`),
-      choices(h("button", { type: "button", onclick: () => this.#keep(null) }, "Forget me here")),
+      choices(h("button", { type: "button", onclick: () => this.#forget() }, "Forget me here")),
     );
   }
 
@@ -83,32 +101,72 @@ export class Link {
     ];
   }
 
+  #follow() {
+    const game = this.#game;
+    if (game.refusal?.code === "bad_token" || game.refusal?.code === "expired_token") {
+      game.refusal = null;
+      this.#lose();
+    } else if (game.you === "player" && this.#kept && !this.#kept.linked) {
+      this.#kept.linked = true;
+      store(this.#kept);
+    }
+  }
+
+  /** This tab's token is dead. One that another tab has stored since may well be good. */
+  #lose() {
+    const [lost, other] = [this.#kept, stored()];
+    const replaced = other && other.token !== lost?.token;
+    this.#trouble = lost?.linked === false ? "That code ran out." : "This page is no longer linked.";
+    if (!replaced) store(null);
+    this.#use(replaced ? other : null);
+  }
+
   async #ask() {
     this.#asking = true;
     try {
-      /** @type {LinkOffer} */
-      const { token, code, channel, expires_in } = await request("links", {
-        channel: this.#game.guide?.channel,
-      });
+      // Another tab's code may have been typed already, so it is never written over.
+      const offer = stored() ?? (await this.#offer());
+      const kept = stored() ?? offer;
       this.#trouble = "";
       this.#copied = false;
-      const line = `${typed(this.#game.guide, "link")} ${code}`;
-      this.#keep({ token, channel, line, lapsesAt: Date.now() + expires_in * 1000 });
+      store(kept);
+      this.#use(kept);
     } catch (error) {
       this.#trouble = /** @type {Error} */ (error).message;
     }
     this.#asking = false;
   }
 
-  /** @param {Kept | null} kept */
-  #keep(kept) {
-    this.#kept = kept;
-    this.#game.identify(kept?.token ?? null);
+  /** @returns {Promise<Kept>} */
+  async #offer() {
+    const { guide } = this.#game;
+    const { token, code, channel, expires_in } = await request("links", { channel: guide?.channel });
+    const line = `${typed(guide, "link")} ${code}`;
+    return { token, channel, line, lapsesAt: Date.now() + expires_in * 1000, linked: false };
+  }
+
+  /** The browser forgets at once, whatever the game answers: it may be a borrowed one. */
+  async #forget() {
+    const token = this.#kept?.token;
+    this.#trouble = "";
+    this.#game.fates = [];
+    store(null);
+    this.#use(null);
     try {
-      if (kept) localStorage.setItem(STORAGE_KEY, JSON.stringify(kept));
-      else localStorage.removeItem(STORAGE_KEY);
+      await request("links/forget", /** @type {never} */ ({}), token);
+      this.#trouble = "This browser's link has ended.";
     } catch {
-      // With storage blocked, the link lasts as long as the page.
+      const unlink = typed(this.#game.guide, "unlink");
+      const advice = unlink && ` Type ${unlink} in chat to be sure.`;
+      this.#trouble = `This browser has forgotten you, but the game may not have ended the link.${advice}`;
     }
+  }
+
+  /** @param {Kept | null} kept */
+  #use(kept) {
+    this.#kept = kept;
+    // Until the game says who this token is.
+    Object.assign(this.#game, { you: "watcher", hero: null, barred: false });
+    this.#game.identify(kept?.token ?? null);
   }
 }

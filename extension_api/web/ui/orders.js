@@ -1,5 +1,6 @@
 // The Orders tab: whom to fight, where to stand, and what was asked lately.
 
+import { Mark } from "../constants.js";
 import { capitalised } from "../words.js";
 import { h } from "./dom.js";
 import { fateLine } from "./fates.js";
@@ -28,12 +29,16 @@ export function ordersTab(game, art, hero) {
       { pressed: hero.stance === name, says: `${capitalised(name)} stance` },
     ),
   );
-  const canSiege = game.guide?.classes.find(({ id }) => id === hero.class)?.can_siege;
+  const canSiege = game.guide?.classes.find(({ id }) => id === (hero.next_class ?? hero.class))?.can_siege;
+  // The field knows when an order has run its course, and when a tactic has given one.
+  const marks = game.battle.units.get(hero.unit ?? -1)?.marks ?? 0;
+  const automatic = hero.on_field && !hero.policy && !(marks & Mark.OWN_ORDER) && hero.order !== "stop";
   return [
+    !hero.on_field && note("Join to give orders. Your tactics and stance are kept until then."),
     section(
       "Target",
       choices(
-        order(game, "Automatic", { type: "attack" }, { pressed: !hero.policy }),
+        order(game, "Automatic", { type: "attack" }, { pressed: automatic }),
         policies,
         order(game, "Why this?", { type: "why" }),
       ),
@@ -71,7 +76,12 @@ function monsters(game, art) {
   const foes = game.battle.foes.sort((a, b) => a.id - b.id).slice(0, MOST_LISTED);
   const buttons = foes.map(({ look, number }) => {
     const picture = icon(art, art.spriteFor(look.sprite, look.role), 28);
-    const options = { picture, says: `Attack ${look.name} ${number}`, pressed: number === target?.number };
+    const options = {
+      picture,
+      says: `Attack ${look.name} ${number}`,
+      pressed: number === target?.number,
+      disabled: look.flying && game.hero?.hits_flyers === false,
+    };
     return order(game, `${number}`, { type: "attack", target: number }, options);
   });
   return foes.length ? choices(buttons) : note("None on the field.");

@@ -7,6 +7,9 @@ import { h } from "./dom.js";
 /** @import { Game } from "../game.js" */
 /** @import { Child } from "./dom.js" */
 
+// What the game refuses a hero who is off the field.
+const ON_THE_FIELD = new Set("attack goto hold stop why gather build repair vote leave".split(" "));
+
 /** A cell of the atlas, centred in a square. @param {Art} art @param {string} name @param {number} side @param {string} [dye] for cloth */
 export function icon(art, name, side, dye) {
   const created = (/** @type {HTMLCanvasElement} */ canvas) => {
@@ -38,11 +41,14 @@ export function meter(label, share, colour, text) {
  * @param {{pressed?: boolean, disabled?: boolean, says?: string, picture?: Child}} [options]
  */
 export function order(game, label, command, { pressed, disabled, says, picture } = {}) {
+  const able = ON_THE_FIELD.has(command.type) ? game.fighter : game.line === "online" && game.hero;
   const props = {
     type: "button",
+    // A list may shift under a finger, and the press must not pass to the button that takes its place.
+    key: says,
     "aria-label": says,
     "aria-pressed": pressed,
-    disabled: disabled || !game.hero || game.line !== "online",
+    disabled: disabled || !able,
     onclick: () => game.send(says ?? label, command),
   };
   return h("button", props, picture, label);

@@ -39,12 +39,19 @@ export function banner({ battle }) {
   return line && h("p.banner", { "data-tone": BANNER_TONES[line.tone] }, line.text);
 }
 
+/** What the field would say of a stopped game, for a tab that has taken its place. @param {Game} game */
+export function stoppage(game) {
+  const words = outage(game) || (game.battle.field?.status.paused && PAUSED);
+  return words && h("p.stoppage", { role: "alert" }, words);
+}
+
 /** Why there is no battle to see, else nothing. @param {Game} game */
 export function outage({ line, refusal }) {
   if (line === "online") return "";
   if (line === "offline" || refusal?.code === "unknown_channel")
     return "The stream is offline. The game comes back with it.";
   if (refusal?.code === "expired_token") return "Your session has run out. If this stays, reload the page.";
+  if (refusal?.code === "too_many_sockets") return refusal.message;
   if (refusal) return `The game turned this page away. ${refusal.message}`;
   return line === "connecting"
     ? "Connecting…"

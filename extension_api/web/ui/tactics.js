@@ -1,7 +1,7 @@
 // Saved tactics: "when this happens, do that".
 
 import { h } from "./dom.js";
-import { entry, note, section } from "./parts.js";
+import { entry, note, order, section } from "./parts.js";
 
 /** @import { Game } from "../game.js" */
 /** @typedef {[label: string, fields: Record<string, unknown>]} Option */
@@ -43,49 +43,62 @@ function deeds(game, hero) {
   ];
 }
 
+/** The form's choices by their words, since a level or a class changes the list. @type {Record<string, string>} */
+const picked = {};
+
+/** @param {string} label @param {Option[]} among */
+function picker(label, among) {
+  const [chosen, fields] = among.find(([text]) => text === picked[label]) ?? among[0];
+  const onchange = (/** @type {Event} */ event) => {
+    picked[label] = /** @type {HTMLSelectElement} */ (event.currentTarget).value;
+  };
+  const options = among.map(([text]) => h("option", { key: text, selected: text === chosen }, text));
+  const id = `tactic-${label}`;
+  return { fields, controls: [h("label", { for: id }, label), h("select", { id, onchange }, options)] };
+}
+
+/** @param {Record<string, unknown>} deed @param {Record<string, unknown>} fields */
+const isDeed = (deed, fields) => Object.keys(fields).every((name) => fields[name] === deed[name]);
+
 /** @param {Game} game @param {Hero} hero */
 export function tactics(game, hero) {
   const options = deeds(game, hero);
   const commands = /** @type {Tactic[]} */ (hero.tactic_commands);
-  const saved = commands.map((tactic, place) => {
-    /** @type {Record<string, unknown>} */
-    const deed = tactic.do;
-    const known = options.find(([, fields]) =>
-      Object.keys(fields).every((name) => fields[name] === deed[name]),
+  const saved = commands.map(({ trigger, below, do: deed }, place) => {
+    const known = options.find(([, fields]) => isDeed(deed, fields));
+    const remove = order(
+      game,
+      "Remove",
+      { type: "tactics", drop: { trigger, below, do: deed } },
+      { says: `Remove tactic ${place + 1}` },
     );
-    // The game can only drop them all, so the others are saved again.
-    const onclick = () => {
-      game.send("Remove tactic", { type: "tactics", clear: true });
-      for (const other of commands) if (other !== tactic) game.send("Keep tactic", other);
-    };
-    const props = {
-      type: "button",
-      "aria-label": `Remove tactic ${place + 1}`,
-      disabled: !game.fighter,
-      onclick,
-    };
-    return entry(`When ${occasion(tactic)}`, known?.[0] ?? hero.tactics[place], h("button", props, "Remove"));
+    // One from chat may be none of the form's. It is spelt "when CONDITION DEED".
+    const words = known?.[0] ?? hero.tactics[place].split(" ").slice(2).join(" ");
+    return entry(
+      `When ${occasion({ trigger, below })}`,
+      words,
+      h("div", { key: hero.tactics[place] }, remove),
+    );
   });
-  const onclick = (/** @type {MouseEvent} */ event) => {
-    const form = /** @type {HTMLElement} */ (event.currentTarget).closest(".tactic");
-    const [when, deed] = [...(form?.querySelectorAll("select") ?? [])].map((select) =>
-      JSON.parse(select.value),
-    );
-    game.send("Save tactic", { type: "when", ...when, do: deed });
+  const [when, then] = [picker("When", OCCASIONS), picker("Then", options)];
+  const wanted = () =>
+    /** @type {Tactic} */ ({
+      type: "when",
+      ...picker("When", OCCASIONS).fields,
+      do: picker("Then", options).fields,
+    });
+  const replaces = commands.some((old) => old.trigger === when.fields.trigger && isDeed(old.do, then.fields));
+  const full = commands.length >= (game.guide?.most_tactics ?? Number.POSITIVE_INFINITY);
+  const save = {
+    type: "button",
+    disabled: game.line !== "online" || (full && !replaces),
+    // Read at the press, which may come before the next redraw.
+    onclick: () => game.send("Save tactic", wanted()),
   };
-  /** @param {string} label @param {Option[]} among */
-  const pick = (label, among) => [
-    h("label", { for: `tactic-${label}` }, label),
-    h(
-      "select",
-      { id: `tactic-${label}` },
-      among.map(([text, fields]) => h("option", { value: JSON.stringify(fields) }, text)),
-    ),
-  ];
-  const save = h("button", { type: "button", disabled: !game.fighter, onclick }, "Save tactic");
   return section(
     "Tactics",
     h("div", {}, saved.length ? saved : note("Your hero follows these while you are away.")),
-    h("div.tactic", {}, pick("When", OCCASIONS), pick("Then", options), save),
+    h("div.tactic", {}, when.controls, then.controls, h("button", save, "Save tactic")),
+    full && note(`A hero keeps ${commands.length} tactics. Remove one to add another.`),
   );
 }

@@ -34,18 +34,34 @@ export function townTab(game, art) {
     );
     return entry(name, detail.filter(Boolean).join(" · "), vote, icon(art, art.first(sprite, "hammer"), 32));
   });
+  const fighting = game.fighter && game.battle.field?.status.phase === "wave";
+  const damaged = [...game.battle.units.values()].some(
+    ({ look, health }) => look.role === "building" && health > 0 && health < 1,
+  );
   return [
-    section("Gather", note(`The town has ${stock.join(", ")}.`), choices(gather)),
+    !game.hero?.on_field && !game.barred && note("Join to work and to vote."),
+    section(
+      "Gather",
+      note(`The town has ${stock.join(", ")}.`),
+      choices(gather),
+      fighting && note("Gathering starts when this wave ends."),
+    ),
     section(
       "Build",
       town.project
         ? meter(town.project, town.progress, "blue", `${town.project} ${Math.floor(town.progress * 100)}%`)
         : note("Nothing is being built."),
       choices(
-        order(game, "Build", { type: "build" }, { picture: icon(art, "hammer", 22) }),
-        order(game, "Repair", { type: "repair" }, { picture: icon(art, "wall", 22) }),
+        order(
+          game,
+          "Build",
+          { type: "build" },
+          { picture: icon(art, "hammer", 22), disabled: !town.project },
+        ),
+        order(game, "Repair", { type: "repair" }, { picture: icon(art, "wall", 22), disabled: !damaged }),
       ),
-      game.battle.field?.status.phase === "wave" && note("Work starts when this wave ends."),
+      !damaged && note("Nothing needs repair."),
+      fighting && note("Build and Repair take your hero out of the fight at once."),
     ),
     section("Vote", offers.length ? offers : note("Every project is finished.")),
   ];

@@ -69,11 +69,16 @@ def _check_sealed_once(found):
     )
 
 
+def _as_audited(detail):
+    """The audit does not know how full a bag or a belt was."""
+    return {**detail, "sold": None, "sold_for": 0, "no_room": ()}
+
+
 def _check_paid_once(found, catalog):
     entered = defaultdict(list)
     for entry in sorted(found[ledger], key=lambda entry: entry.user_id):
         if entry.period_id is not None:
-            entered[entry.period_id].append((entry.user_id, entry.xp, entry.detail))
+            entered[entry.period_id].append((entry.user_id, entry.xp, _as_audited(entry.detail)))
     for period in found[outbox]:
         name = f"{period.channel}'s wave {period.wave} ({period.id})"
         assert period.state == "paid", f"{name} is {period.state}: {period.reason}"
