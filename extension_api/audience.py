@@ -3,30 +3,21 @@
 import asyncio
 import contextlib
 import math
-import struct
 from collections import deque
 from collections.abc import Callable
 
 from app.rules.viewer import CommandOutcome
 from extension_api import models
 from extension_api.compact.views import UNREADABLE, FieldPacker, roster_changes
+from extension_api.frames import framed
 from extension_api.game import Channel
 
 _MOST_OUTCOMES_UNSENT = 64
 _LOOK_SECONDS = 0.25
-# A loop that wakes this late is short of time. Pages then get half their frames, so that commands stay quick.
-_LATE_SECONDS, _THRIFT_SECONDS = 0.025, 5
+# A loop that wakes this late is short of time. Pages then get one frame in two, and if it is still late one
+# in three, so that commands stay quick.
+_LATE_SECONDS, _THRIFT_SECONDS, _LONGEST_STRIDE = 0.025, 5, 3
 _MANY_WATCHERS = 5  # Fewer cost little, and one may be the Browser Source that is on stream.
-
-
-def _framed(view: bytes) -> bytes:
-    """As a binary WebSocket message. aiohttp would frame it again for each socket, in a task of its own."""
-    size = len(view)
-    if size < 126:
-        return struct.pack("!BB", 0x82, size) + view
-    return (
-        struct.pack("!BBH", 0x82, 126, size) if size < 2**16 else struct.pack("!BBQ", 0x82, 127, size)
-    ) + view
 
 
 class Watcher:
@@ -42,6 +33,7 @@ class Watcher:
         self.stirred = asyncio.Event()
         # Writes a whole message if the client is keeping up, and says whether it did.
         self.write_now: Callable[[bytes], bool] = lambda _: False
+        # Whether its task has something to say. It may tell a trifle by itself.
         self.has_news: Callable[[], bool] = lambda: False
 
 
@@ -53,9 +45,9 @@ class Audience:
         self._roster = b""
         self._packer = FieldPacker()
         self._next_look: asyncio.TimerHandle | None = None
-        self._thrifty = False
-        self._late_at = -math.inf
-        self._skipped = False
+        self._stride = 1  # one frame in this many is sent
+        self._stride_holds_until = -math.inf
+        self._skipped = 0
 
     def watchers_of(self, user_id: str) -> int:
         return len(self._by_viewer.get(user_id, ()))
@@ -84,18 +76,21 @@ class Audience:
         if is_roster:
             self._show_roster(view)
             return
-        self._skipped = self._thrifty and not self._skipped
-        if self._roster and not self._skipped:
+        self._skipped = (self._skipped + 1) % self._stride
+        if self._skipped:
+            with contextlib.suppress(*UNREADABLE):
+                self._packer.skip(view)
+        elif self._roster:
             self._show_whole_field(view, [each for each in self._watchers if not each.wants_changes])
             self._show_field_changes(view, [each for each in self._watchers if each.wants_changes])
 
     def _show_roster(self, view: bytes) -> None:
         before, self._roster = self._roster, view
         self._packer.roster_changed()
-        whole = changes = _framed(view)
+        whole = changes = framed(view)
         if any(watcher.wants_changes for watcher in self._watchers):
             with contextlib.suppress(*UNREADABLE):
-                changes = _framed(roster_changes(before, view)) if before else whole
+                changes = framed(roster_changes(before, view)) if before else whole
         for watcher in self._watchers:
             if (
                 watcher.roster
@@ -107,7 +102,7 @@ class Audience:
                 watcher.stirred.set()
 
     def _show_whole_field(self, view: bytes, watchers: list[Watcher]) -> None:
-        message = _framed(view) if watchers else b""
+        message = framed(view) if watchers else b""
         for watcher in watchers:
             watcher.has_last_field = False
             if watcher.roster or watcher.field or not watcher.write_now(message):
@@ -118,7 +113,7 @@ class Audience:
         if not watchers:
             return
         try:
-            message = _framed(self._packer.changes(view))
+            message = framed(self._packer.changes(view))
             for watcher in watchers:
                 if (
                     not watcher.has_last_field
@@ -142,12 +137,13 @@ class Audience:
     def _look(self) -> None:
         """One timer for all, so that a socket with nothing to say costs next to nothing."""
         loop = asyncio.get_running_loop()
-        if self._next_look and loop.time() - self._next_look.when() > _LATE_SECONDS:
-            self._late_at = loop.time()
-        self._thrifty = (
-            len(self._watchers) >= _MANY_WATCHERS and loop.time() - self._late_at < _THRIFT_SECONDS
-        )
-        pause = _LOOK_SECONDS * (1 + self._thrifty)
+        now = loop.time()
+        is_late = self._next_look is not None and now - self._next_look.when() > _LATE_SECONDS
+        if is_late or now >= self._stride_holds_until:
+            longest = _LONGEST_STRIDE if len(self._watchers) >= _MANY_WATCHERS else 1
+            self._stride = max(1, min(self._stride + (1 if is_late else -1), longest))
+            self._stride_holds_until = now + _THRIFT_SECONDS
+        pause = _LOOK_SECONDS * min(self._stride, 2)
         self._next_look = loop.call_later(pause, self._look) if self._watchers else None
         for watcher in self._watchers:
             if watcher.has_news():

@@ -1,8 +1,10 @@
 """Who a request is from. The channel and the viewer come from the token alone."""
 
 import base64
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import jwt
 from aiohttp import web
@@ -28,6 +30,19 @@ def bearer_token(request: web.Request) -> str:
 
 
 def verify_extension_token(token: str, secrets: Sequence[SecretStr]) -> Caller:
+    caller = _verified(token, tuple(secrets))
+    if time.time() >= caller.expires_at:
+        raise _expired()
+    return caller
+
+
+def _expired() -> ApiError:
+    return ApiError(401, "expired_token", "The token has expired.")
+
+
+# A page sends one token with every command. Only a good one is kept.
+@lru_cache(maxsize=8192)
+def _verified(token: str, secrets: tuple[SecretStr, ...]) -> Caller:
     # Several secrets are live while Twitch rotates them.
     for secret in secrets:
         try:
@@ -40,7 +55,7 @@ def verify_extension_token(token: str, secrets: Sequence[SecretStr]) -> Caller:
                 options={"require": ["exp", "channel_id", "role"], "verify_iat": False},
             )
         except jwt.ExpiredSignatureError:
-            raise ApiError(401, "expired_token", "The token has expired.") from None
+            raise _expired() from None
         except (jwt.PyJWTError, RecursionError):
             continue
         # One secret signs everything, and an `external` token carries the owner's user id.

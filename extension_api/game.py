@@ -1,13 +1,21 @@
 """What the API needs of the master. The command line supplies it."""
 
 from collections.abc import Callable, Hashable
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from app.rules.commands import Command
 from app.rules.viewer import CommandOutcome, Viewer
 from extension_api import models
 
 Send = Callable[[bytes], None]
+
+
+class Stamp(NamedTuple):
+    """A hero's stamp in two parts, so that a blow or a cast can be told without reading the whole hero."""
+
+    rest: Hashable
+    # `hp`, when it revives, `gcd_ends_ms`, and each skill's `ready_at_ms`. Empty if they are not known.
+    vitals: tuple[int, ...]
 
 
 class Listener(Protocol):
@@ -44,7 +52,7 @@ class Channel(Protocol):
     def bars(self, viewer: Viewer) -> bool: ...
 
     def hero_stamp(self, user_id: str) -> Hashable:
-        """Cheap, and different whenever a hero on the field has changed."""
+        """Cheap, and different whenever a hero on the field has changed. It may be a `Stamp`."""
 
     async def command(self, viewer: Viewer, command: Command) -> str | None:
         """The reason, if it is declined."""

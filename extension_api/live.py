@@ -14,6 +14,7 @@ from extension_api import models
 from extension_api.admission import Admission, Claim, is_direct
 from extension_api.audience import Audience, Watcher
 from extension_api.errors import ApiError
+from extension_api.frames import TEXT, framed
 from extension_api.game import Channel, Game
 from extension_api.hero_messages import HeroMessages
 from extension_api.identity import Identity, identify, known
@@ -29,7 +30,6 @@ _STUCK_SECONDS = 30
 # Not zero, since on Windows even a write that goes straight out counts until the loop's next turn.
 _MOST_UNSENT_BYTES = 8192
 _CHANGES_VIEW = 2
-_UNKNOWN = object()
 
 
 class LiveSockets:
@@ -88,7 +88,6 @@ class _Visit:
         self._identity: Identity | None = None
         self._link_changes = 0
         self._online: bool | None = None
-        self._stamp: Hashable = _UNKNOWN
         self._hero = HeroMessages(as_changes=False)
 
     async def run(self) -> None:
@@ -153,7 +152,8 @@ class _Visit:
                 # A hosted channel is between two servers. The next look asks again.
                 if error.status != 503 or self._greeted is not self._hello:
                     raise
-                self._stamp, self._link_changes = _UNKNOWN, -1
+                self._hero.doubt()
+                self._link_changes = -1
             if roster := watcher.roster:
                 watcher.roster = b""
                 await self._send(roster)
@@ -161,17 +161,19 @@ class _Visit:
                 watcher.field = b""
                 await self._send(field)
 
-    def _write_now(self, message: bytes) -> bool:
+    def _keeps_up(self) -> bool:
         transport = self._transport
-        if (
-            not transport
-            or transport.is_closing()
-            or self._socket.closed
-            or transport.get_write_buffer_size() > _MOST_UNSENT_BYTES
-        ):
-            return False
-        transport.write(message)
-        return True
+        return (
+            transport is not None
+            and not (transport.is_closing() or self._socket.closed)
+            and transport.get_write_buffer_size() <= _MOST_UNSENT_BYTES
+        )
+
+    def _write_now(self, message: bytes) -> bool:
+        if self._transport and self._keeps_up():
+            self._transport.write(message)
+            return True
+        return False
 
     def _has_news(self) -> bool:
         identity = self._identity
@@ -179,10 +181,19 @@ class _Visit:
             return True
         channel, viewer = identity.channel, identity.viewer
         return (
-            (viewer is not None and channel.hero_stamp(viewer.user_id) != self._stamp)
+            (viewer is not None and not self._told_hero(channel.hero_stamp(viewer.user_id)))
             or channel.is_online() not in (None, self._online)
             or (identity.by_link and channel.link_changes() != self._link_changes)
         )
+
+    def _told_hero(self, stamp: Hashable) -> bool:
+        """Whether the page knows this hero, or could be told at once."""
+        if stamp == self._hero.stamp:
+            return True
+        message = self._hero.vital_news(stamp) if self._keeps_up() else None
+        if message:
+            self._write_now(framed(message, TEXT))
+        return message is not None
 
     async def _check_identity(self, hello: models.Hello) -> Identity:
         before = self._identity
@@ -205,7 +216,7 @@ class _Visit:
             await self._find_room(identity, hello)
         self._join_audience(identity)
         if is_new:
-            self._greeted, self._stamp = hello, _UNKNOWN
+            self._greeted = hello
             self._watcher.wants_changes = hello.view >= _CHANGES_VIEW
             self._hero = HeroMessages(as_changes=self._watcher.wants_changes)
             await self._welcome(identity)
@@ -256,12 +267,10 @@ class _Visit:
         if (online := channel.is_online()) is not None and online != self._online:
             self._online = online
             await self._send(models.Online(online=online))
-        if identity.viewer and (
-            (stamp := channel.hero_stamp(identity.viewer.user_id)) != self._stamp or outcomes
-        ):
-            self._stamp = stamp
-            if me := await self._hero.news(channel, identity.viewer):
-                await self._send(me)
+        viewer = identity.viewer
+        is_due = viewer and (outcomes or channel.hero_stamp(viewer.user_id) != self._hero.stamp)
+        if viewer and is_due and (me := await self._hero.news(channel, viewer)):
+            await self._send(me)
         for _ in range(outcomes):
             await self._send(self._watcher.outcomes.popleft())
 

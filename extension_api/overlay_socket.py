@@ -1,7 +1,6 @@
 """The overlay's WebSocket. A loopback peer proves nothing behind a tunnel, so it needs its own token."""
 
 import asyncio
-import contextlib
 import time
 
 import msgspec
@@ -10,6 +9,7 @@ from aiohttp import WSCloseCode, WSMsgType, web
 from app.protocol import INSTANCE_HEADER, PROTOCOL_VERSION, VERSION_HEADER
 from extension_api.auth import bearer_token
 from extension_api.errors import ApiError
+from extension_api.frames import framed
 from extension_api.game import Channel, Master
 
 _LARGEST_BATCH = 4 * 2**20
@@ -30,14 +30,15 @@ class OverlaySockets:
             # A WebSocket client sees a refusal's headers, and not its body.
             ours = {VERSION_HEADER: str(PROTOCOL_VERSION)}
             raise ApiError(409, "protocol_version", f"This server speaks protocol {PROTOCOL_VERSION}.", ours)
-        if request.transport is None or request.transport.is_closing():
+        transport = request.transport
+        if transport is None or transport.is_closing():
             raise ConnectionError("the overlay gave up waiting, and may be playing on another server")
         master = await channel.master_for(token, request.headers.get(INSTANCE_HEADER, "")[:64])
         socket = web.WebSocketResponse(max_msg_size=_LARGEST_BATCH, compress=False, timeout=0.1)
         await socket.prepare(request)
         if earlier := self._linked.get(channel):
             earlier.cancel()
-        link = self._linked[channel] = asyncio.create_task(_link(socket, master))
+        link = self._linked[channel] = asyncio.create_task(_link(socket, transport, master))
         try:
             await asyncio.wait([link])
         finally:
@@ -54,27 +55,24 @@ class OverlaySockets:
             link.cancel()
 
 
-async def _link(socket: web.WebSocketResponse, master: Master) -> None:
-    unsent: asyncio.Queue[bytes] = asyncio.Queue()
-    unsent_bytes, this_task = 0, asyncio.current_task()
+async def _link(socket: web.WebSocketResponse, transport: asyncio.Transport, master: Master) -> None:
+    unsent: list[bytes] = []
+    loop, this_task = asyncio.get_running_loop(), asyncio.current_task()
     assert this_task
 
     def send(data: bytes) -> None:
-        nonlocal unsent_bytes
-        unsent_bytes += len(data)
-        unsent.put_nowait(data)
-        if unsent_bytes > _MOST_UNSENT_BYTES:
-            this_task.cancel()
+        # A server that is behind answers several batches at once, and so with one write.
+        if not unsent:
+            loop.call_soon(write)
+        unsent.append(framed(data))
 
-    async def write() -> None:
-        nonlocal unsent_bytes
-        with contextlib.suppress(ConnectionError):
-            while True:
-                data = await unsent.get()
-                await socket.send_bytes(data)
-                unsent_bytes -= len(data)
+    def write() -> None:
+        if transport.get_write_buffer_size() > _MOST_UNSENT_BYTES:
+            transport.abort()
+        if not (transport.is_closing() or socket.closed):
+            transport.write(b"".join(unsent))
+        unsent.clear()
 
-    writer = asyncio.create_task(write())
     earned_until = 0.0
     try:
         master.attach(send, this_task.cancel)
@@ -90,4 +88,3 @@ async def _link(socket: web.WebSocketResponse, master: Master) -> None:
         await socket.close(code=WSCloseCode.INVALID_TEXT, message=b"That was not a batch.")
     finally:
         master.detach(send)
-        writer.cancel()

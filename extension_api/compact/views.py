@@ -71,6 +71,11 @@ class FieldPacker:
     def roster_changed(self) -> None:
         self._hud_changes = None
 
+    def skip(self, view: bytes) -> None:
+        """For a view that no page is sent. Raises one of UNREADABLE."""
+        if b'"hud_changes"' in view:
+            self._hud_changes = _split(view)[0].get("hud_changes", self._hud_changes)
+
     def changes(self, view: bytes) -> bytes:
         """From the last view that this returned for. Raises one of UNREADABLE."""
         header, records = _split(view)

@@ -46,7 +46,7 @@ export class Live {
     const channel = new URLSearchParams(location.search).get("channel");
     const who = this.#token ? { token: this.#token } : { channel };
     const what = location.pathname === "/overlay" ? { on_stream: true } : {};
-    this.#socket?.send(JSON.stringify({ type: "hello", view: 1, ...who, ...what }));
+    this.#socket?.send(JSON.stringify({ type: "hello", view: 2, ...who, ...what }));
   }
 
   #open() {
