@@ -4,6 +4,8 @@ Compiled code allocates nothing, so that it counts no references: the caller pas
 It uses no fast math, so that every machine, and plain Python, gets the same result.
 """
 
+import sys
+import threading
 from collections.abc import Callable
 from typing import Annotated, Any, TypeVar, cast, get_args, get_origin, get_type_hints
 
@@ -18,6 +20,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 _numba: Any = numba
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "boundscheck": True, "no_cfunc_wrapper": True}
 _waiting: list[Any] = []
+_compiling = threading.Lock()
 
 
 def kernel(function: F) -> F:
@@ -38,19 +41,27 @@ def inner(function: F) -> F:
     return cast(F, register_jitable(**_OPTIONS)(function))
 
 
-def compile_all(progress: Callable[[int, int], None] = lambda done, total: None) -> None:
+def _show_progress(done: int, total: int) -> None:
+    if sys.stderr:
+        line = f"\rPreparing the game for this PC, once. It takes up to a minute: {done} of {total}"
+        print(line, end="\n" if done == total else "", file=sys.stderr, flush=True)
+
+
+def compile_all(progress: Callable[[int, int], None] = _show_progress) -> None:
     """Every kernel imported so far, from the cache if it is there. None of them compiles after this.
 
-    `progress` is called after each one that had to be compiled.
+    `progress` is called only once one of them has had to be compiled.
     """
-    total = len(_waiting)
-    while _waiting:
-        compiled = _waiting.pop(0)
-        hints = get_type_hints(compiled.py_func, include_extras=True)
-        compiled.compile(tuple(_type_of(hint) for name, hint in hints.items() if name != "return"))
-        compiled.disable_compile()
-        if compiled.stats.cache_misses:
-            progress(total - len(_waiting), total)
+    with _compiling:
+        total, is_slow = len(_waiting), False
+        while _waiting:
+            compiled = _waiting[0]
+            hints = get_type_hints(compiled.py_func, include_extras=True)
+            compiled.compile(tuple(_type_of(hint) for name, hint in hints.items() if name != "return"))
+            compiled.disable_compile()
+            del _waiting[0]
+            if is_slow := is_slow or bool(compiled.stats.cache_misses):
+                progress(total - len(_waiting), total)
 
 
 def _type_of(hint: Any, dimensions: int = 1) -> Any:
