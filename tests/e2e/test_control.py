@@ -1,11 +1,18 @@
 """The first run, the control routes, moderation, the log, and resuming."""
 
+import asyncio
+import contextlib
 import os
 import re
 import signal
 from pathlib import Path
 
 import aiohttp
+
+from app.config import Settings
+from app.protocol import Staging
+from app.runtime.local.run_plan import RunPlanner
+from app.runtime.local.saved_answers import amend, recall
 
 
 async def control_token(game):
@@ -113,3 +120,49 @@ async def test_moderation_a_raid_and_a_clean_quit_that_resumes_in_mid_wave(chatk
         assert "carries on where it stopped" in game.output
         assert "Wave 1 begins" not in game.output
         assert (await game.listed(twitch.channel, "leaderboard"))["1"]["xp"] > 0
+
+
+async def test_a_hidden_game_stays_off_stream_until_it_is_shown_or_started_anew(chatkeep, twitch, data_dir):
+    async def staging():
+        _, state = await control(game, "GET", "", token)
+        return state["paused"], state["hidden"]
+
+    async def serves(times):
+        await game.until(lambda: game.output.count("Serving on") == times)
+
+    async with chatkeep("--headless") as game:
+        await game.serving()
+        token = await control_token(game)
+        for action in ("pause", "hide", "layout?subject=arena"):
+            assert (await control(game, "POST", f"/keep/{action}", token))[0] == 200
+        os.kill(game.service(), signal.SIGKILL)
+        await serves(2)
+        assert await staging() == (True, True)
+
+        assert (await control(game, "PUT", "/channel", token, json={"channel": twitch.channel}))[0] == 202
+        await serves(3)
+        service = game.service()
+        assert (await control(game, "PUT", "/channel", token, json={"channel": twitch.channel}))[0] == 202
+        await twitch.wait_for_reader()
+        await asyncio.sleep(0.5)
+        assert (await staging(), game.service()) == ((True, True), service)
+        game.signal_all(signal.SIGINT)
+        assert await game.ends() == 0
+
+    assert RunPlanner(Settings(), data_dir, None).plan_for(None).staging == Staging(layout="arena")
+
+
+def test_a_demo_remembers_its_token_and_layout_and_leaves_the_channel_alone(data_dir):
+    def demo(**overlay):
+        planner = RunPlanner(Settings(overlay=overlay), data_dir, 12)
+        with contextlib.ExitStack() as stack:
+            planner.keep_records(stack)
+        return planner
+
+    first = demo()
+    assert demo().plan.control_token == first.plan.control_token
+    amend(data_dir, channel="chosen_meanwhile")
+    first.note_staging(Staging(hidden=True, layout="strip"))
+    assert demo().plan_for(None).staging == Staging(layout="strip")
+    assert recall(data_dir).channel == "chosen_meanwhile"
+    assert demo(layout="arena").plan_for(None).staging == Staging()

@@ -14,6 +14,7 @@ import pytest
 from app.config import Settings
 from app.master.saves import checkpoints
 from app.master.saves import format as save_format
+from app.rules.catalog import Catalog
 from app.runtime.local import channel_identity
 from app.runtime.local.run_plan import RunPlanner
 from app.runtime.local.service import serve
@@ -124,6 +125,21 @@ async def test_a_start_that_fails_leaves_the_saved_battle(game, plan_for, data_d
         with pytest.raises((InputError, RuntimeError, ExceptionGroup)):
             await serve(plan, asyncio.Event(), fail if fault == "parent" else print, print)
     assert checkpoints.save_path(data_dir, "keep").read_bytes() == saved
+
+
+async def test_a_start_whose_window_never_opens_keeps_the_tick_and_the_positions(game, data_dir):
+    async with game("keep") as first:
+        await first.join("1")
+    path = checkpoints.save_path(data_dir, "keep")
+    battle = save_format.restore(
+        save_format.read(path.read_bytes()), Catalog.from_json(first.plan.content_json), Settings(), "keep"
+    )
+    battle.clock.tick, battle.schedule.stash = 99, b"the overlay's own state"
+    checkpoints.write_save(path, battle, time.time())
+    async with game("keep") as again:
+        assert set(await again.listed("roster")) == {"1"}
+    saved = save_format.read(path.read_bytes())
+    assert (saved.tick, saved.schedule.stash) == (99, b"the overlay's own state")
 
 
 @pytest.mark.parametrize("chat_is_late", [False, True])

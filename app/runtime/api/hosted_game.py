@@ -19,7 +19,7 @@ from extension_api.errors import ApiError
 from extension_api.game import Channel
 
 _ID_KEPT_MS = 60_000
-_LOGIN_KEPT_MS = 2000
+LOGIN_KEPT_MS = 2000
 
 
 class HostedGame:
@@ -51,7 +51,7 @@ class HostedGame:
         present, since_ms = self._found.get(login, (None, 0))
         if present is None:
             present = await from_store(self._hosted.get(login))
-        elif self._clock() - since_ms >= _LOGIN_KEPT_MS:
+        elif self._clock() - since_ms >= LOGIN_KEPT_MS:
             # Others go by the last answer meanwhile, as all do while the store is out of reach.
             self._found[login] = present, self._clock()
             with contextlib.suppress(StoreError):
