@@ -19,7 +19,7 @@ from app.content.loader import load_catalog
 from app.outward import cause_of_failure, client_session
 from app.rewards.relay import Relay, RelayError
 from app.runtime.sprites import check_sprites
-from app.runtime.wiring import parser_for
+from app.runtime.wiring import parser_for, warn_of_missing_art
 from app.store.database import NEWER, StoreError, cause_of, probe
 from app.store.maintenance import backups
 from app.store.maintenance.health import examine
@@ -95,9 +95,11 @@ def check_content(settings: Settings) -> Finding:
     notes: list[str] = []
     folder = typed_path(settings.content.folder) if settings.content.folder else None
     try:
-        content = load_catalog(folder, warn=notes.append).content
+        catalog = load_catalog(folder, warn=notes.append)
     except InputError as error:
         return Finding("MEND", f"{error}\nMend that, or empty content.folder to play the built-in game.")
+    warn_of_missing_art(catalog, notes.append)
+    content = catalog.content
     return _sound(f"{len(content.classes)} classes and {len(content.monsters)} monsters.", notes)
 
 

@@ -70,8 +70,8 @@ def _size_mistakes(content: Content) -> Iterator[Mistake]:
     each = waves.points_per_defender * (1 + waves.points_growth * (_EARLY_WAVE - 1))
     points = max(1, waves.least_defenders) * each
     costs = [m.cost for m in content.monsters.values() if m.first_wave <= _EARLY_WAVE and not m.boss]
-    if costs and min(waves.most_monsters, points / max(costs)) > _MOST_MONSTERS_EARLY:
-        cause = f"wave {_EARLY_WAVE} would bring over {_MOST_MONSTERS_EARLY} monsters. Write that or fewer"
+    if costs and min(waves.most_monsters, points / min(costs)) > _MOST_MONSTERS_EARLY:
+        cause = f"wave {_EARLY_WAVE} could bring over {_MOST_MONSTERS_EARLY} monsters. Write that or fewer"
         yield ("waves", "most_monsters"), cause, ()
 
 

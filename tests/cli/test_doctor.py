@@ -144,3 +144,20 @@ async def test_a_login_that_cannot_work_says_what_to_do(visit, twitch, data):
     (data / tokens.FILE_NAME).write_text("{hunter2")
     code, out = await visit()
     assert code == 1 and "cannot be read" in out and "chatkeep login" in out
+
+
+async def test_an_alias_that_would_stop_the_game_is_found(visit, tmp_path):
+    (tmp_path / "config.toml").write_text('[chat]\naliases = { play = "jion" }')
+    code, out = await visit()
+    assert code == 2 and "MEND  Settings  chat.aliases.play: there is no command called jion" in out
+
+
+async def test_what_runs_and_cannot_be_meant_is_a_note(visit, tmp_path):
+    (tmp_path / "config.toml").write_text('[chat]\nprefix = "/"\n[content]\nfolder = "mine"')
+    (tmp_path / "mine").mkdir()
+    (tmp_path / "mine" / "rat.toml").write_text('[monsters.rat]\nfaction = "wild"\nsprite = "mouse"')
+    code, out = await visit()
+    assert code == 0 and "note  Settings" in out and "note  Content" in out
+    assert (
+        "chat.prefix: Twitch keeps" in out and "monsters.rat.faction" in out and "rat has no picture" in out
+    )

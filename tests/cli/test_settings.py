@@ -1,10 +1,11 @@
 import codecs
+import re
 import tomllib
 from pathlib import Path
 
 import pytest
 
-from app.config import Settings, load_settings
+from app.config import Settings, load_settings, typed_channel
 from app.toml_files import InputError
 
 SHIPPED = Path(__file__).parents[2] / "config.toml"
@@ -113,3 +114,170 @@ def test_a_mistake_in_a_variable_is_named_without_its_value(monkeypatch, variabl
     with pytest.raises(InputError, match=cause) as error:
         load_settings()
     assert "hunter2" not in str(error.value)
+
+
+def refusal(text):
+    written(text)
+    with pytest.raises(InputError) as error:
+        load_settings()
+    return str(error.value).removeprefix("config.toml: ")
+
+
+def loaded(text):
+    """The settings, and what was said about them."""
+    written(text)
+    warnings = []
+    return load_settings(warn=warnings.append), "\n".join(warnings)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (
+            "[waves]\nbreak_seconds = 12,5",
+            "line 2: waves.break_seconds: write a number from 0 to 3600, in digits",
+        ),
+        (
+            "[waves]\nbreak_seconds = 20s",
+            "line 2: waves.break_seconds: write a number from 0 to 3600, in digits",
+        ),
+        ('[waves]\nbreak_seconds = "20s"', "waves.break_seconds: write a number from 0 to 3600"),
+        ("[overlay]\nsound = True", "line 2: overlay.sound: write true or false, in lower case"),
+        (
+            "[overlay]\nlayout = arena",
+            'line 2: overlay.layout: write "strip" or "arena". Put text in "quotes"',
+        ),
+        ('[overlay]\nlayout = "wide"', 'overlay.layout: write "strip" or "arena"'),
+        ("[overlay]\nfps = 59.94", "overlay.fps: write a whole number from 1 to 240"),
+        (
+            '[chat]\nignore = [\n"a"\n"b"\n]',
+            "line 4: chat.ignore: write a list in [square brackets], each a name",
+        ),
+        ('[chat]\nprefix = """!\n\n', "line 2: chat.prefix: write text of 1 to 8 characters"),
+        ("[orders]\nhooks = [{}, { cancel = yes }]", "line 2: orders.hooks[2].cancel: write true or false"),
+        ('[chat]\nprefix = "!"\nprefix = "?"\n', "line 3: chat.prefix: a key is set once"),
+        ("[chat]\nbreak_seconds = 5", "chat.break_seconds: this key belongs under [waves]"),
+        ('channel = "ada"', "channel: this key belongs under [twitch]"),
+        ('[overlay]\nmove = "g"', "overlay.move: this key belongs under [overlay.keys]"),
+        ("[field]\ncap = 1.000", "field.cap: this may mean 1 or 1000"),
+        ('[field]\ncap = "1.000"', "field.cap: this may mean 1 or 1000"),
+    ],
+)
+def test_a_mistake_says_which_key_it_is_and_what_that_takes(text, message):
+    assert refusal(text).startswith(message)
+
+
+def test_an_alias_in_another_script_is_told_to_take_quotes():
+    assert "put the word in quotes" in refusal('[chat]\naliases = { играть = "join" }')
+
+
+def test_a_secret_pasted_on_a_line_of_its_own_is_not_repeated_as_a_key():
+    assert refusal("[extension]\naHVudGVyMg==") == "line 2: unknown key; choose from secrets"
+
+
+def test_a_number_with_a_dot_keeps_its_value_where_it_can_mean_only_one_thing():
+    settings, said = loaded("[overlay]\nfps = 60.000\nwidth = 1920.0\n[waves]\nbreak_seconds = 1.000")
+    assert (settings.overlay.fps, settings.overlay.width, settings.waves.break_seconds) == (60, 1920, 1)
+    assert not said
+
+
+@pytest.mark.parametrize(
+    ("text", "limit"),
+    [
+        ("[server]\nport = " + "9" * 5000, "server.port: .*at most 100 digits"),
+        ("[server]\nport = 0x" + "f" * 5000, "server.port: .*at most 100 digits"),
+        ("[chat]\nignore = " + "[" * 5000 + "]" * 5000, "chat.ignore: .*at most 20 deep"),
+        ("a = " + "{ a = " * 5000, "at most 20 deep"),
+        ("a." * 500_000 + "a = 1", "at most 20 deep"),
+        ("#" * 3_000_000, "at most 2 MB"),
+        ("".join(f"key{number} = 1\n" for number in range(20_000)), "There are more mistakes after these.$"),
+    ],
+    ids=["digits", "hex", "lists", "tables", "dots", "size", "mistakes"],
+)
+def test_past_a_limit_the_limit_is_named(text, limit):
+    assert re.search(limit, refusal(text))
+
+
+def test_strings_and_comments_count_towards_no_limit():
+    long = "[." * 50 + "9" * 200
+    assert loaded(f"# {long}\n[twitch]\nclient_id = '{long}'")[0].twitch.client_id == long
+
+
+def test_a_variable_nested_too_deep_is_refused(monkeypatch):
+    monkeypatch.setenv("CHATKEEP_CHAT__IGNORE", "[" * 50_000)
+    with pytest.raises(InputError, match="at most 20 deep"):
+        load_settings()
+
+
+@pytest.mark.parametrize("name", ["config.toml.txt", "config.toml.toml"])
+def test_a_file_that_notepad_misnamed_is_refused_when_nothing_else_is_set(name):
+    written('[twitch]\nchannel = "ada"', name)
+    for file in (None, Path("config.toml")):
+        with pytest.raises(InputError, match=f"^{name}: this file is not read. Rename it to config.toml"):
+            load_settings(file)
+    assert refusal(SHIPPED.read_bytes()).startswith(f"{name}: this file is not read")
+
+
+def test_a_misnamed_copy_beside_a_file_in_use_is_only_mentioned():
+    written('[twitch]\nchannel = "old"', "config.toml.txt")
+    settings, said = loaded('[twitch]\nchannel = "ada"')
+    assert settings.twitch.channel == "ada" and said.startswith("config.toml.txt: this file is not read")
+
+
+@pytest.mark.parametrize(
+    ("entries", "meant"),
+    [
+        ('"@Spammer"', ["spammer"]),
+        ('"rude, spammer,"', ["rude", "spammer"]),
+        ('"*rude*; https://twitch.tv/spammer"', ["rude", "spammer"]),
+        ('"Blue Fox", "x", "невежа"', ["blue fox", "x", "невежа"]),
+    ],
+)
+def test_the_blocklist_is_read_as_people_type_it(entries, meant):
+    settings, said = loaded(f"[chat]\nname_blocklist = [{entries}]")
+    assert (list(settings.chat.name_blocklist), said) == (meant, "")
+
+
+@pytest.mark.parametrize("entry", ["r*de", "@ss", "@", ","])
+def test_a_blocklist_entry_that_no_name_holds_is_mentioned_and_bars_nobody_else(entry):
+    settings, said = loaded(f'[hosting.chat.ada]\nname_blocklist = ["{entry}"]')
+    assert settings.for_hosted("ada").chat.name_blocklist == (entry,)
+    assert said.startswith(f'config.toml: hosting.chat.ada.name_blocklist: "{entry}" is in no Twitch name')
+
+
+def test_logins_to_ignore_may_share_an_item():
+    assert loaded('[chat]\nignore = ["@OneBot, two_bot"]')[0].chat.ignore == ("onebot", "two_bot")
+
+
+def test_a_prefix_that_twitch_keeps_for_itself_is_mentioned():
+    assert "chat.prefix: Twitch keeps lines that start with /" in loaded('[chat]\nprefix = "/"')[1]
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "https://dashboard.twitch.tv/u/Ada_1/stream-manager",
+        "dashboard.twitch.tv/popout/u/ada_1/stream-manager/chat",
+        "twitch.tv/ada_1/videos",
+        "twitch.tv/moderator/ada_1",
+        "twitch.tv/embed/ada_1/chat?parent=example",
+        "https://player.twitch.tv/?parent=example&channel=ada_1&muted=true",
+    ],
+)
+def test_any_address_that_names_a_channel_gives_it(typed):
+    assert typed_channel(typed) == "ada_1"
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        "twitch.tv/videos/123",
+        "www.twitch.tv/directory/following",
+        "twitch.tv/settings",
+        "clips.twitch.tv/Abc",
+    ],
+)
+def test_an_address_that_names_no_channel_is_refused(page):
+    assert refusal(f'[twitch]\nchannel = "{page}"').startswith(
+        "twitch.channel: this address names no channel"
+    )

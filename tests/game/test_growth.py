@@ -3,7 +3,8 @@
 import pytest
 
 from app.master.saves import format as saves
-from app.rules.limits import HIGHEST_COST, MOST_HEALTH, MOST_MONSTERS
+from app.rules.limits import HIGHEST_COST, LARGEST_STORED, MOST_HEALTH, MOST_MONSTERS
+from app.rules.outcomes import Request
 from app.rules.profile import level_at, xp_for
 from app.rules.town import Town, cost_of
 from app.rules.wave_plan import plan_wave
@@ -72,3 +73,17 @@ def test_a_level_begins_at_its_xp_and_the_highest_is_the_last():
         xp = xp_for(levels, level)
         assert (level_at(levels, xp - 1), level_at(levels, xp)) == (level - 1, level)
     assert (level_at(levels, 0), level_at(levels, 10**18)) == (1, levels.highest)
+
+
+@pytest.mark.parametrize(("kind", "skill"), [("shield", "bone_armour"), ("burn", "doom")])
+def test_a_shield_or_a_burn_of_any_size_can_be_saved(make_arena, kind, skill):
+    effect = {"kind": kind, "amount": [10**6, 10**6], "duration_ms": 60_000}
+    arena = make_arena(content={"skills": {skill: {"effects": [effect]}}})
+    hero, lich = arena.join("ada", "warrior"), arena.spawn("lich", at=(90, 16), power=1e15)
+    combat = arena.battle.referee.combat
+
+    combat.act(Request(lich, arena.catalog.skills[skill].index, (lich if kind == "shield" else hero,)))
+
+    saved = saves.read(saves.save(arena.battle, 0)).referee.combat
+    assert max(saved.fighters[lich].shield, *(timer.amount for timer in saved.timers), 0) == LARGEST_STORED
+    assert combat.digest()
