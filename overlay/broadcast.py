@@ -1,5 +1,7 @@
 """The field, packed for web pages. The master passes these bytes on unread.
 
+This is view 1 of the live socket. `extension_api/compact` makes view 2 from it.
+
 Each message is a little-endian u32, a JSON header of that many bytes, and then any records.
 
 - `{"type": "cast"}` says who is there, and comes again when that changes. `looks` and `town` are those
@@ -48,9 +50,12 @@ _FRAME_MS, _CROWDED_FRAME_MS, _ROSTER_MS = 100, 200, 500
 _HEADLINE_MS = 6000
 # The HUD's changes go out when they are new, and this often for a page that came late or fell behind.
 _HUD_REPEAT_MS = 2000
+# What the status, the town and the dangers do not decide, such as a boss's health, may lag this long.
+_HUD_CHECK_MS = 400
 # Each time in this many frames running, since a busy server passes on every other frame.
 _HUD_FRAMES = 2
 _MOST_EFFECTS, _MOST_WORDS = 40, 12
+_EFFECTS = (Amount, Shot, Burst)
 
 
 def _packed(header: dict[str, object], records: bytes = b"") -> bytes:
@@ -60,10 +65,12 @@ def _packed(header: dict[str, object], records: bytes = b"") -> bytes:
 
 def _brief(cue: Cue) -> dict[str, object]:
     """A point's further digits are finer than a pixel."""
-    fields = {"cue": type(cue).__name__, **msgspec.to_builtins(cue)}
-    if isinstance(cue, Amount | Shot | Burst):
-        for name, (x, y) in ("at", cue.at), ("source", cue.source):
-            fields[name] = round(x * 100) / 100, round(y * 100) / 100
+    if not isinstance(cue, _EFFECTS):
+        return {"cue": type(cue).__name__, **msgspec.to_builtins(cue)}
+    fields, (x, y), (from_x, from_y) = msgspec.structs.asdict(cue), cue.at, cue.source
+    fields["cue"] = type(cue).__name__
+    fields["at"] = round(x * 100) / 100, round(y * 100) / 100
+    fields["source"] = round(from_x * 100) / 100, round(from_y * 100) / 100
     return fields
 
 
@@ -73,7 +80,8 @@ class Broadcast:
         self._hud: Hud | None = None  # the newest
         self._cast_hud: object = None
         self._hud_changes: dict[str, object] = {}
-        self._hud_frames_left = self._hud_sent_ms = 0
+        self._hud_frames_left = self._hud_sent_ms = self._hud_checked_ms = 0
+        self._hud_sources: object = None
         # Once frames have spent as much on the HUD's changes as a cast takes, a new cast is the cheaper.
         self._bytes_before_recast = 0
         self._headlines: deque[Headline] = deque(maxlen=5)
@@ -85,25 +93,27 @@ class Broadcast:
     def hear(self, cues: Sequence[Cue]) -> None:
         self._hud_model.hear(cues)
         for cue in cues:
-            if isinstance(cue, Headline):
+            if isinstance(cue, _EFFECTS):
+                self._effects.append(cue)
+            elif isinstance(cue, Headline):
                 self._headlines.append(cue)
             elif isinstance(cue, Retraction):
                 for line in [line for line in self._headlines if cue.name in line.text]:
                     self._headlines.remove(line)
             else:
-                (self._effects if isinstance(cue, Amount | Shot | Burst) else self._speech).append(cue)
+                self._speech.append(cue)
 
     def is_due(self, now_ms: int, units: int) -> bool:
         return now_ms - self._frame_ms >= (_CROWDED_FRAME_MS if units > _CROWD else _FRAME_MS)
 
     def roster(self, frame: Frame) -> bytes:
         """Empty unless it has changed, or the HUD has moved far from the last."""
-        buildings = np.flatnonzero(frame.extent[:, 0])
+        if frame.time_ms - self._roster_ms < _ROSTER_MS and not frame.status.paused:
+            return b""
+        buildings = frame.extent[:, 0].nonzero()[0]
         extents = dict(zip(frame.ids[buildings].tolist(), frame.extent[buildings].tolist(), strict=True))
         roster = frame.plates, frame.town, extents
-        if (frame.time_ms - self._roster_ms < _ROSTER_MS and not frame.status.paused) or (
-            roster == self._roster and self._bytes_before_recast > 0
-        ):
+        if roster == self._roster and self._bytes_before_recast > 0:
             return b""
         self._roster, self._roster_ms = roster, frame.time_ms
         plates = {
@@ -141,8 +151,16 @@ class Broadcast:
             self._bytes_before_recast -= len(msgspec.json.encode(self._hud_changes))
         return _packed(header, records.tobytes())
 
+    def _hud_may_differ(self, frame: Frame) -> bool:
+        """Working it out is half the cost of a frame."""
+        sources = frame.status, frame.town, frame.dangers
+        if sources == self._hud_sources and 0 < frame.time_ms - self._hud_checked_ms < _HUD_CHECK_MS:
+            return False
+        self._hud_sources, self._hud_checked_ms = sources, frame.time_ms
+        return True
+
     def _hud_changes_are_due(self, frame: Frame) -> bool:
-        hud = self._hud_model.hud(frame, self._words)
+        hud = self._hud_model.hud(frame, self._words) if self._hud_may_differ(frame) else self._hud
         if is_new := hud != self._hud:
             self._hud, self._hud_changes = hud, wire.changes(self._cast_hud, wire.packed(hud))
         # In a pause the clock stands still.
