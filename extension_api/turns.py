@@ -12,10 +12,9 @@ from extension_api.errors import ApiError
 
 MOST_WAITING = 4000
 # Few, since a join crosses the event loop several times and may meet a round each time.
-_TURNS_A_ROUND, _ROUND_SECONDS = 8, 0.004
+_TURNS_A_ROUND, _PAUSE_SECONDS = 6, 0.005
 # Those who share one slow query are all answered at the same moment.
 _MOST_SERVED_A_LANE = 32
-_NEVER_WAIT = ("/healthz", "/readyz")
 _REFUSED = "refused"
 
 
@@ -27,12 +26,12 @@ class _Turns:
         self._waiting = 0
         self._served: Counter[Hashable] = Counter()
         self._left_this_round = _TURNS_A_ROUND
-        self._next_round: asyncio.TimerHandle | None = None
+        self._next_round: asyncio.Handle | None = None
 
     @contextlib.asynccontextmanager
     async def turn(self, lane: Hashable) -> AsyncIterator[None]:
-        """Raises ApiError while too many wait."""
-        if self._waiting >= MOST_WAITING and lane in self._lanes:
+        """Raises ApiError while too many wait, unless few of them are in this lane."""
+        if self._waiting >= MOST_WAITING and len(self._lanes.get(lane, ())) >= _MOST_SERVED_A_LANE:
             raise ApiError(
                 503, "busy", "Too many are asking at once. Try again shortly.", {"Retry-After": "2"}
             )
@@ -61,7 +60,9 @@ class _Turns:
                 self._served[lane] += 1
                 self._left_this_round -= 1
         if self._next_round is None and (self._lanes or not self._left_this_round):
-            self._next_round = asyncio.get_running_loop().call_later(_ROUND_SECONDS, self._begin_round)
+            # The pause begins once those just called have run. The store's threads need it, to get the GIL.
+            loop = asyncio.get_running_loop()
+            self._next_round = loop.call_soon(loop.call_later, _PAUSE_SECONDS, self._begin_round)
 
     def _first_lane_with_room(self) -> Hashable | None:
         return next((lane for lane in self._lanes if self._served[lane] < _MOST_SERVED_A_LANE), None)
@@ -80,7 +81,7 @@ def take_turns() -> Middleware:
             pass
 
     async def serve(request: web.Request, handler: Handler) -> web.StreamResponse:
-        if request.method not in ("GET", "HEAD") or request.path in _NEVER_WAIT:
+        if request.method not in ("GET", "HEAD"):
             return await handler(request)
         lane = request.match_info.route.resource, request.match_info.get("login", "").lower()
         if "Upgrade" in request.headers:  # A socket would keep its turn for as long as it is open.

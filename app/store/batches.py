@@ -14,6 +14,7 @@ K = TypeVar("K", bound=Hashable)
 V = TypeVar("V")
 MOST_WAITING = 5000
 _MOST_KEYS_AT_ONCE = 200
+_ANSWERS_AT_ONCE, _BETWEEN_ANSWERS_SECONDS = 16, 0.005
 _REST_PER_SECOND_OF_WORK, _LONGEST_REST_SECONDS = 4, 0.5
 
 
@@ -21,7 +22,7 @@ class Batches(Generic[K, V]):
     """Those who ask while a fetch runs share the next one. So no answer is older than its question."""
 
     def __init__(self, fetch: Callable[[list[K]], Awaitable[Mapping[K, V]]], *, rests: bool = False) -> None:
-        """With `rests`, each fetch is followed by a pause, so that a flood cannot keep one running."""
+        """With `rests`, it pauses between fetches and between answers, so that a flood cannot keep it busy."""
         self._fetch = fetch
         self._rests = rests
         self._waiting: list[tuple[K, asyncio.Future[V | None]]] = []
@@ -42,11 +43,7 @@ class Batches(Generic[K, V]):
         while self._waiting:
             if (rest := self._rested_at - time.monotonic()) > 0:
                 await asyncio.sleep(rest)
-            began = time.monotonic()
             await self._answer(self._next_batch())
-            if self._rests:
-                now = time.monotonic()
-                self._rested_at = now + min(_LONGEST_REST_SECONDS, (now - began) * _REST_PER_SECOND_OF_WORK)
 
     def _next_batch(self) -> dict[K, list["asyncio.Future[V | None]"]]:
         batch: dict[K, list[asyncio.Future[V | None]]] = {}
@@ -60,19 +57,25 @@ class Batches(Generic[K, V]):
 
     async def _answer(self, batch: Mapping[K, list["asyncio.Future[V | None]"]]) -> None:
         found: Mapping[K, V] = {}
-        failure = None
+        failure, began = None, time.monotonic()
         try:
             found = await self._fetch(list(batch))
         except Exception as error:
             failure = error
-        for key, answers in batch.items():
-            for answer in answers:
-                if answer.cancelled():
-                    continue
-                if failure:
-                    answer.set_exception(failure)
-                else:
-                    answer.set_result(found.get(key))
+        if self._rests:
+            now = time.monotonic()
+            self._rested_at = now + min(_LONGEST_REST_SECONDS, (now - began) * _REST_PER_SECOND_OF_WORK)
+        askers = [(key, answer) for key, answers in batch.items() for answer in answers]
+        for place, (key, answer) in enumerate(askers):
+            # Or they would all run before anything else could.
+            if self._rests and place and not place % _ANSWERS_AT_ONCE:
+                await asyncio.sleep(_BETWEEN_ANSWERS_SECONDS)
+            if answer.cancelled():
+                continue
+            if failure:
+                answer.set_exception(failure)
+            else:
+                answer.set_result(found.get(key))
 
 
 def batched(store: Store, query: Callable[[Connection, list[K]], Mapping[K, V]]) -> Batches[K, V]:

@@ -23,7 +23,8 @@ class Leaderboard:
 
     async def top(self, count: int) -> list[Profile]:
         """With every payment and ban from before the call. Raises StoreError."""
-        return list(await self._lists.get(count) or ())
+        # Again, since a long queue of askers takes a moment to answer.
+        return [profile for profile in await self._lists.get(count) or () if not self._bars(profile)]
 
     async def _read(self, counts: list[int]) -> dict[int, list[Profile]]:
         most = max(counts)

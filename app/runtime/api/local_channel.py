@@ -63,6 +63,7 @@ class LocalChannel:
         self._overlay_token = overlay_token
         self._channel_id = channel_id
         self._guide = presenters.guide(host.battle, host.settings.chat.prefix)
+        self._roster = shared(self._list_heroes)
         self._leaderboard = shared(lambda: leaderboard_of(host.moderation, host.battle.catalog.content))
 
     async def channel(self, login: str | None) -> Channel | None:
@@ -103,6 +104,9 @@ class LocalChannel:
         return self._guide
 
     async def roster(self) -> models.Roster:
+        return await from_store(self._roster())
+
+    async def _list_heroes(self) -> models.Roster:
         heroes = sorted(self._host.battle.roster.heroes.items())
         return models.Roster(
             heroes=[

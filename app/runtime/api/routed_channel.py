@@ -75,6 +75,7 @@ class RoutedChannel:
         self._links = BrowserLinks(login, self._database, routes.resources.clock)
         self._profiles = batched(self._database, lookups.profiles)
         self._key_channels = batched(self._database, overlay_keys.channels_of)
+        self._heroes = shared(self._ask_for_heroes)
         # It knows only the blocklist. The store itself leaves the banned out of a leaderboard.
         moderation = Moderation(routes.blank, self._database, self._settings, login)
         self._leaderboard = shared(lambda: leaderboard_of(moderation, routes.blank.catalog.content))
@@ -85,6 +86,9 @@ class RoutedChannel:
         return self._routes.guide.model_copy(update=own)
 
     async def roster(self) -> models.Roster:
+        return await from_store(self._heroes())
+
+    async def _ask_for_heroes(self) -> models.Roster:
         text = await self._ask_if_owned(messages.GetRoster())
         return models.Roster.model_validate_json(text) if text else models.Roster(heroes=[])
 
