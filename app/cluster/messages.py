@@ -91,6 +91,7 @@ class Heartbeat(_Tagged, tag="Pulse"):
     online: bool
     link_changes: int
     changed: list[str]  # the user ids whose heroes differ from the last heartbeat's
+    vitals: dict[str, tuple[int, ...]] = {}  # for those of them in whom nothing else differs
 
 
 News = View | OutcomeNews | Heartbeat

@@ -130,8 +130,8 @@ class LocalChannel:
         return self._host.moderation.bars(viewer)
 
     def hero_stamp(self, user_id: str) -> Hashable:
-        away = user_id not in self._host.battle.roster.heroes
-        return presenters.stamp(self._host.battle, user_id), away and self._is_barred(user_id)
+        stamp = presenters.stamp(self._host.battle, user_id)
+        return stamp if user_id in self._host.battle.roster.heroes else (stamp, self._is_barred(user_id))
 
     def _is_barred(self, user_id: str) -> bool:
         moderation = self._host.moderation

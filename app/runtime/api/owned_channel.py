@@ -16,7 +16,7 @@ from app.runtime.api.local_channel import LocalChannel
 from extension_api import models
 from extension_api.commands import CommandGate
 from extension_api.errors import ApiError
-from extension_api.game import Send
+from extension_api.game import Send, Stamp
 from extension_api.identity import Identity
 
 WATCH_LASTS_SECONDS = 6
@@ -98,9 +98,16 @@ class OwnedChannel:
             user: local_channel.hero_stamp(user) for _, users in self._watches.values() for user in users
         }
         changed = [user for user, stamp in self._stamps.items() if before.get(user, self) != stamp]
+        vitals = {
+            user: new.vitals
+            for user in changed
+            if isinstance(new := self._stamps[user], Stamp)
+            and isinstance(old := before.get(user), Stamp)
+            and new.rest == old.rest
+        }
         fence = self.owned_battle.store.fence
         heartbeat = messages.Heartbeat(
-            self._channel, fence, local_channel.is_online(), local_channel.link_changes(), changed
+            self._channel, fence, local_channel.is_online(), local_channel.link_changes(), changed, vitals
         )
         if (
             changed

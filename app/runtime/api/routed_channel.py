@@ -27,7 +27,7 @@ from app.store.batches import batched, shared
 from app.store.queries import bans, lookups, overlay_keys
 from extension_api import models
 from extension_api.errors import ApiError
-from extension_api.game import Listener, Master
+from extension_api.game import Listener, Master, Stamp
 
 _WATCH_EVERY_SECONDS = WATCH_LASTS_SECONDS / 3
 _WATCH_AT_MOST_EVERY_SECONDS = 0.1
@@ -67,6 +67,7 @@ class RoutedChannel:
         self._viewers: set[str] = set()  # whose stamps were asked for since the last watch
         self._watched_for: set[str] = set()
         self._changes: Counter[str] = Counter()
+        self._vitals: dict[str, tuple[int, ...]] = {}
         self._heartbeat: messages.Heartbeat | None = None
         self._heartbeat_at: float | None = None
         self._link_changes = 0
@@ -111,7 +112,10 @@ class RoutedChannel:
         self._viewers.add(user_id)
         if user_id not in self._watched_for:
             self._watch_now.set()
-        return self._heartbeat and self._heartbeat.fence, self._changes[user_id]
+        # With no owner to say so, a worker may still pay the last wave.
+        unheard = None if self.is_online() else presenters.now_and_then(user_id)
+        rest = self._heartbeat and self._heartbeat.fence, self._changes[user_id], unheard
+        return Stamp(rest, self._vitals.get(user_id, ()))
 
     async def command(self, viewer: Viewer, command: Command) -> str | None:
         with self._routes.metrics.routed_seconds.time():
@@ -132,6 +136,7 @@ class RoutedChannel:
             self._watching.cancel()
             self._watching, self._heartbeat, self._heartbeat_at, self._roster = None, None, None, 0
             self._changes.clear()
+            self._vitals.clear()
             self._pending_links.clear()
 
     def hear(self, news: messages.News) -> None:
@@ -197,7 +202,10 @@ class RoutedChannel:
             self._link_changes += 1
             self._pending_links.clear()
         self._heartbeat, self._heartbeat_at = heartbeat, time.monotonic()
-        self._changes.update(heartbeat.changed)
+        for user_id in heartbeat.changed:
+            self._vitals[user_id] = heartbeat.vitals.get(user_id, ())
+            if user_id not in heartbeat.vitals:
+                self._changes[user_id] += 1
 
     async def _keep_watching(self) -> None:
         rpc, viewers_since = self._routes.rpc, time.monotonic()
