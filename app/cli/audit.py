@@ -88,13 +88,17 @@ def _print(
 
 
 def _open(config: Path | None, data_dir: Path) -> "Database":
-    """Without the game's lock, and without making or upgrading a file."""
-    from app.admin.backup_restore import file_of, require_progress
+    """It makes no file, and takes the game's lock only to back up and upgrade an earlier release's."""
+    from app.admin.backup_restore import explained, file_of, require_progress
     from app.store.database import Database, store_url
+    from app.store.maintenance.lock import locked
+    from app.store.maintenance.startup import back_up_at_start
 
     settings = load_settings(config)
-    if (store := file_of(settings, data_dir)) and require_progress(store).state == "older":
-        raise InputError(
-            f"The store at {store} is from an older Chatkeep. Start the game once to upgrade it."
-        )
-    return Database(store_url(settings.server.database_url.get_secret_value(), data_dir))
+    url = store_url(settings.server.database_url.get_secret_value(), data_dir)
+    if (store := file_of(settings, data_dir)) and (health := require_progress(store)).state == "older":
+        # Not `open_store`, which would prune the very logs that are to be read.
+        with locked(data_dir, store), explained(f"The store at {store} cannot be upgraded"):
+            back_up_at_start(store, health, settings.data.backups)
+            return Database(url)
+    return Database(url)

@@ -1,5 +1,6 @@
 import asyncio
 import contextlib
+import shutil
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -18,6 +19,7 @@ from app.store.maintenance.startup import open_store
 from app.store.queries import held_periods, periods, players
 from app.store.tables import outbox
 from app.toml_files import InputError
+from tests.releases.recordings import RECORDED
 from tests.support.arena import Arena
 from tests.support.books import alter_outbox, balances, rows
 from tests.tools.cheats.overlays import ModifiedOverlay, careless_toil, reach
@@ -220,3 +222,14 @@ def test_pruning_spares_the_held_before_the_rejected_and_a_few_of_every_channel(
 
     assert logs_left((len(held) + 1.5) * (len(books.log) + pruning.ROW_BYTES) / 1e6) == {ID, *held}
     assert logs_left(0) == {ID, *held[2:]}
+
+
+def test_a_releases_store_is_backed_up_and_reviewed_without_starting_the_game(chatkeep, tmp_path):
+    data = shutil.copytree(RECORDED / "34785b6" / "data", tmp_path / "data")
+
+    code, out, _ = chatkeep("audit", "--data-dir", data)
+    assert code == 0 and "implausible: held for the recording" in out
+    assert len(list(data.glob("backups/*upgrade*"))) == 1
+
+    code, out, _ = chatkeep("audit", "release", out.splitlines()[1].split()[0], "--data-dir", data)
+    assert (code, out) == (0, "Wave 2 of demo is released: 96 XP and 49 gold for 4 heroes.\n")
