@@ -76,6 +76,7 @@ class Parser:
             return _NOT_FOR_US  # !top10 is another bot's.
         words = found["rest"].replace(",", " ").split()
         if prefixed:
+            words = words[:-1] if words[-1:] == ["<3"] else words  # a heart, not a 3 in brackets
             words = [bare for word in words if (bare := word.lstrip("([<").rstrip(")]>!?.~"))]
         try:
             command, taken = verb.read(words)

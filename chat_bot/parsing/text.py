@@ -28,8 +28,8 @@ LONGEST_MESSAGE = 500
 def plain(text: str) -> str:
     """Lower case, half width and single spaced, with English punctuation and no invisible characters."""
     text = _INVISIBLE.sub("", _BLANK.sub(" ", text[:LONGEST_MESSAGE]))
-    # The capital dotted I of Turkish leaves its dot behind.
-    text = unicodedata.normalize("NFKC", text).lower().replace("i\u0307", "i")
+    text = unicodedata.normalize("NFKC", text)[:LONGEST_MESSAGE]  # One character can become eighteen.
+    text = text.lower().replace("i\u0307", "i")  # The capital dotted I of Turkish leaves its dot behind.
     return " ".join(_DASH.sub("-", text).translate(_AS_IN_ENGLISH).split())
 
 

@@ -82,6 +82,9 @@ async def stream(twitch, tmp_path, caplog, monkeypatch):
     caplog.set_level(logging.DEBUG)
     monkeypatch.setattr(timing, "RETRY_DELAYS_S", (0.01, 0.05))
     monkeypatch.setattr(timing, "DRAIN_S", 0.3)
+    # On a busy machine, a guest must not turn up in the middle of a test that is about the login.
+    monkeypatch.setattr(timing, "STANDBY_AFTER_S", 3600)
+    monkeypatch.setattr(timing, "GUEST_AFTER_S", 3600)
     stream = Stream(twitch, tmp_path, caplog)
     yield stream
     if stream.task:

@@ -52,6 +52,28 @@ async def test_a_missing_or_wrong_client_id_gets_the_steps(stream, client_id):
         await log_in(stream, client_id=client_id)
 
 
+async def test_a_confidential_client_id_is_found_at_login_and_the_old_login_is_kept(stream, twitch):
+    save_credentials(stream.data_dir, ADA)
+    twitch.oauth.confidential = True
+    with pytest.raises(InputError, match=r'(?s)Confidential.*Set the client type to "Public"'):
+        await log_in(stream)
+    assert load_credentials(stream.data_dir) == ADA
+
+
+async def test_the_login_that_is_stored_can_still_be_renewed(stream, twitch):
+    await log_in(stream)
+    twitch.oauth.expire_access_tokens()
+    await stream.start()
+    assert stream.console() == ["Reading #keepstreamer as keepstreamer."]
+
+
+async def test_an_earlier_login_with_a_confidential_client_id_says_why_it_has_died(stream, twitch):
+    twitch.oauth.confidential = True
+    stream.log_in(lifetime_s=0)
+    await stream.start()
+    assert "Confidential" in stream.bot.status.detail
+
+
 @pytest.mark.parametrize(
     ("answer", "words"),
     [

@@ -16,6 +16,7 @@ SECRET = "s3cr3t%2Fvalue"
         f"Request http://127.0.0.1/oauth2/token?device_code={SECRET} failed",
         f'Please re-authenticate user with token: "{SECRET}"',
         f"headers=<'Authorization': 'Bearer {SECRET}'>",
+        f"headers=<'Proxy-Authorization': 'Basic {SECRET}'>",
         f"headers=<'Authorization': 'OAuth {SECRET}'>",
         f"{{'access_token': '{SECRET}'}}",
     ],

@@ -44,6 +44,7 @@ class LoopbackTwitch:
         self.sent = self.helix.sent
         self.requests = []  # The path of each, in order.
         self.down = False  # While true, every request gets a 500.
+        self.broken_paths = {}  # Each path's requests get that status, for as long as it is here.
         self._failures = defaultdict(list)
 
     async def __aenter__(self):
@@ -54,12 +55,18 @@ class LoopbackTwitch:
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.2)
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", 0).start()
-        self._host = f"127.0.0.1:{self._runner.addresses[0][1]}"
+        self.port = self._runner.addresses[0][1]
+        self._host = f"127.0.0.1:{self.port}"
         return self
 
     async def __aexit__(self, *_):
         self.drop_connections()
         await self._runner.cleanup()
+
+    async def serve_securely(self, context):
+        """Returns a second port, which speaks TLS."""
+        await web.TCPSite(self._runner, "127.0.0.1", 0, ssl_context=context).start()
+        return self._runner.addresses[-1][1]
 
     def urls(self):
         """The same addresses as `variables`, by their keys in the `twitch` settings."""
@@ -90,10 +97,24 @@ class LoopbackTwitch:
         await wait_until(lambda: self.readers(channel), timeout_s)
 
     async def say(
-        self, user_id, name, text, *, login=None, colour="", source_channel_id=None, badges=(), channel=None
+        self,
+        user_id,
+        name,
+        text,
+        *,
+        login=None,
+        colour="",
+        source_channel_id=None,
+        badges=(),
+        channel=None,
+        **marks,
     ):
-        """A viewer chats, with `badges` such as ["moderator"]. With no reader there, the line is lost."""
-        line = Line(user_id, name, login or name.lower(), text, colour, source_channel_id, tuple(badges))
+        """A viewer chats, with `badges` such as ["moderator"]. With no reader there, the line is lost.
+
+        `marks` are a `Line`'s `emotes`, `bits` and `action`.
+        """
+        login = login or name.lower()
+        line = Line(user_id, name, login, text, colour, source_channel_id, tuple(badges), **marks)
         return await self.deliver(line, channel)
 
     async def ban(self, user_id, seconds=None, *, channel=None):
@@ -149,6 +170,8 @@ class LoopbackTwitch:
         self.requests.append(request.path)
         if self.down:
             return refusal(500, "Twitch is down")
+        if request.path in self.broken_paths:
+            return refusal(self.broken_paths[request.path], "Failed on purpose")
         if not self._failures[request.path]:
             return await handler(request)
         response = refusal(self._failures[request.path].pop(0), "Failed on purpose")

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 from datetime import UTC, datetime
 
 from aiohttp import web
@@ -168,18 +169,22 @@ class EventSubService:
     def _chat_event(self, line):
         source = line.source_channel_id
         badges = [{"set_id": badge, "id": "1", "info": ""} for badge in line.badges_in(self.channel)]
-        fragment = {"type": "text", "text": line.text, "cheermote": None, "emote": None, "mention": None}
+        blank = {"cheermote": None, "emote": None, "mention": None}
+        fragments = [
+            blank | {"type": "emote" if part in line.emotes else "text", "text": part}
+            for part in re.split("( )", line.text)
+        ]
         return {
             **self._broadcaster(),
             "chatter_user_id": line.user_id,
             "chatter_user_login": line.login,
             "chatter_user_name": line.name,
             "message_id": line.message_id,
-            "message": {"text": line.text, "fragments": [fragment]},
+            "message": {"text": line.sent_text, "fragments": fragments},
             "color": line.colour,
             "badges": badges,
             "message_type": "text",
-            "cheer": None,
+            "cheer": {"bits": line.bits} if line.bits else None,
             "reply": None,
             "channel_points_custom_reward_id": None,
             "channel_points_animation_id": None,

@@ -71,13 +71,15 @@ class IrcService:
             "badges": badges,
             "color": line.colour,
             "display-name": line.name,
+            "emotes": "/".join(f"{n}:{_places(line.text, emote)}" for n, emote in enumerate(line.emotes, 25)),
+            "bits": line.bits or None,
             "id": line.message_id,
             "user-id": line.user_id,
             "source-room-id": line.source_channel_id,
             "source-badges": line.source_channel_id and badges,
         }
         sender = f"{line.login}!{line.login}@{line.login}.tmi.twitch.tv"
-        return tags, f":{sender} PRIVMSG #{channel.login} :{line.text}"
+        return tags, f":{sender} PRIVMSG #{channel.login} :{line.sent_text}"
 
     def _ban(self, ban, channel):
         tags = {"target-user-id": ban.user_id, "ban-duration": ban.seconds, "tmi-sent-ts": ban.sent_ms}
@@ -157,6 +159,11 @@ class IrcService:
         recent_s = [moment_s for moment_s in self._attempts_s[command] if moment_s > now_s - self.window_s]
         self._attempts_s[command] = [*recent_s, now_s]
         return len(recent_s) < self.most_in_window[command]
+
+
+def _places(text, emote):
+    found = re.finditer(rf"(?<!\S){re.escape(emote)}(?!\S)", text)
+    return ",".join(f"{one.start()}-{one.end() - 1}" for one in found)
 
 
 def _tags(guest, tags):

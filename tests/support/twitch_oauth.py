@@ -37,6 +37,7 @@ class OAuthService:
         self.poll_answers = ["authorization_pending"]  # Given in turn; then the code is approved.
         self.code_lifetime_s = 1800
         self.user_code = "WXYZABCD"
+        self.confidential = False
         self.grants = []
         self.secrets = []
         self._scopes_by_device_code = {}
@@ -89,7 +90,7 @@ class OAuthService:
         form = {**request.query, **await request.post()}
         if form.get("client_id") != self.client_id:
             return refusal(400, "invalid client")
-        if form.get("grant_type") == "refresh_token":
+        if form.get("grant_type") == "refresh_token" and not self.confidential:
             return self._refresh(form.get("refresh_token"))
         if form.get("grant_type") != DEVICE_GRANT:
             return refusal(400, "missing client secret")

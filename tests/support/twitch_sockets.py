@@ -25,6 +25,13 @@ class Line:
     source_channel_id: str | None = None
     badges: tuple[str, ...] = ()
     message_id: str = field(default_factory=new_id)
+    emotes: tuple[str, ...] = ()  # the words that Twitch knows as emotes
+    bits: int = 0
+    action: bool = False  # sent with /me
+
+    @property
+    def sent_text(self):
+        return f"\x01ACTION {self.text}\x01" if self.action else self.text
 
     def badges_in(self, channel):
         return ("broadcaster",) * (self.user_id == channel.user_id) + self.badges
