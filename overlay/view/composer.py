@@ -3,13 +3,12 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from operator import attrgetter
-from typing import Any
-
-import numpy as np
+from typing import Any, NamedTuple
 
 from app.config import ChatSettings
 from app.rules.field import ROWS
-from overlay.frame import Amount, Bubble, Burst, Frame, Headline, Moment, Recap, Retraction, Scene, Shot
+from overlay.compiled.kernel import compile_all
+from overlay.frame import Amount, Bubble, Burst, Cue, Frame, Headline, Moment, Recap, Retraction, Scene, Shot
 from overlay.hud.model import HudModel
 from overlay.hud.style import HINT_MS
 from overlay.hud.widgets import Hud, Text
@@ -25,18 +24,25 @@ from overlay.view.field.celebrations import Celebrations
 from overlay.view.field.combat_text import CombatText
 from overlay.view.field.declutter import Declutter
 from overlay.view.field.effects import MOST_SHOTS, Effects
+from overlay.view.field.figures import Drawn, figures
+from overlay.view.field.poses import Rigs
 from overlay.view.input.commander import Commander
 from overlay.view.input.gizmos import Gizmos
-from overlay.view.nameplates.tags import Tags, health_bars
+from overlay.view.nameplates.bars import health_bars
+from overlay.view.nameplates.tags import Tags
 from overlay.view.panels import layout
 from overlay.view.panels.cache import PanelCache
 from overlay.view.panels.feed import NewsFeed
+from overlay.view.panels.taught_words import drawable
 from overlay.view.panels.widgets import Still, stilled
 
 # By the least size of sprite, how often a new picture is composed. The frames between only move its quads
 # along, and the smaller a sprite, the fewer of its poses can be told apart.
 _PICTURES_PER_S = ((2.5, 30), (2, 15), (0, 10))
 _AT_REST_PER_S = 4
+_HUD_LASTS_S = 0.15
+# In a wave the grid steps back, so that the fighters are what one sees.
+_CHALK, _CHALK_IN_A_WAVE = 0.6, 0.36
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,11 +51,25 @@ class Picture:
     quads: Quads
     patches: list[Patch]  # new text, to copy into the atlas first
     age_s: float = 0  # how long its quads have drifted
+    # For the walkers in the crowd and those over it: their first quad, and a rig for each of their quads.
+    rigs: tuple[tuple[int, Rigs], tuple[int, Rigs]] | tuple[()] = ()
+    is_running: bool = False  # poses go on with its age
+
+
+class _Hud(NamedTuple):
+    clock_s: float
+    shape: object
+    taken: list[tuple[float, float, float, float]]  # the room that it claims before the tags do
+    cells: Quads
+    nearest_cells: Quads
+    panels: Quads
+    card: Quads
 
 
 class Composer:
     def __init__(self, chat: ChatSettings, commander: Commander) -> None:
         """`chat` gives the words to teach, unless the scene brings the channel's own."""
+        compile_all()
         self._words, self._commander = chat.words, commander
         self._labels = Labels()
         self._cache = PanelCache(self._labels)
@@ -62,57 +82,94 @@ class Composer:
         self._hud_model = HudModel()
         self._tags = Tags(self._labels)
         self._news = NewsFeed(self._labels)
-        self._cues: defaultdict[type, list[Any]] = defaultdict(list)  # since the last picture
+        self._heard: list[Cue] = []  # since the last picture
+        self._cues: defaultdict[type, list[Any]] = defaultdict(list)  # the same, by kind
         self._picture: Picture | None = None
+        self._last_hud: _Hud | None = None
         self._time_ms: int | None = None
         self._clock_s = self._lasts_s = 0.0
 
     def compose(self, scene: Scene, whole: Projection, clock_s: float) -> Picture:
         """`clock_s` is the time since the window opened."""
-        for cue in scene.cues:
-            self._cues[type(cue)].append(cue)
+        self._heard += scene.cues
         last, age_s = self._picture, clock_s - self._clock_s
         projection = self._commander.camera.over(whole)
         if (
             last
             and 0 < age_s < self._lasts_s
-            and last.projection == projection
+            and (last.projection is projection or last.projection == projection)
             and not self._commander.in_use
         ):
-            return Picture(projection, last.quads, [], age_s)
-        self._clock_s, self._lasts_s = clock_s, 0
-        quads = self._afresh(scene, whole, projection, age_s)
-        self._cues.clear()
-        self._picture = Picture(projection, quads, self._labels.end_frame())
+            return Picture(projection, last.quads, [], age_s, last.rigs, last.is_running)
+        self._clock_s, self._lasts_s, self._cues = clock_s, 0, defaultdict(list)
+        for cue in self._heard:
+            self._cues[type(cue)].append(cue)
+        self._heard.clear()
+        self._picture = self._afresh(scene, whole, projection, age_s)
         return self._picture
 
-    def _afresh(self, scene: Scene, whole: Projection, projection: Projection, elapsed_s: float) -> Quads:
+    def _afresh(self, scene: Scene, whole: Projection, projection: Projection, elapsed_s: float) -> Picture:
         frame, labels, room, clock_s = scene.frame, self._labels, Occupancy(projection), self._clock_s
         keep = self._cache.keep
         self._news.hear(self._cues[Headline], frame, clock_s)
         for retraction in self._cues[Retraction]:
             self._news.retract(retraction.name)
         if frame and frame.status.hidden:
-            return NO_QUADS
+            return Picture(projection, NO_QUADS, labels.end_frame())
         feed = keep("feed", (self._news.on_show, projection), room, lambda: self._news.feed(projection, room))
         banner = self._news.banner(projection, room, scene.notice, clock_s)
-        # In a wave the grid steps back, so that the fighters are what one sees.
-        chalk = 0.36 if frame and frame.status.phase == "wave" else 0.6
-        parts = [projection.magnified(ground.backdrop(whole)), self._cell_names(projection, room, 0, chalk)]
+        backdrop = projection.magnified(ground.backdrop(whole))
         if frame is None:
-            return joined([*parts, self._footer(whole, room, [], [], {}), feed, banner])
+            cells, footer = (
+                self._cell_names(projection, room, 0, _CHALK),
+                self._footer(whole, room, [], [], {}),
+            )
+            quads = joined([backdrop, cells, footer, feed, banner])
+            return Picture(projection, quads, labels.end_frame())
         stage = self._set_stage(scene, frame, projection, elapsed_s)
         self._commander.see(stage, clock_s)
         self._hud_model.hear(self._cues[Recap])
-        gizmos, hud = Gizmos(self._commander, stage), self._hud_model.hud(frame, scene.words or self._words)
+        gizmos = Gizmos(self._commander, stage)
+        hud = self._hud(scene, stage, gizmos, room, has_banner=len(banner) > 0)
+        under, crowd, between, over = self._battle(stage, gizmos, room, hud.nearest_cells)
+        self._lasts_s = _lasts_s(stage, fading=len(banner) > 0)
+        parts = [backdrop, hud.cells, *under]
+        first, cut = sum(map(len, parts)), crowd.unlit
+        rigs = (first, crowd.rigs[:cut]), (first + cut + sum(map(len, between)), crowd.rigs[cut:])
+        parts += [crowd.quads[:cut], *between, crowd.quads[cut:], *over, hud.panels, feed, banner, hud.card]
+        return Picture(projection, joined(parts), labels.end_frame(), 0, rigs, stage.is_running)
+
+    def _hud(self, scene: Scene, stage: Stage, gizmos: Gizmos, room: Occupancy, *, has_banner: bool) -> _Hud:
+        """Nobody reads faster than `_HUD_LASTS_S`, so it is kept that long unless its layout changes."""
+        last, status, projection = self._last_hud, stage.frame.status, stage.projection
+        shape = projection, status.phase, has_banner, stage.is_throng, self._commander.in_use
+        if (
+            last
+            and 0 < self._clock_s - last.clock_s < _HUD_LASTS_S
+            and last.shape == shape
+            and not self._commander.in_use
+        ):
+            room.taken += last.taken
+            return last
+        labels, cache, taken_before = self._labels, self._cache, len(room.taken)
+        hud = self._hud_model.hud(stage.frame, drawable(scene.words or self._words))
         # What the streamer has in hand takes the place of the card and the hint.
         if not len(card := gizmos.card(labels, room)):
-            card = layout.card(hud.card, stage, labels, room, self._cache)
-        parts += self._battle(hud, stage, gizmos, room)
-        self._lasts_s = _lasts_s(stage, fading=len(banner) > 0)
+            card = layout.card(hud.card, stage, labels, room, cache)
         legend, hint = stilled(hud.legend, stage.now_ms), self._hint(hud, stage, gizmos)
-        footer = self._footer(whole, room, legend, hint, stage.looks.liveries if stage.is_throng else {})
-        return joined([*parts, footer, feed, banner, card])
+        panels = [
+            layout.top_row(hud, stage, labels, room, cache),
+            gizmos.minimap(room),
+            layout.signs(hud.signs, stage, labels, room, cache),
+            self._footer(
+                projection.whole, room, legend, hint, stage.looks.liveries if stage.is_throng else {}
+            ),
+        ]
+        cells = self._cell_names(projection, room, 0, _CHALK_IN_A_WAVE if status.phase == "wave" else _CHALK)
+        nearest = self._cell_names(projection, room, ROWS - 1, 1) if stage.is_throng else NO_QUADS
+        taken = room.taken[taken_before:]
+        self._last_hud = _Hud(self._clock_s, shape, taken, cells, nearest, joined(panels), card)
+        return self._last_hud
 
     def _hint(self, hud: Hud, stage: Stage, gizmos: Gizmos) -> list[Still]:
         if in_hand := gizmos.help():
@@ -166,28 +223,22 @@ class Composer:
         self._effects.hear(shots, bursts, stage.now_ms)
         return stage
 
-    def _battle(self, hud: Hud, stage: Stage, gizmos: Gizmos, room: Occupancy) -> list[Quads]:
-        labels, keep = self._labels, self._cache.keep
-        # These claim their room before the tags do.
-        panels = [layout.top_row(hud, stage, labels, room, self._cache), gizmos.minimap(room)]
-        panels.append(layout.signs(hud.signs, stage, labels, room, self._cache))
+    def _battle(
+        self, stage: Stage, gizmos: Gizmos, room: Occupancy, nearest_cells: Quads
+    ) -> tuple[list[Quads], Drawn, list[Quads], list[Quads]]:
+        """What lies under the figures; they; what lies under only the spotlit ones; and what is over all."""
         threads, tags = self._tags.draw(stage, room)
-        foundations, walls, wall_depth, wall_bars = keep(
+        foundations, walls, wall_depth, wall_bars = self._cache.keep(
             "town",
             buildings.condition(stage, gizmos.marked),
             room,
             lambda: (buildings.foundations(stage), *buildings.town(stage, gizmos.marked)),
         )
-        crowd, crowd_depth = units.bodies(
-            stage, self._outfits.of(stage.frame), self._combat_text.flashing(stage)
-        )
+        outfits, flashing = self._outfits.of(stage.frame), self._combat_text.flashing(stage)
+        crowd = figures(stage, outfits, flashing, walls, wall_depth)
         beams, celebrations = self._celebrations.draw(stage)
-        # Small whole numbers sort fastest.
-        depth = np.concatenate([wall_depth, crowd_depth]).astype(np.int16)
-        figures = joined([walls, *crowd]).take(depth.argsort(kind="stable"), 0)
-        unlit = np.count_nonzero(depth < units.SPOTLIT_DEPTH // 2)
         rims, throng = telegraphs.rims(stage), stage.is_throng
-        return [
+        under = [
             foundations,
             telegraphs.on_the_ground(stage),
             self._effects.on_the_ground(stage),
@@ -195,23 +246,25 @@ class Composer:
             units.shadows(stage),
             gizmos.on_the_ground(),
             NO_QUADS if throng else threads,
-            figures[:unlit],
+        ]
+        between = [
             NO_QUADS if throng else units.marks(stage, stage.walker),
             rims if stage.size < 2 else NO_QUADS,
             # A throng hides the ground, so the nearest row of names goes over it.
-            *([self._cell_names(stage.projection, room, ROWS - 1, 1), threads] if throng else []),
+            *([nearest_cells, threads] if throng else []),
             self._effects.in_the_air(stage),
             celebrations,
             wall_bars,
             self._combat_text.draw(stage),
             beams,
-            figures[unlit:],
+        ]
+        over = [
             units.marks(stage, stage.boss) if throng else NO_QUADS,
             health_bars(stage, gizmos.marked),
             tags,
             gizmos.over_the_crowd(),
-            *panels,
         ]
+        return under, crowd, between, over
 
 
 def _lasts_s(stage: Stage, *, fading: bool) -> float:

@@ -15,6 +15,9 @@ from overlay.view.display import shaders
 from overlay.view.drawing.colours import Colour
 from overlay.view.drawing.labels import ATLAS_SIZE, TEXT_TOP
 from overlay.view.drawing.quads import FLOATS, NO_QUADS
+from overlay.view.field.poses import Rig, postures
+
+_RIG_BYTES = Rig.DTYPE.itemsize
 
 
 class Renderer:
@@ -26,11 +29,18 @@ class Renderer:
         self._patch(0, 0, art.pixels)
         square = context.buffer(data=np.array([0, 0, 1, 0, 0, 1, 1, 1], np.float32).tobytes())
         self._instances = context.buffer(reserve=NO_QUADS.itemsize * FLOATS, usage="stream")
+        self._rigs = context.buffer(reserve=_RIG_BYTES, usage="stream")
+        table = postures()
+        self._postures = context.texture(
+            (2 * table.shape[1], len(table)), dtype="f4", data=table.tobytes(), filter=(context.NEAREST,) * 2
+        )
+        rig_fields = ["rig_place", "rig_time", "rig_extra"]
         fields = ["corner", "across", "down", "source", "colour", "wash", "drift"]
         self._quads = context.geometry(
             [
                 BufferDescription(square, "2f", ["unit"]),
                 BufferDescription(self._instances, "2f 2f 2f 4f 4f 4f 2f", fields, instanced=True),
+                BufferDescription(self._rigs, "4f 4f 4f", rig_fields, instanced=True),
             ],
             mode=context.TRIANGLE_STRIP,
         )
@@ -38,9 +48,10 @@ class Renderer:
             [BufferDescription(square, "2f", ["unit"])], mode=context.TRIANGLE_STRIP
         )
         self._painter = context.program(
-            vertex_shader=shaders.QUAD_VERTEX, fragment_shader=shaders.QUAD_FRAGMENT
+            vertex_shader=shaders.RIGGED_VERTEX, fragment_shader=shaders.QUAD_FRAGMENT
         )
         self._painter["art_density"], self._painter["text_top"] = art.density, TEXT_TOP
+        self._painter["postures"] = 1
         self._keyer = context.program(vertex_shader=shaders.KEY_VERTEX, fragment_shader=shaders.KEY_FRAGMENT)
         self._uploaded = NO_QUADS
         self._unkeyed: Framebuffer | None = None
@@ -63,6 +74,10 @@ class Renderer:
             self._instances.orphan(size=picture.quads.nbytes)
             if len(picture.quads):
                 self._instances.write(picture.quads.data.cast("B"))
+            self._rigs.orphan(size=len(picture.quads) * _RIG_BYTES)
+            for first, rigs in picture.rigs:
+                if len(rigs):
+                    self._rigs.write(rigs.view(np.uint8).data, offset=first * _RIG_BYTES)
 
     def draw(self, picture: Picture, target: Framebuffer, size: tuple[int, int]) -> None:
         self.upload(picture)
@@ -92,10 +107,14 @@ class Renderer:
         self._aim(target, size, math.floor(size[1] - projection.top * projection.pixels_per_point + 1e-6))
         context.enable(context.BLEND)
         context.blend_func = context.ONE, context.ONE_MINUS_SRC_ALPHA
+        self._postures.use(1)
         self._atlas.use(0)
         self._painter["size_px"] = size
         self._painter["pixels_per_point"] = projection.pixels_per_point
         self._painter["age_s"] = picture.age_s
+        self._painter["posed_ms"] = round(picture.age_s * 1000) if picture.is_running else 0
+        ranges = [edge for first, rigs in picture.rigs for edge in (first, first + len(rigs))]
+        self._painter["rigged"] = ranges or (0, 0, 0, 0)
         self._quads.render(self._painter, vertices=4, instances=len(picture.quads))
         # OBS's Game Capture copies the window at the swap, through whatever scissor box it finds.
         gl.glScissor(0, 0, *size)

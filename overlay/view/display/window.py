@@ -12,6 +12,7 @@ from app.config import ChatSettings, OverlaySettings
 from app.rules.field import Point
 from app.toml_files import typed_path
 from overlay.art.replacements import atlas_with
+from overlay.compiled.kernel import compile_all
 from overlay.frame import Feed, Scene
 from overlay.view.audio.sound import Sound
 from overlay.view.composer import Composer, Picture
@@ -121,6 +122,8 @@ def open_window(settings: OverlaySettings, *, chat: ChatSettings | None = None) 
     Raises InputError for a sprite folder or a PNG that cannot be used.
     """
     art = atlas_with(typed_path(settings.sprites) if settings.sprites else None)
+    # Before there is a window, which would hang meanwhile.
+    compile_all()
     if settings.sound:
         # OpenAL prints to the console when it finds no device, and so do its other drivers.
         os.environ.setdefault("ALSOFT_DRIVERS", "pipewire,pulse,core,wasapi,dsound")

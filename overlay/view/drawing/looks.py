@@ -1,10 +1,11 @@
 """What each `Look` is drawn with, as tables that a frame's `look` column indexes."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from overlay.art.atlas import Cells, bake
 from overlay.art.legibility import CLOTH_BRIGHTNESS
@@ -17,6 +18,9 @@ from overlay.art.outfits import (
     swing_of,
 )
 from overlay.art.palette import COMPLEXIONS, RARITIES
+from overlay.compiled import records
+from overlay.compiled.kernel import kernel
+from overlay.compiled.records import Record, several
 from overlay.frame import Frame, Look, Nameplate
 from overlay.view.drawing.colours import BONE, Colour, chat_colour, faded, from_palette, parsed
 from overlay.view.drawing.quads import Floats, Mask, Quads, Rows, cell
@@ -27,6 +31,27 @@ _HORDE = (1.0, 0.3, 0.22, 0.6)
 # The columns of an outfit. A complexion counts from 1, as a tier does; zero is the art as drawn.
 DYE, COMPLEXION, WEAPON_TIER, ARMOUR_TIER = slice(0, 4), 4, 5, 6
 _PLAIN_OUTFIT = (*BONE, 0, 0, 0)
+
+
+class Art(Record):
+    """One look of a `LookTable`, for a kernel."""
+
+    building: bool = False
+    hero: bool = False
+    boss: bool = False
+    hostile: bool = False
+    flying: bool = False
+    width: float = 0.0
+    height: float = 0.0
+    swing: float = 0.0
+    zoom: float = 0.0
+    hand: Floats = several(0.0, 2)
+    wash: Quads = several(np.float32(0), 4)
+    throng_wash: Quads = several(np.float32(0), 4)
+    varied: Cells = several(np.float32(0), 2, len(COMPLEXIONS) + 1, 6)
+    cloth: Cells = several(np.float32(0), 2, 6)
+    weapon: Cells = several(np.float32(0), len(RARITIES) + 1, 6)
+    tool: Cells = several(np.float32(0), 6)
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +74,11 @@ class LookTable:
     wash: Quads
     throng_wash: Quads
     liveries: dict[str, Colour]  # by the name of a class, in lower case
+    art: records.Rows[Art] = field(init=False)
+
+    def __post_init__(self) -> None:
+        columns = {name: getattr(self, name) for name in Art.__annotations__}
+        object.__setattr__(self, "art", Art.rows(len(self.sprite), **columns))
 
 
 def _with_variants(name: str, suffixes: range) -> list[Cells]:
@@ -60,7 +90,7 @@ _last_table: list[tuple[Sequence[Look], LookTable]] = []
 
 def look_table(looks: Sequence[Look]) -> LookTable:
     """Every frame of a battle brings the same looks, and hashing them all would take longer than this."""
-    if not _last_table or _last_table[0][0] != looks:
+    if not _last_table or (_last_table[0][0] is not looks and _last_table[0][0] != looks):
         _last_table[:] = [(looks, _look_table(tuple(looks)))]
     return _last_table[0][1]
 
@@ -121,12 +151,29 @@ def _look_table(looks: tuple[Look, ...]) -> LookTable:
 
 def rows_of(wanted: Rows, ids: Rows) -> Rows:
     """The row of `ids` that holds each wanted id, else -1."""
-    if not len(ids):
-        return np.full(len(wanted), -1)
-    # The ids are nearly in order already, which the stable sort is quickest at.
-    order = ids.argsort(kind="stable")
-    rows = order.take(ids.searchsorted(wanted, sorter=order), mode="clip")
-    return np.where(ids[rows] == wanted, rows, -1)
+    rows = np.empty(len(wanted), np.int64)
+    if len(rows):
+        slots = np.empty(2 << len(ids).bit_length(), np.int32)
+        _find_rows(np.ascontiguousarray(wanted, np.int64), np.ascontiguousarray(ids, np.int64), slots, rows)
+    return rows
+
+
+@kernel
+def _find_rows(wanted: Rows, ids: Rows, slots: NDArray[np.int32], rows: Rows) -> None:
+    """`slots` is a hash table, a power of two long. Ids come in runs, which the multiplier breaks up."""
+    last = len(slots) - 1
+    for slot in range(len(slots)):
+        slots[slot] = -1
+    for row in range(len(ids)):
+        slot = (ids[row] & last) * 40_503 & last
+        while slots[slot] >= 0:
+            slot = (slot + 1) & last
+        slots[slot] = row
+    for at in range(len(wanted)):
+        slot = (wanted[at] & last) * 40_503 & last
+        while slots[slot] >= 0 and ids[slots[slot]] != wanted[at]:
+            slot = (slot + 1) & last
+        rows[at] = slots[slot]
 
 
 def among(ids: Rows, few: Iterable[int]) -> Mask:
@@ -152,7 +199,7 @@ class Outfits:
         self._plates: Mapping[int, Nameplate] = {}
 
     def of(self, frame: Frame) -> Floats:
-        if not np.array_equal(frame.ids, self._ids):
+        if frame.ids.tobytes() != self._ids.tobytes():
             known = rows_of(frame.ids, self._ids)
             self._ids, self._outfits = frame.ids, np.vstack([self._outfits, _PLAIN_OUTFIT]).take(known, 0)
         if frame.plates is not self._plates:

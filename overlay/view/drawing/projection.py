@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from app.rules import field
 from app.rules.field import Point
 from overlay.art.atlas import Cells
+from overlay.compiled.kernel import inner
 from overlay.view.drawing.colours import Colour
 from overlay.view.drawing.quads import ACROSS, CORNER, DOWN, Floats, Quad, Quads
 
@@ -29,6 +30,21 @@ class Box(NamedTuple):
 
     def grown(self, by: float) -> "Box":
         return Box(self.left - by, self.top - by, self.width + 2 * by, self.height + 2 * by)
+
+
+class Plane(NamedTuple):
+    """A `Projection`, for a kernel: where the field's corner is, and the points to one world unit."""
+
+    left: float
+    top: float
+    across: float
+    lean: float  # across, for a step down the field
+    down: float
+
+
+@inner
+def on_screen(plane: Plane, x: float, y: float) -> Point:
+    return plane.left + x * plane.across + y * plane.lean, plane.top + y * plane.down
 
 
 @dataclass(frozen=True)
@@ -79,6 +95,11 @@ class Projection:
     def _corner(self) -> Floats:
         return np.asarray(np.subtract((self.slant, self.field_top), self.origin) * self.zoom)
 
+    @cached_property
+    def plane(self) -> Plane:
+        (left, top), ((across, _), (lean, down)) = self._corner.astype(float).tolist(), self._matrix.tolist()
+        return Plane(left, top, across, lean, down)
+
     def to_screen(self, world: ArrayLike) -> Floats:
         points: Floats = np.asarray(world) @ self._matrix
         # Adding a pair to many rows is slow, and adding one number is not.
@@ -106,8 +127,7 @@ class Projection:
 
     def circle(self, picture: Cells, x: float, y: float, radius: float, colour: Colour) -> Quad:
         """A round picture lying on the ground, measured in world units."""
-        (across, _), (lean, down) = self._matrix.tolist()
-        left, top = self._corner.tolist()
+        left, top, across, lean, down = self.plane
         x, y, side = x - radius, y - radius, 2 * radius
         place = left + x * across + y * lean, top + y * down, side * across, 0, side * lean, side * down
         return *place, *picture[:4].tolist(), *colour, 0, 0, 0, 0, 0, 0

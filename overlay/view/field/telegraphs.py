@@ -4,15 +4,16 @@ from functools import lru_cache
 
 import numpy as np
 
+from overlay.compiled.kernel import kernel
 from overlay.frame import Danger
 from overlay.view.drawing.colours import GOLD, INK, RED, faded
 from overlay.view.drawing.projection import Projection
-from overlay.view.drawing.quads import COLOUR, Floats, Quads, boxes, cell, joined, listed
+from overlay.view.drawing.quads import Floats, Quads, boxes, cell, joined, listed
 from overlay.view.drawing.stage import Stage
+from overlay.view.drawing.writing import QuadRows, by_name, tint
 
 _URGENT_MS = 3000
 _STRIPES = 10
-_STRIPE_COLOURS = np.array([RED, GOLD], np.float32)
 
 
 def _circle(stage: Stage, danger: Danger, share: float, alpha: float) -> Quads:
@@ -46,6 +47,12 @@ def rims(stage: Stage) -> Quads:
         edge, dots, along = _rim(danger, stage.projection)
         pace_ms = 300 if danger.lands_ms - stage.now_ms < _URGENT_MS else 900
         dots = dots.copy()
-        dots[:, COLOUR] = _STRIPE_COLOURS.take((2 * (along + stage.now_ms / pace_ms)).astype(int) & 1, 0)
+        _stripe(by_name(dots), along, stage.now_ms / pace_ms)
         parts += [_circle(stage, danger, 1, 0.2 if stage.is_throng else 0.1), edge, dots]
     return joined(parts)
+
+
+@kernel
+def _stripe(dots: QuadRows, along: Floats, turned: float) -> None:
+    for at in range(len(dots)):
+        tint(dots[at], GOLD if int(2 * (along[at] + turned)) & 1 else RED, 1.0)

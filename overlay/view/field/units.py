@@ -1,198 +1,80 @@
-"""Heroes and monsters: shadows, poses, weapons and marks, for all of them at once."""
+"""What goes under and over heroes and monsters: shadows and marks."""
 
 import numpy as np
 
-from overlay.art.atlas import Cells
-from overlay.art.outfits import load_of
-from overlay.art.palette import RARITIES
-from overlay.frame import Mark, Pose
-from overlay.view.drawing.colours import GOLD, ICE, INK, faded, rarity_colour
-from overlay.view.drawing.looks import ARMOUR_TIER, COMPLEXION, DYE, WEAPON_TIER
-from overlay.view.drawing.quads import (
-    COLOUR,
-    CORNER,
-    NO_QUADS,
-    OPACITY,
-    SOURCE,
-    WASH,
-    Floats,
-    Mask,
-    Quads,
-    Rows,
-    cell,
-    interleaved,
-    joined,
-    stamps,
-    turn_some,
-)
+from overlay.compiled.kernel import inner, kernel
+from overlay.compiled.records import Rows
+from overlay.frame import Mark
+from overlay.view.drawing import writing
+from overlay.view.drawing.colours import GOLD, ICE, INK
+from overlay.view.drawing.figure import Figure
+from overlay.view.drawing.quads import Mask, Quads, cell
 from overlay.view.drawing.stage import Stage
-from overlay.view.field.poses import FALL_MS, TOOL_STROKE_MS, stance_of
+from overlay.view.drawing.writing import Numbers, QuadRows
 
 # Added to the depth of whoever must be seen over everyone and everything.
 SPOTLIT_DEPTH = 10_000
-_FLASH = (3.0, 3.0, 3.0, 0.45)
-_CHILL = (0.45, 0.75, 1.0, 0.6)
-_SILHOUETTE = (99, 99, 99, 1)
-_AROUND = np.array([(-2, -2), (2, -2), (-2, 2), (2, 2)])
-_ICONS = ((Mark.TAUNTED, "anger"), (Mark.SIEGE | Mark.HOLDING, "anchor"), (Mark.RETREATING, "white_flag"))
+_SHADOW, _BUBBLE, _BLAZE, _CHEVRON = map(cell, ("shadow", "bubble", "blaze", "chevron"))
+_SHIELDED, _BURNING, _BUFFED = Mark.SHIELDED.value, Mark.BURNING.value, Mark.BUFFED.value
+_ICON_MARKS = (Mark.TAUNTED.value, (Mark.SIEGE | Mark.HOLDING).value, Mark.RETREATING.value)
+_ICONS = np.array([cell("anger"), cell("anchor"), cell("white_flag")])
+_MOST_MARKS = 3 + len(_ICONS)
 
 
 def shadows(stage: Stage) -> Quads:
-    cast = stage.alive & stage.walker
-    # A throng stands on its own shadows.
-    rows = (cast & ((stage.lift > 0) | stage.boss) if stage.is_throng else cast).nonzero()[0]
-    x, y, width, drift = stage.x[rows], stage.y[rows], stage.half_width[rows] / 6, stage.drift.take(rows, 0)
-    return stamps(cell("shadow"), x, y, width, scale_y=width / 3, colour=faded(INK, 0.38), drift=drift)
+    quads = writing.room_for(len(stage.figures))
+    return writing.written(quads, _shadows(stage.figures, stage.is_throng, quads))
 
 
-def bodies(stage: Stage, outfits: Floats, flashing: Mask) -> tuple[list[Quads], Floats]:
-    """Each walker's body, cloth, what it holds and armour, and the depth of each quad."""
-    frame, looks, rows = stage.frame, stage.looks, stage.walker.nonzero()[0]
-    look, pose, facing, scale = frame.look[rows], frame.pose[rows], frame.facing[rows], stage.scale[rows]
-    outfit, drift, alive = outfits.take(rows, 0), stage.drift.take(rows, 0), stage.alive[rows]
-    age = round(stage.now_ms) - frame.pose_since_ms[rows]
-    # Offset by id, or the whole army marches in step.
-    clock = round(stage.now_ms) + (frame.ids[rows] * 137 & 1023)
-    graves = (~alive & stage.hero[rows] & (age > FALL_MS // 2)).nonzero()[0]
-    workers = (pose == Pose.WORK.value).nonzero()[0]
-    age[graves], age[workers] = 0, clock[workers] % TOOL_STROKE_MS
-    stance = stance_of(pose, age)
-    stepping = clock // 170 & (((pose == Pose.WALK.value) | looks.flying[look]) & alive)
-    breath = (clock // 600 & (pose == Pose.IDLE.value)) * 0.04
-
-    wide, tall = scale * facing, scale * (stance.stretch - breath)
-    x, y = stage.x[rows] + wide * stance.lunge, (stage.y - stage.lift)[rows] - scale * (stepping + stance.hop)
-    picture = _pick(looks.varied, look, stepping, outfit[:, COMPLEXION].astype(int))
-    picture[graves] = cell("grave")
-    wash = _washes(stage, rows, flashing[rows])
-    wash[graves] = 0
-    body = stamps(picture, x, y, wide, scale_y=tall, wash=wash, drift=drift)
-    if len(falling := stance.topple.nonzero()[0]):
-        turn_some(body, falling, x[falling] + 1j * y[falling], (stance.topple * facing)[falling])
-    body[:, OPACITY] = stance.opacity
-
-    # A throng wears its classes' colours, so only a hero in the spotlight has cloth of its own.
-    dyed = stage.spotlit[rows].nonzero()[0] if stage.is_throng else slice(None)
-    cloth = body[dyed].copy()
-    if len(cloth):
-        cloths = _pick(looks.cloth, look, stepping)
-        cloths[graves] = cell("grave.cloth")
-        cloth[:, SOURCE], cloth[:, COLOUR] = cloths[dyed, :4], outfit[dyed, DYE]
-        cloth[:, OPACITY] = stance.opacity[dyed]
-        cloth[:, WASH.stop - 1] *= wash[dyed, 0] > 1
-
-    held = _pick(looks.weapon, look, outfit[:, WEAPON_TIER].astype(int) * alive)
-    held[(~alive).nonzero()[0]] = cell("nothing")
-    swing, (hand_across, hand_down) = looks.swing[look] * stance.swing, looks.hand.take(look, 0).T
-    hand_x, hand_y = x + wide * hand_across, y + tall * (hand_down - stance.hand_lift)
-    if len(workers):
-        held[workers], swing[workers] = _tools(stage, rows[workers]), stance.swing[workers]
-    clad = (outfit[:, ARMOUR_TIER] > 0) & alive
-    # In a wave a worker takes up arms, whatever it carries.
-    if frame.status.phase != "wave":
-        laden = ((frame.carrying[rows] >= 0) & (pose != Pose.WORK.value) & alive).nonzero()[0]
-        loads = np.array([cell(load_of(material)) for material in (*frame.town.materials, "")])
-        held[laden] = loads[np.minimum(frame.carrying[rows[laden]], len(loads) - 1)]
-        hand_x[laden], hand_y[laden] = (x + 4 * wide)[laden], (y - 3 * scale)[laden]
-        swing[laden], clad[laden] = 0, False
-    weapon = stamps(held, hand_x, hand_y, wide, scale_y=scale, turn=swing * facing, drift=drift)
-
-    depth = _depths(stage)[rows]
-    if not stage.is_throng:
-        parts, depths = [interleaved(body, cloth, weapon)], [depth.repeat(3)]
-    else:
-        bosses = (stage.boss[rows] & alive).nonzero()[0]
-        parts = [interleaved(body, weapon), interleaved(cloth, weapon[dyed]), _outlines(body.take(bosses, 0))]
-        depths = [depth.repeat(2), depth[dyed].repeat(2), depth[bosses].repeat(len(_AROUND)) - 1]
-        clad &= stage.spotlit[rows]
-    if clad.any():
-        tier = outfit[clad, ARMOUR_TIER].astype(int)
-        parts.append(_armour(tier, x[clad], (y - 3 * tall)[clad], wide[clad], drift[clad]))
-        depths.append(depth[clad])
-    return parts, np.concatenate(depths)
-
-
-def _pick(table: Cells, *indices: Rows) -> Cells:
-    """`table[indices]`, several times as fast."""
-    flat = indices[0]
-    for length, index in zip(table.shape[1:-1], indices[1:], strict=True):
-        flat = flat * length + index
-    return np.asarray(table.reshape(-1, table.shape[-1]).take(flat, 0))
-
-
-def _washes(stage: Stage, rows: Rows, struck: Mask) -> Quads:
-    looks, chilled = stage.looks, stage.frame.marks[rows] & Mark.SLOWED.value > 0
-    wash = (looks.throng_wash if stage.is_throng else looks.wash).take(stage.frame.look[rows], 0)
-    wash[(stage.spotlit[rows] & stage.is_throng).nonzero()[0]] = 0
-    wash[chilled.nonzero()[0]], wash[struck.nonzero()[0]] = _CHILL, _FLASH
-    # A boss is slowed and hit all the time, and must keep its colours.
-    wash[(stage.boss[rows] & (chilled | struck)).nonzero()[0], 3] *= 0.3
-    return wash
-
-
-def _depths(stage: Stage) -> Floats:
-    """Flyers pass over everything, the fallen lie under the living, and no crowd hides a boss."""
-    depth: Floats = stage.y + np.where(stage.alive, (1000 * stage.looks.flying)[stage.frame.look], -6)
-    depth[stage.spotlit] += SPOTLIT_DEPTH + 1000
-    bosses = (stage.boss & stage.alive).nonzero()[0]
-    depth[bosses] += SPOTLIT_DEPTH - 1000 if stage.is_throng else 12 * stage.scale[bosses]
-    return depth
-
-
-def _outlines(bodies: Quads) -> Quads:
-    if not len(bodies):
-        return NO_QUADS
-    around = bodies[:, None].repeat(len(_AROUND), axis=1)
-    around[..., CORNER] += _AROUND
-    around[..., WASH] = _SILHOUETTE
-    return around.reshape(-1, bodies.shape[1])
-
-
-def _tools(stage: Stage, workers: Rows) -> Cells:
-    """The tool that suits the nearest building."""
-    frame, sites = stage.frame, np.flatnonzero(stage.building)
-    if not len(sites):
-        return cell("hammer")
-    across, down = (
-        np.abs(frame.position[workers, axis, None] - frame.position[sites, axis]) - frame.extent[sites, axis]
-        for axis in (0, 1)
-    )
-    return _pick(stage.looks.tool, frame.look[sites[np.maximum(across, down).argmin(axis=1)]])
-
-
-def _armour(tier: Rows, x: Floats, y: Floats, scale: Floats, drift: Floats) -> Quads:
-    tiers = range(1, len(RARITIES) + 1)
-    pieces = np.array([cell(f"armour.{number}") for number in tiers])
-    shades = np.array([rarity_colour(number) for number in tiers])
-    return stamps(pieces[tier - 1], x, y, scale * 0.8, colour=shades[tier - 1], drift=drift)
+@kernel
+def _shadows(figures: Rows[Figure], is_throng: bool, quads: QuadRows) -> int:
+    at = 0
+    for unit in figures:
+        # A throng stands on its own shadows.
+        if unit.alive and unit.walker and (not is_throng or unit.lift > 0 or unit.boss):
+            writing.stamp(quads[at], _SHADOW, unit.x, unit.y, unit.half_width / 6, unit.half_width / 18)
+            writing.tint(quads[at], INK, 0.38)
+            writing.drift(quads[at], unit.drift[0], unit.drift[1])
+            at += 1
+    return at
 
 
 def marks(stage: Stage, among: Mask) -> Quads:
-    frame, size, parts = stage.frame, stage.size, []
-    marked = frame.marks * (among & stage.alive)
-    if not (present := int(np.bitwise_or.reduce(marked))):
-        return NO_QUADS
+    quads = writing.room_for(_MOST_MARKS * len(stage.figures))
+    return writing.written(
+        quads, _marks(stage.figures, np.ascontiguousarray(among), stage.now_ms, stage.size, quads)
+    )
 
-    def place(mark: Mark) -> tuple[Floats, Floats, Floats, Floats, Floats]:
-        rows = (marked & mark.value).nonzero()[0]
-        feet, beat = stage.y[rows] - stage.lift[rows], (stage.now_ms / 700 + frame.ids[rows] * 0.37) % 1
-        return stage.x[rows], feet, feet - stage.head[rows], beat, stage.drift.take(rows, 0)
 
-    if present & Mark.SHIELDED.value:
-        x, feet, height, _, drift = place(Mark.SHIELDED)
-        glass = faded(ICE, 0.6)
-        parts.append(stamps(cell("bubble"), x, feet - height / 2, height / 18, colour=glass, drift=drift))
-    if present & Mark.BURNING.value:
-        x, feet, _, beat, drift = place(Mark.BURNING)
-        flicker = np.where(beat * 4 % 1 < 0.5, 0.8, -0.8) * size
-        parts.append(stamps(cell("blaze"), x - 3 * size, feet - 2 * size, flicker, drift=drift))
-    if present & Mark.BUFFED.value:
-        x, feet, height, beat, drift = place(Mark.BUFFED)
-        rising = feet - height * (0.2 + 0.6 * beat)
-        parts.append(stamps(cell("chevron"), x - 7 * size, rising, size * 0.7, colour=GOLD, drift=drift))
-    for number, (mark, icon) in enumerate(_ICONS):
-        if present & mark.value:
-            x, feet, height, _, drift = place(mark)
-            beside, brow = x + (8 if number else -8) * size, feet - height + 6 * size
-            parts.append(stamps(cell(icon), beside, brow, size * 0.8, drift=drift))
-    return joined(parts)
+@kernel
+def _marks(figures: Rows[Figure], among: Mask, now_ms: float, size: float, quads: QuadRows) -> int:
+    at = 0
+    for row in range(len(figures)):
+        unit = figures[row]
+        if not (among[row] and unit.alive and unit.marks):
+            continue
+        feet, beat = unit.y - unit.lift, (now_ms / 700 + unit.id * 0.37) % 1
+        height = feet - unit.head
+        if unit.marks & _SHIELDED:
+            at = _mark(quads, at, unit, _BUBBLE, 0.0, feet - height / 2, height / 18)
+            writing.tint(quads[at - 1], ICE, 0.6)
+        if unit.marks & _BURNING:
+            flicker = 0.8 if beat * 4 % 1 < 0.5 else -0.8
+            at = _mark(quads, at, unit, _BLAZE, -3 * size, feet - 2 * size, flicker * size)
+        if unit.marks & _BUFFED:
+            at = _mark(quads, at, unit, _CHEVRON, -7 * size, feet - height * (0.2 + 0.6 * beat), size * 0.7)
+            writing.tint(quads[at - 1], GOLD, 1.0)
+        for icon in range(len(_ICONS)):
+            if unit.marks & _ICON_MARKS[icon]:
+                beside = (8 if icon else -8) * size
+                at = _mark(quads, at, unit, _ICONS[icon], beside, unit.head + 6 * size, size * 0.8)
+    return at
+
+
+@inner
+def _mark(
+    quads: QuadRows, at: int, unit: Figure, icon: Numbers, beside: float, y: float, scale: float
+) -> int:
+    writing.stamp(quads[at], icon, unit.x + beside, y, scale, abs(scale))
+    writing.drift(quads[at], unit.drift[0], unit.drift[1])
+    return at + 1

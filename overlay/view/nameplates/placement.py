@@ -1,10 +1,16 @@
 """Finds each tag a spot by its unit: off other text, off the fighters, and steady from frame to frame."""
 
+import math
+from functools import lru_cache
 from typing import NamedTuple
 
-from overlay.view.drawing.occupancy import Occupancy
+import numpy as np
+
+from overlay.compiled.kernel import inner, kernel
+from overlay.view.drawing.occupancy import Occupancy, Space, hidden_share, is_free
 from overlay.view.drawing.quads import Drift, Rows
 from overlay.view.drawing.stage import Stage
+from overlay.view.drawing.writing import FloatRows
 
 _LEVEL_HEIGHT = 11
 _COST_OF_MOVING = 0.25
@@ -13,6 +19,7 @@ _TURN_MS, _REVIEW_TURNS, _RETRY_TURNS = 50, 30, 6
 # The share of the way to a new spot that a tag covers in a turn. It jumps a long way, or it would cross
 # other tags.
 _GLIDE = 0.35
+_NOWHERE = 9  # as a spot's side
 
 Key = tuple[str, int]
 # Steps above the unit (below it if negative), and to the left (-1), middle or right (1).
@@ -32,9 +39,19 @@ class Anchor(NamedTuple):
 
 
 def anchors(stage: Stage, rows: Rows) -> list[Anchor]:
-    ground = stage.y[rows]
-    places = stage.x[rows], stage.head[rows], ground - stage.lift[rows], ground, stage.drift.take(rows, 0)
-    return list(map(Anchor, *(column.tolist() for column in (rows, stage.frame.ids[rows], *places))))
+    x, head, y, lift, drift, unit = stage.x, stage.head, stage.y, stage.lift, stage.drift, stage.frame.ids
+    return [
+        Anchor(
+            row,
+            unit.item(row),
+            x.item(row),
+            head.item(row),
+            y.item(row) - lift.item(row),
+            y.item(row),
+            (drift.item(row, 0), drift.item(row, 1)),
+        )
+        for row in rows.tolist()
+    ]
 
 
 class Reach(NamedTuple):
@@ -97,33 +114,20 @@ class Placement:
         (_, unit, x, head, feet, *_), (width, height) = anchor, size
         key = kind, unit
         held = self._before.get(key)
-        due = self._is_due(anchor, held, reach)
-        above = max(head - 5 - height, room.top)
-
-        def corner(spot: Spot) -> tuple[float, float]:
-            level, side = spot
-            left = min(max(x - width / 2 + side * (width / 2 - 5), 0), room.width - width)
-            return left, (above if level >= 0 else feet + 3 - _LEVEL_HEIGHT) - level * _LEVEL_HEIGHT
-
         # A tag puts up with more where it is than where it might go, or it would hop as fighters sway.
-        best, bearable = (
-            held,
-            0.3 if reach.shyness and self._comes_round(unit, _RETRY_TURNS) else max(0.3, reach.most_hidden),
+        wary = reach.shyness and self._comes_round(unit, _RETRY_TURNS)
+        bearable = 0.3 if wary else max(0.3, reach.most_hidden)
+        tag = _Tag(*map(float, (x, head, feet, width, height, reach.most_hidden, reach.shyness)))
+        level, side, left, top = _find_spot(
+            room.space,
+            tag,
+            _table(reach.spots),
+            *(held or (0, _NOWHERE)),
+            -1.0 if self._is_due(anchor, held, reach) else float(bearable),
         )
-        if held is None or due or not _fits(room, *corner(held), size, bearable):
-            best, lowest = None, float("inf")
-            for cost, spot in ((-_COST_OF_MOVING, held), *reach.spots) if held else reach.spots:
-                if cost >= lowest:
-                    break
-                (left, top), margin = corner(spot), 0 if spot == held else 2
-                if room.is_free(left - margin, top - margin, width + 2 * margin, height + 2 * margin):
-                    hidden = room.hides(left, top, width, height)
-                    total = cost + reach.shyness * hidden
-                    if hidden <= reach.most_hidden + 0.15 * (spot == held) and total < lowest:
-                        best, lowest = spot, total
-        if best is None:
+        if side == _NOWHERE:
             return None
-        self._spots[key], (left, top) = best, corner(best)
+        self._spots[key] = level, side
         room.take(left, top, width, height)
         goal = complex(left + width / 2 - x, top + height - head)
         offset = self._offsets_before.get(key, goal)
@@ -132,7 +136,49 @@ class Placement:
         return x + offset.real - width / 2, head + offset.imag - height
 
 
-def _fits(room: Occupancy, left: float, top: float, size: tuple[float, float], most_hidden: float) -> bool:
-    return room.is_free(left, top, *size) and (
-        most_hidden >= 1 or room.hides(left, top, *size) <= most_hidden
-    )
+class _Tag(NamedTuple):
+    x: float
+    head: float
+    feet: float
+    width: float
+    height: float
+    most_hidden: float
+    shyness: float
+
+
+@lru_cache(maxsize=16)
+def _table(spots: tuple[tuple[float, Spot], ...]) -> FloatRows:
+    return np.array([(cost, *spot) for cost, spot in spots], float).reshape(-1, 3)
+
+
+@kernel
+def _find_spot(
+    space: Space, tag: _Tag, spots: FloatRows, level: int, side: int, bearable: float
+) -> tuple[int, int, float, float]:
+    """The spot and its corner. The one that it holds will do if no more than `bearable` of it is hidden."""
+    lowest = math.inf
+    left, top = _corner(space, tag, level, side)
+    best = 0, _NOWHERE, left, top
+    if side != _NOWHERE and is_free(space, left, top, tag.width, tag.height):
+        hidden = hidden_share(space, left, top, tag.width, tag.height)
+        if hidden <= bearable:
+            return level, side, left, top
+        if hidden <= tag.most_hidden + 0.15:
+            best, lowest = (level, side, left, top), tag.shyness * hidden - _COST_OF_MOVING
+    for at in range(len(spots)):
+        cost, level, side = spots[at, 0], int(spots[at, 1]), int(spots[at, 2])
+        if cost >= lowest:
+            break
+        left, top = _corner(space, tag, level, side)
+        if is_free(space, left - 2, top - 2, tag.width + 4, tag.height + 4):
+            hidden = hidden_share(space, left, top, tag.width, tag.height)
+            if hidden <= tag.most_hidden and cost + tag.shyness * hidden < lowest:
+                best, lowest = (level, side, left, top), cost + tag.shyness * hidden
+    return best
+
+
+@inner
+def _corner(space: Space, tag: _Tag, level: int, side: int) -> tuple[float, float]:
+    left = min(max(tag.x - tag.width / 2 + side * (tag.width / 2 - 5), 0), space.width - tag.width)
+    start = max(tag.head - 5 - tag.height, space.top) if level >= 0 else tag.feet + 3 - _LEVEL_HEIGHT
+    return left, start - level * _LEVEL_HEIGHT

@@ -1,20 +1,18 @@
-"""What hangs over a unit: its health bar, name or number, and bubble. No two tags overlap."""
+"""What hangs over a unit: its name or number, and its bubble. No two tags overlap."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
-
-import numpy as np
 
 from overlay.frame import Bubble, Frame, Moment
 from overlay.view.drawing import colours
 from overlay.view.drawing.colours import Colour
 from overlay.view.drawing.labels import Labels, name_width, shown_name
-from overlay.view.drawing.looks import among
 from overlay.view.drawing.occupancy import Occupancy
-from overlay.view.drawing.quads import NO_QUADS, Quad, Quads, Rows, bars, cell, numeral, one_box, one_stamp
+from overlay.view.drawing.quads import Quad, Quads, Rows, cell, numeral, one_box, one_stamp
 from overlay.view.drawing.stage import Stage
 from overlay.view.field.celebrations import LASTS_MS
 from overlay.view.nameplates.cache import Hung, NameplateCache
+from overlay.view.nameplates.choice import choose
 from overlay.view.nameplates.placement import Anchor, Placement, Reach, anchors
 
 BUBBLE_MS = 2600
@@ -28,8 +26,6 @@ _SMALL_PARTY, _PARTY = 7, 16
 # A throng gives dozens of commands a second, and tags that made way for each could not be read.
 _READ_MS = 1800
 _LAID_OUT_EACH_TIME_FROM = 2.5  # a size of sprite
-_LONGER_THAN_ANY_BATTLE_MS = 2**40
-_BAR_COLOURS = np.array([colours.LIME, colours.GOLD, colours.RED])
 
 _ANYWHERE = Reach.of(range(-7, 13), (-1, 0, 1), most_hidden=1, eager=True)
 _NEAREST = _ANYWHERE._replace(shyness=0)
@@ -64,21 +60,6 @@ def _is_spotlight(cue: Bubble | Moment) -> bool:
     return isinstance(cue, Moment) and cue.kind == "spotlight"
 
 
-def health_bars(stage: Stage, marked: Rows) -> Quads:
-    frame = stage.frame
-    # In a crowd only the badly hurt have one, or the bars would hide the fight.
-    shown = frame.health < (1 if stage.size >= 2 else 0.6 if stage.size > 1.25 else 0.3)
-    shown[marked] = True
-    rows = ((shown | stage.spotlit) & stage.alive & stage.walker).nonzero()[0]
-    if not len(rows):
-        return NO_QUADS
-    health, drift = frame.health[rows], stage.drift.take(rows, 0)
-    colour = _BAR_COLOURS.take(np.where(stage.hostile[rows], 2, health < 0.35), 0)
-    width, height = np.rint(stage.scale[rows] * 9), 3 if stage.size >= 2.5 else 2
-    left, top = stage.x[rows] - width / 2, stage.head[rows] - (height + 1)
-    return bars(left, top, width, height, health, colour, drift)
-
-
 class Tags:
     def __init__(self, labels: Labels) -> None:
         self._labels = labels
@@ -111,44 +92,29 @@ class Tags:
 
     def _lay_out(self, stage: Stage, room: Occupancy) -> tuple[list[Hung], list[Hung]]:
         self._spots.begin_layout(stage.now_ms)
-        frame, projection = stage.frame, stage.projection
-        seen = (stage.x >= 0) & (stage.x < room.width) & (stage.y > 0) & (stage.head < projection.height)
-        heroes = (stage.hero & seen).nonzero()[0]
-        latest = anchors(stage, self._first_in_line(stage, heroes))
-        standing = (stage.alive & stage.walker & seen).nonzero()[0]
-        x, half = stage.x[standing], stage.half_width[standing]
-        room.note_bodies(x - half, stage.head[standing], x + half, (stage.y - stage.lift)[standing])
-        stars = (stage.spotlit | (stage.boss & stage.alive) if stage.is_throng else stage.spotlit) & seen
-        for row in stars.nonzero()[0].tolist():
-            wide, head = stage.half_width.item(row), stage.head.item(row)
-            room.take(stage.x.item(row) - wide, head, 2 * wide, (stage.y[row] - stage.lift[row]) - head)
+        layout, share = stage.projection.layout, 2 if stage.is_throng else 1
+        read = [unit for unit, since_ms in self._named_ms.items() if 0 <= stage.now_ms - since_ms < _READ_MS]
+        # In a dense horde the lowest numbers have no clear spot, so more are tried than are shown.
+        most = MOST_NAMES[layout] // share, MOST_NUMBERS[layout] // share * 2
+        chosen = choose(stage, self._bubbles, read if stage.is_throng else (), most)
+        latest, heroes = anchors(stage, chosen.heroes), chosen.heroes_in_sight
+        room.note_figures(stage.figures)
+        for star in anchors(stage, chosen.stars):
+            wide = stage.half_width.item(star.row)
+            room.take(star.x - wide, star.head, 2 * wide, star.feet - star.head)
         # The first few names outrank the monsters' numbers, and those outrank the other names.
-        leading = len(heroes) if len(heroes) <= _SMALL_PARTY else MOST_BUBBLES[projection.layout]
+        leading = heroes if heroes <= _SMALL_PARTY else MOST_BUBBLES[layout]
         threads: list[Hung] = []
         first = self._names(
             stage, room, latest[:leading], _IN_A_THRONG if stage.is_throng else _ANYWHERE, threads
         )
-        numbers = self._numbers(stage, room, ((frame.number > 0) & stage.alive & seen).nonzero()[0])
+        numbers = self._numbers(stage, room, chosen.monsters)
         # Among the rest, a name on show keeps its spot.
         others = sorted(latest[leading:], key=lambda hero: not self._spots.was_shown(("name", hero.unit)))
-        reach = _IF_CLEAR_OF_A_THRONG if stage.is_throng else _IF_CLEAR._replace(eager=len(heroes) <= _PARTY)
+        reach = _IF_CLEAR_OF_A_THRONG if stage.is_throng else _IF_CLEAR._replace(eager=heroes <= _PARTY)
         rest = self._names(stage, room, others, reach, threads)
         self._named_ms = {unit: self._named_ms.get(unit, stage.now_ms) for unit in self._spots.shown("name")}
         return threads, [*rest, *numbers, *first]
-
-    def _first_in_line(self, stage: Stage, heroes: Rows) -> Rows:
-        """The spotlit, then those with a bubble, then the last to command."""
-        ids, most = stage.frame.ids[heroes], MOST_NAMES[stage.projection.layout]
-        claim = 4 * stage.spotlit[heroes] + 2 * among(ids, self._bubbles)
-        if stage.is_throng:
-            most //= 2
-            claim += among(ids, [u for u, ms in self._named_ms.items() if 0 <= stage.now_ms - ms < _READ_MS])
-        # One number to sort by, so that only the first few need be put in order.
-        place = heroes - (claim * _LONGER_THAN_ANY_BATTLE_MS + stage.frame.commanded_ms[heroes]) * len(
-            stage.x
-        )
-        best = place.argpartition(most)[:most] if len(place) > most else np.arange(len(place))
-        return np.asarray(heroes[best[place[best].argsort()]])
 
     def _names(
         self, stage: Stage, room: Occupancy, heroes: list[Anchor], reach: Reach, threads: list[Hung]
@@ -193,12 +159,10 @@ class Tags:
 
     def _numbers(self, stage: Stage, room: Occupancy, rows: Rows) -> list[Hung]:
         number, layout = stage.frame.number, stage.projection.layout
-        # In a dense horde the lowest numbers have no clear spot, so more are tried than are shown.
-        rows = rows[np.where(stage.boss[rows], -1 / number[rows], number[rows]).argsort()]
         scale = 1 if stage.size >= 2.5 and layout == "arena" else _SMALL_TEXT
         tags: list[Hung] = []
         placed, most = 0, MOST_NUMBERS[layout] // (2 if stage.is_throng else 1)
-        for monster in anchors(stage, rows[: 2 * most]):
+        for monster in anchors(stage, rows):
             bold = stage.boss[monster.row] or (stage.size < 2 and placed < 4)
             reach = _OVER_A_BOSS if bold else _OVERHEAD
             if placed == most or not self._spots.may_look("number", monster, reach):
