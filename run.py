@@ -97,20 +97,22 @@ def set_up() -> None:
         return
     create = [*([str(PYTHON)] if usable else supported_python()), "-m"]
     create += ["ensurepip"] if usable else ["venv", "--clear", str(VENV)]
-    print("Setting up Chatkeep. This takes a minute or two, once.", file=sys.stderr, flush=True)
+    print("Setting up Chatkeep. This takes a few minutes, once.", file=sys.stderr, flush=True)
     pip = [str(PYTHON), "-m", "pip", "install", "-q", "--disable-pip-version-check", "--only-binary=:all:"]
     for step in (create, [*pip, "-r", "requirements.txt"], [*pip, "--no-deps", "-e", "."]):
         run_step(step)
+    # If this fails, the game compiles as it starts, and says there what is wrong.
+    subprocess.call([str(PYTHON), "-P", "-m", "overlay.compiled"], stdout=sys.stderr)
     stamp.write_text(wanted, encoding="utf-8")
 
 
 if __name__ == "__main__":
+    # Before 3.13, Python on Windows can misread the editable install's path if it is not plain ASCII.
+    os.environ["PYTHONPATH"] = str(ROOT)
     try:
         set_up()
     except KeyboardInterrupt:
         sys.exit("Set-up was interrupted. It carries on next time.")
-    # Before 3.13, Python on Windows can misread the editable install's path if it is not plain ASCII.
-    os.environ["PYTHONPATH"] = str(ROOT)
     command = [str(PYTHON), "-P", "-m", "app", *sys.argv[1:]]
     if os.name != "nt":
         os.execv(command[0], command)

@@ -64,7 +64,9 @@ def test_it_sets_up_once_from_wheels_and_again_when_the_pins_change():
     install("python3.13", "3.13")
     code, _, calls = launch("--channel", "ada")
     assert calls[0].startswith("3.11 -m venv") and (code, calls[-1]) == (7, "3.11 -P -m app --channel ada")
-    assert len(calls) == 4 and all("--only-binary=:all:" in call for call in calls[1:3])
+    assert len(calls) == 5 and all("--only-binary=:all:" in call for call in calls[1:3])
+    # The stand-in fails to compile, which stops nothing.
+    assert calls[3] == "3.11 -P -m overlay.compiled"
 
     assert launch()[1:] == ("", ["3.11 -P -m app"])
     Path("requirements.txt").write_text("changed", encoding="utf-8")

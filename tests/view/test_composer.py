@@ -53,10 +53,9 @@ def test_a_flyer_is_above_its_shadow():
     assert bat[1] + bat[5] < view.sprites("shadow")[0, 1] - 15
 
 
-def test_every_pose_and_mark_looks_different():
-    states = [{"pose": pose} for pose in Pose] + [
-        {"marks": mark} for mark in Mark if mark not in (Mark.OWN_ORDER, Mark.HOLDING, Mark.WORKER)
-    ]
+def test_every_mark_looks_different():
+    unseen = Mark.OWN_ORDER | Mark.HOLDING | Mark.WORKER
+    states = [{}, *({"marks": mark} for mark in Mark if mark not in unseen)]
     pictures = {View().show(scene([hero(**state)])).picture.quads.tobytes() for state in states}
     assert len(pictures) == len(states)
 

@@ -11,7 +11,7 @@ from scipy.spatial.distance import pdist
 from overlay.art.jingles import JINGLES, wav
 from overlay.frame import Amount, Credit, Headline, Moment, Pose, Recap
 from overlay.view.audio.sound import Sound
-from overlay.view.drawing.quads import COLOUR, DOWN, SOURCE
+from overlay.view.drawing.quads import COLOUR, SOURCE
 from overlay.view.field.celebrations import MOST
 from overlay.view.field.declutter import MOST_NUDGE
 from tests.support.scenes import ECONOMY, NOW_MS, battle, building, hero, monster, scene
@@ -35,15 +35,13 @@ def test_a_hero_shows_the_tier_of_its_gear(tier, shown):
 
 
 @pytest.mark.parametrize(("site", "tool"), [("forest", "hatchet"), ("mine", "pickaxe"), ("wall", "hammer")])
-def test_a_worker_swings_the_tool_that_suits_the_nearest_building(site, tool):
+def test_a_worker_holds_the_tool_that_suits_the_nearest_building(site, tool):
     units = [
         hero(at=(45, 16), pose=Pose.WORK),
         building(site, (40, 14, 44, 18)),
         building("quarry", (2, 2, 6, 6)),
     ]
-    first, later = (View().show(scene(units, time_ms=NOW_MS + ms)).sprites(tool) for ms in (0, 300))
-    assert len(first) == 1
-    assert (first[:, DOWN] != later[:, DOWN]).any()
+    assert len(View().show(scene(units)).sprites(tool)) == 1
 
 
 def test_a_load_takes_the_weapons_place():

@@ -1,6 +1,7 @@
 """A real window under Xvfb, judged by its pixels."""
 
 import ctypes
+import json
 import os
 import pickle
 import shutil
@@ -15,7 +16,7 @@ from PIL import Image
 
 from app.config import OverlaySettings
 from overlay.art.lettering import can_write, write
-from overlay.frame import Bubble, Danger, Headline, Scene, Shot
+from overlay.frame import Bubble, Danger, Headline, Pose, Scene, Shot
 from overlay.view.drawing.projection import Projection
 from tests.support.display import ask_to_close, xvfb
 from tests.support.scenes import LONG_LINE, NOW_MS, Still, battle, hero, monster, scene
@@ -171,6 +172,14 @@ def test_a_hero_is_drawn_between_two_ticks_in_their_chat_colour(shots, blend):
     _, columns = np.nonzero((picture[..., 0] < 10) & (picture[..., 1] > 200) & (picture[..., 2] > 200))
     expected = Projection.fit("strip", 1280, 720).to_screen((40 + 20 * blend, 16))[0]
     assert columns.mean() == pytest.approx(expected, abs=5)
+
+
+def test_the_shader_poses_walkers_as_numpy_does_in_a_picture_and_after_it(display):
+    command = [sys.executable, "-m", "tests.view.posing"]
+    seen = json.loads(subprocess.check_output(command, env=environment(display), cwd=ROOT))
+    # A corner that falls on half a pixel may round either way.
+    assert max(seen["shares wrong"]) < 0.01
+    assert seen["poses told apart"] == len(Pose)
 
 
 def test_the_window_has_real_alpha_follows_a_resize_and_saves_when_closed(display, tmp_path):
