@@ -1,5 +1,6 @@
 """The `Game` of a hosted server: every channel that was ever issued a key."""
 
+import asyncio
 import contextlib
 import math
 import re
@@ -19,7 +20,7 @@ from extension_api.errors import ApiError
 from extension_api.game import Channel
 
 _ID_KEPT_MS = 60_000
-LOGIN_KEPT_MS = 2000
+_LOOK_AGAIN_MS, LOGIN_KEPT_MS = 2000, 10_000
 
 
 class HostedGame:
@@ -28,7 +29,8 @@ class HostedGame:
         self._clock = routes.resources.clock
         self._hosted = batched(routes.resources.database, channel_ids.hosted_now)
         self._logins_by_id = batched(routes.resources.database, lookups.hosted_logins)
-        self._found: dict[str, tuple[str | None, int]] = {}  # by login: what it leads to, and since when
+        self._found: dict[str, tuple[str, int]] = {}  # by login: what it leads to, and since when
+        self._looks: set[asyncio.Task[None]] = set()
         self._channels: dict[str, RoutedChannel] = {}
         self._logins = TTLCache[str, str, int](math.inf, _ID_KEPT_MS, routes.resources.clock)  # by Twitch id
 
@@ -48,19 +50,27 @@ class HostedGame:
 
     async def _present_login(self, login: str) -> str | None:
         """Keys, links and bookmarks go on naming a renamed channel by its old login."""
-        present, since_ms = self._found.get(login, (None, 0))
-        if present is None:
-            present = await from_store(self._hosted.get(login))
-        elif self._clock() - since_ms >= LOGIN_KEPT_MS:
-            # Others go by the last answer meanwhile, as all do while the store is out of reach.
-            self._found[login] = present, self._clock()
-            with contextlib.suppress(StoreError):
-                present = await self._hosted.get(login)
-        else:
+        if login not in self._found:
+            if present := await from_store(self._hosted.get(login)):
+                self._found[login] = present, self._clock()
             return present
-        if present or login in self._found:
+        present, since_ms = self._found[login]
+        if (age_ms := self._clock() - since_ms) >= min(_LOOK_AGAIN_MS, LOGIN_KEPT_MS):
             self._found[login] = present, self._clock()
-        return present
+            look = asyncio.create_task(self._look_again(login))
+            self._looks.add(look)
+            look.add_done_callback(self._looks.discard)
+            # Only for a channel that has been quiet, so a busy one's requests never wait for the store.
+            if age_ms >= LOGIN_KEPT_MS:
+                await asyncio.wait([look])
+        return self._found[login][0] if login in self._found else None
+
+    async def _look_again(self, login: str) -> None:
+        with contextlib.suppress(StoreError):  # The last answer stands.
+            if present := await self._hosted.get(login):
+                self._found[login] = present, self._clock()
+            else:
+                self._found.pop(login, None)
 
     async def channel_with_id(self, channel_id: str) -> Channel | None:
         if (login := self._logins.get(channel_id)) is None:
