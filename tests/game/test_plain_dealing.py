@@ -149,3 +149,26 @@ def test_stats_name_the_class_on_the_field_until_the_wave_ends(make_arena):
     for line in "!class rogue", "!stats":
         arena.chat("ada", line)
     assert arena.told("ada")[-1].startswith("level 1 Mage")
+
+
+def test_a_skill_whose_level_a_wave_has_just_paid_for_comes_with_the_next(make_arena):
+    arena = make_arena(waves=True, break_seconds=5, content={"rewards": {"xp": 150}})
+    arena.join("ada", "mage", xp=40)
+    arena.finish_wave()
+    arena.run_until(lambda: arena.rewards)
+    arena.chat("ada", "!skill 3")
+    assert arena.told("ada")[-1] == "Frost Nova comes with the next wave"
+    arena.run_until(lambda: arena.battle.spawner)
+    assert shown(arena, "ada").skills[2].unlocks_at is None
+
+
+def test_a_hero_who_leaves_in_a_wave_is_shown_its_pay(make_arena):
+    arena = make_arena(waves=True)
+    for name in "ada", "bo":
+        arena.join(name, xp=10**6)
+    arena.run_until(lambda: arena.battle.spawner)
+    arena.run(3000)
+    arena.chat("ada", "!leave")
+    arena.finish_wave()
+    arena.run_until(lambda: arena.rewards)
+    assert shown(arena, "ada").last_reward.xp == arena.profile("ada").xp - 10**6 > 0

@@ -268,3 +268,9 @@ async def test_the_extension_never_names_twitch(fight):
     await expect(setup.get_by_role("status")).to_contain_text("not playing on this channel")
     for view in page, setup:
         assert "twitch" not in (await view.locator("body").inner_text()).lower()
+
+
+async def test_a_skill_whose_level_is_reached_is_promised_for_the_next_wave(fight):
+    page = await joined(fight, xp=110)
+    await expect(button(page, "Frost Nova, from next wave")).to_be_disabled()
+    await expect(page.get_by_role("button", name="from level 5")).to_be_disabled()

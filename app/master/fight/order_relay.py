@@ -16,6 +16,7 @@ from app.rules.commands import MOST_ORDERS, Attack, CastSkill, FieldOrder, Sourc
 from app.rules.commands.table import OverlayCommand
 from app.rules.content import Skill
 from app.rules.inventory import NotPossibleError
+from app.rules.profile import level_at
 from app.rules.viewer import CommandOutcome, Reply, Viewer
 
 _NEVER_STOOD = (Fate.TARGET_GONE, Fate.REFUSED, Fate.CANCELLED, Fate.NO_WORK, Fate.CROWDED_OUT)
@@ -134,7 +135,9 @@ class OrderRelay:
             raise NotPossibleError(f"your class has no skill {slot}")
         skill = catalog.skills[skills[slot - 1]]
         if skill.index not in hero.fighter.actions and isinstance(skill.spec, Skill):
-            raise NotPossibleError(f"{skill.spec.name} comes at level {skill.spec.level}")
+            reached = level_at(catalog.content.levels, hero.profile.xp) >= skill.spec.level
+            when = "with the next wave" if reached else f"at level {skill.spec.level}"
+            raise NotPossibleError(f"{skill.spec.name} comes {when}")
 
     def _item_in(self, hero: Hero, slot: int) -> int:
         item = self._referee.catalog.belt.get(slot)

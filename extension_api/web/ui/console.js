@@ -116,7 +116,7 @@ export function showConsole(root, game, art, { door, hotkeys, account }) {
           {},
           h("div", {}, covered && stoppage(game)),
           h("div", {}, controls()),
-          latestFate(game),
+          latestFate(game, covered),
         ),
         h("nav.tabs", { "aria-label": "Panels" }, tabs),
         h(

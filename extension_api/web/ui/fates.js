@@ -8,8 +8,8 @@ import { h } from "./dom.js";
 export const fateLine = ({ label, state, text }) =>
   h("p.fate", { "data-state": state }, h("b", {}, state), " ", label, text && `: ${text}`);
 
-/** @param {Game} game */
-export function latestFate({ fates, fighter }) {
-  const hint = fighter && h("p.fate", {}, "Tap a monster to attack, or the ground to move.");
+/** @param {Game} game @param {boolean} covered Whether a tab has taken the field's place. */
+export function latestFate({ fates, fighter }, covered) {
+  const hint = fighter && !covered && h("p.fate", {}, "Tap a monster to attack, or the ground to move.");
   return h("div.latest", { role: "status" }, fates.length ? fateLine(fates[0]) : hint);
 }

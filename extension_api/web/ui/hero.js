@@ -2,7 +2,7 @@
 
 import { rewardText } from "../words.js";
 import { classPicker } from "./classes.js";
-import { choices, entry, icon, meter, note, order, section } from "./parts.js";
+import { choices, entry, icon, lockedUntil, meter, note, order, section } from "./parts.js";
 
 /** @import { Art } from "../field/art.js" */
 /** @import { Game } from "../game.js" */
@@ -15,13 +15,15 @@ export function heroTab(game, art, hero) {
   const goal = hero.next_level_xp;
   // As `stats` gives it in chat.
   const experience = `${hero.xp}${goal ? `/${goal}` : ""} XP`;
-  const skills = hero.skills.map(({ slot, name, about, visual, auto, unlocks_at: level }) => {
+  const skills = hero.skills.map((skill) => {
+    const { slot, name, about, visual, auto } = skill;
+    const lock = lockedUntil(hero, skill);
     const options = { pressed: Boolean(auto), says: `Auto-cast ${name}` };
     const toggle = order(game, auto ? "Auto" : "Manual", { type: "auto", slot, on: !auto }, options);
     return entry(
-      level ? `${name} (level ${level})` : name,
+      lock ? `${name} (${lock})` : name,
       about,
-      !level && toggle,
+      !lock && toggle,
       icon(art, art.effect(visual).cell, 28),
     );
   });

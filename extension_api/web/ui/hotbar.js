@@ -1,7 +1,7 @@
 // The hero's health, skills, belt and queue.
 
 import { h } from "./dom.js";
-import { icon, meter } from "./parts.js";
+import { icon, lockedUntil, meter } from "./parts.js";
 
 /** @import { Art } from "../field/art.js" */
 /** @import { Game } from "../game.js" */
@@ -27,7 +27,7 @@ export function hotbar(game, art, hero, hotkeys) {
     const cooling = cooldownMs > Math.max(gcdMs, 0);
     const share = cooling ? cooldownMs / button.cooldown_ms : gcdMs / (game.guide?.gcd_ms || 1);
     const key = hotkeys ? KEYS[type][button.slot - 1] : undefined;
-    const lock = button.unlocks_at ? `level ${button.unlocks_at}` : "";
+    const lock = lockedUntil(hero, button);
     const stock = button.count === null ? "" : `${button.count} left`;
     const props = {
       type: "button",

@@ -15,10 +15,12 @@ export function leadersTab(game) {
   let players = [];
   let whyEmpty = "Loading…";
   let askedAt = -STALE_MS;
+  /** The viewer's own XP when it was asked for. @type {number | undefined} */
+  let askedWith;
 
   /** @param {string} channel */
   async function refresh(channel) {
-    askedAt = performance.now();
+    [askedAt, askedWith] = [performance.now(), game.hero?.xp];
     try {
       ({ players } = await request(`channels/${encodeURIComponent(channel)}/leaderboard`));
       whyEmpty = "Nobody has finished a wave yet.";
@@ -29,7 +31,8 @@ export function leadersTab(game) {
   }
 
   return () => {
-    if (game.guide && performance.now() - askedAt >= STALE_MS) refresh(game.guide.channel);
+    const stale = performance.now() - askedAt >= STALE_MS || game.hero?.xp !== askedWith;
+    if (game.guide && stale) refresh(game.guide.channel);
     const rows = players.map(({ user_id, name, level, xp }, place) => {
       const mine = user_id === game.hero?.user_id;
       const cells = [place + 1, name, level, xp].map((value) => h("td", {}, value));

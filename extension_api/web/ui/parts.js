@@ -54,6 +54,12 @@ export function order(game, label, command, { pressed, disabled, says, picture }
   return h("button", props, picture, label);
 }
 
+/** When a skill can be used; empty if it can now. A new level counts from the next wave. @param {Hero} hero @param {HotbarButton} skill */
+export function lockedUntil(hero, { unlocks_at: level }) {
+  if (!level) return "";
+  return hero.level < level ? `level ${level}` : "next wave";
+}
+
 /** @param {string} title @param {Child[]} children */
 export const section = (title, ...children) => h("section", { key: title }, h("h2", {}, title), ...children);
 

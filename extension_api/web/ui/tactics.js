@@ -87,7 +87,7 @@ export function tactics(game, hero) {
       ...picker("When", OCCASIONS).fields,
       do: picker("Then", options).fields,
     });
-  const replaces = commands.some((old) => old.trigger === when.fields.trigger && isDeed(old.do, then.fields));
+  const replaces = commands.find((old) => old.trigger === when.fields.trigger && isDeed(old.do, then.fields));
   const full = commands.length >= (game.guide?.most_tactics ?? Number.POSITIVE_INFINITY);
   const save = {
     type: "button",
@@ -99,6 +99,7 @@ export function tactics(game, hero) {
     "Tactics",
     h("div", {}, saved.length ? saved : note("Your hero follows these while you are away.")),
     h("div.tactic", {}, when.controls, then.controls, h("button", save, "Save tactic")),
+    replaces && replaces.below !== when.fields.below && note(`This replaces the one at ${replaces.below}%.`),
     full && note(`A hero keeps ${commands.length} tactics. Remove one to add another.`),
   );
 }
