@@ -144,6 +144,7 @@ class Roster:
         self.unstored.remove(period)
         for user_id, used in period.used.items():
             if hero := self.heroes.get(user_id):
+                hero.revision += 1
                 for item, count in used.items():
                     hero.profile.holdings[item] = max(0, hero.profile.holdings.get(item, 0) - count)
 

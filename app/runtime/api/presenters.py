@@ -15,6 +15,7 @@ from app.rules.payout import Reward
 from app.rules.profile import Piece, Profile, gear_stats, hero_stats, is_known, level_at, rarity_tier, xp_for
 from app.rules.tactics import MOST_TACTICS
 from extension_api import models
+from extension_api.game import Stamp
 
 AWAY_FRESH_SECONDS = 15
 _AIMS = {"around": " around you", "ally": " for the weakest ally", "allies": " for allies near you"}
@@ -90,9 +91,16 @@ def stamp(battle: Battle, user_id: str) -> Hashable:
         here = battle.roster.away_revisions.get(user_id), bool(tally and tally.used)
         return here, battle.town.votes.get(user_id), now_and_then(user_id)
     fighter = hero.fighter
-    timers = fighter.gcd_ends_ms, *(at_ms for timer, at_ms in fighter.ready_at_ms.items() if timer >= 0)
+    catalog, ready = battle.catalog, fighter.ready_at_ms
+    skills = [
+        ready.get(catalog.skills[name].timer, 0) for name in catalog.content.classes[fighter.kind].skills
+    ]
+    items = tuple([ready.get(item.timer, 0) for item in catalog.belt.values()])
     told = tuple(hero.queue), *(order.command_id for order in hero.standing.values())
-    return hero.revision, fighter.id, fighter.hp, timers, told, battle.town.votes.get(user_id)
+    return Stamp(
+        (hero.revision, fighter.id, fighter.max_hp, items, told, battle.town.votes.get(user_id)),
+        (fighter.hp, fighter.revives_at_ms, fighter.gcd_ends_ms, *skills),
+    )
 
 
 def hero(battle: Battle, profile: Profile) -> models.Hero:
