@@ -8,11 +8,12 @@ from collections.abc import AsyncIterator, Hashable
 from aiohttp import web
 from aiohttp.typedefs import Handler, Middleware
 
+from app.pacing import pause
 from extension_api.errors import ApiError
 
 MOST_WAITING = 4000
 # Few, since a join crosses the event loop several times and may meet a round each time.
-_TURNS_A_ROUND, _PAUSE_SECONDS = 6, 0.005
+_TURNS_A_ROUND = 8
 # Those who share one slow query are all answered at the same moment.
 _MOST_SERVED_A_LANE = 32
 _REFUSED = "refused"
@@ -25,8 +26,7 @@ class _Turns:
         self._lanes: dict[Hashable, deque[asyncio.Future[None]]] = {}
         self._waiting = 0
         self._served: Counter[Hashable] = Counter()
-        self._left_this_round = _TURNS_A_ROUND
-        self._next_round: asyncio.Handle | None = None
+        self._calling: asyncio.Task[None] | None = None
 
     @contextlib.asynccontextmanager
     async def turn(self, lane: Hashable) -> AsyncIterator[None]:
@@ -38,7 +38,8 @@ class _Turns:
         called = asyncio.get_running_loop().create_future()
         self._lanes.setdefault(lane, deque()).append(called)
         self._waiting += 1
-        self._call_next()
+        if self._calling is None or self._calling.done():
+            self._calling = asyncio.create_task(self._keep_calling())
         try:
             await called
             yield
@@ -48,28 +49,24 @@ class _Turns:
                 if not self._served[lane]:
                     del self._served[lane]
 
+    async def _keep_calling(self) -> None:
+        while self._lanes:
+            for _ in range(_TURNS_A_ROUND):
+                self._call_next()
+            await pause()
+
     def _call_next(self) -> None:
-        while self._left_this_round and (lane := self._first_lane_with_room()) is not None:
-            queue = self._lanes.pop(lane)
-            called = queue.popleft()
-            self._waiting -= 1
-            if queue:
-                self._lanes[lane] = queue
-            if not called.cancelled():
-                called.set_result(None)
-                self._served[lane] += 1
-                self._left_this_round -= 1
-        if self._next_round is None and (self._lanes or not self._left_this_round):
-            # The pause begins once those just called have run. The store's threads need it, to get the GIL.
-            loop = asyncio.get_running_loop()
-            self._next_round = loop.call_soon(loop.call_later, _PAUSE_SECONDS, self._begin_round)
-
-    def _first_lane_with_room(self) -> Hashable | None:
-        return next((lane for lane in self._lanes if self._served[lane] < _MOST_SERVED_A_LANE), None)
-
-    def _begin_round(self) -> None:
-        self._next_round, self._left_this_round = None, _TURNS_A_ROUND
-        self._call_next()
+        lane = next((lane for lane in self._lanes if self._served[lane] < _MOST_SERVED_A_LANE), None)
+        if lane is None:
+            return
+        queue = self._lanes.pop(lane)
+        called = queue.popleft()
+        self._waiting -= 1
+        if queue:
+            self._lanes[lane] = queue
+        if not called.cancelled():
+            called.set_result(None)
+            self._served[lane] += 1
 
 
 def take_turns() -> Middleware:

@@ -22,7 +22,7 @@ from app.rules.channel_events import ChannelEvent
 from app.rules.commands import Command, Source
 from app.rules.inventory import NotPossibleError
 from app.rules.viewer import CommandOutcome, Reply, Viewer
-from app.store.database import Store, StoreError
+from app.store.database import Store, StoreBusyError, StoreError
 from app.store.queries import periods
 from app.store.queries.periods import Settlement
 
@@ -237,6 +237,8 @@ class Host:
             await self.command_handler.serve(waiting.viewer, waiting.command, waiting.source)
         except NotPossibleError as error:
             declined = str(error)
+        except StoreBusyError:
+            declined = "too many are asking at once; try again"
         except StoreError as error:
             logger.warning("A command was not saved: %s.", error)
             declined = "the game could not save that; try again"

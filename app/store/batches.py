@@ -8,13 +8,14 @@ from typing import Generic, TypeVar, cast
 
 from sqlalchemy import Connection
 
+from app.pacing import pause
 from app.store.database import Store, StoreBusyError
 
 K = TypeVar("K", bound=Hashable)
 V = TypeVar("V")
 MOST_WAITING = 5000
 _MOST_KEYS_AT_ONCE = 200
-_ANSWERS_AT_ONCE, _BETWEEN_ANSWERS_SECONDS = 16, 0.005
+_ANSWERS_AT_ONCE = 16
 _REST_PER_SECOND_OF_WORK, _LONGEST_REST_SECONDS = 4, 0.5
 
 
@@ -22,7 +23,7 @@ class Batches(Generic[K, V]):
     """Those who ask while a fetch runs share the next one. So no answer is older than its question."""
 
     def __init__(self, fetch: Callable[[list[K]], Awaitable[Mapping[K, V]]], *, rests: bool = False) -> None:
-        """With `rests`, it pauses between fetches and between answers, so that a flood cannot keep it busy."""
+        """With `rests`, it pauses between fetches and between answers, so no flood can keep it busy."""
         self._fetch = fetch
         self._rests = rests
         self._waiting: list[tuple[K, asyncio.Future[V | None]]] = []
@@ -69,7 +70,7 @@ class Batches(Generic[K, V]):
         for place, (key, answer) in enumerate(askers):
             # Or they would all run before anything else could.
             if self._rests and place and not place % _ANSWERS_AT_ONCE:
-                await asyncio.sleep(_BETWEEN_ANSWERS_SECONDS)
+                await pause()
             if answer.cancelled():
                 continue
             if failure:

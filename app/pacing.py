@@ -1,0 +1,16 @@
+"""Let a crowd's work onto the event loop a little at a time."""
+
+import asyncio
+import time
+
+_SHORTEST_SECONDS, _LONGEST_SECONDS = 0.002, 0.05
+
+
+async def pause() -> None:
+    """Let what was just started run, then wait twice as long as that took.
+
+    Yielding alone would keep the loop busy, and the store's threads then wait for the GIL at each statement.
+    """
+    began = time.perf_counter()
+    await asyncio.sleep(0)
+    await asyncio.sleep(min(max(2 * (time.perf_counter() - began), _SHORTEST_SECONDS), _LONGEST_SECONDS))
