@@ -11,6 +11,7 @@ from typing import Any
 from aiohttp import web
 
 from app.open_files import most_connections
+from app.pacing import pause
 from app.runtime.connections import Connections
 from app.toml_files import InputError
 from app.trouble import WarnOnce
@@ -18,7 +19,9 @@ from app.trouble import WarnOnce
 _WINDOWS_PORT_TAKEN = 10048
 _WINDOWS_PEER_LEFT = 64
 _RETRY_SECONDS = 0.1
-_ACCEPTS_IN_A_ROW = 32
+_ACCEPTS_IN_A_ROW = 8
+# A peer that does not fit tries again only after a second.
+_BACKLOG = 2048
 
 
 def _peer_left(error: object) -> bool:
@@ -34,12 +37,13 @@ def _is_news(record: logging.LogRecord) -> bool:
 async def listen(stack: contextlib.AsyncExitStack, app: web.Application, address: str, port: int) -> int:
     """Returns the port, and stops with `stack`. Raises InputError."""
     logging.getLogger("asyncio").addFilter(_is_news)
-    connections = Connections(app, most_connections())
+    most = most_connections()
+    connections = Connections(app, most)
     runner = web.AppRunner(app, shutdown_timeout=0.1)
     await runner.setup()
     stack.push_async_callback(runner.cleanup)
     try:
-        listeners = await _bind(stack, address, port)
+        listeners = await _bind(stack, address, port, min(_BACKLOG, most))
     except OSError as error:
         if error.errno in (errno.EADDRINUSE, _WINDOWS_PORT_TAKEN):
             raise InputError(
@@ -56,7 +60,9 @@ async def listen(stack: contextlib.AsyncExitStack, app: web.Application, address
     return int(listeners[0].getsockname()[1])
 
 
-async def _bind(stack: contextlib.AsyncExitStack, address: str, port: int) -> list[socket.socket]:
+async def _bind(
+    stack: contextlib.AsyncExitStack, address: str, port: int, backlog: int
+) -> list[socket.socket]:
     """A name such as localhost may have an address of a kind that this machine has switched off."""
     found = await asyncio.get_running_loop().getaddrinfo(
         address or None, port, type=socket.SOCK_STREAM, flags=socket.AI_PASSIVE
@@ -64,7 +70,7 @@ async def _bind(stack: contextlib.AsyncExitStack, address: str, port: int) -> li
     listeners, unusable = [], OSError(errno.EADDRNOTAVAIL, "no such address")
     for family, *_, place in dict.fromkeys(found):
         try:
-            listeners.append(stack.enter_context(socket.create_server(place, family=family)))
+            listeners.append(stack.enter_context(socket.create_server(place, family=family, backlog=backlog)))
         except OSError as error:
             if error.errno not in (errno.EADDRNOTAVAIL, errno.EAFNOSUPPORT):
                 raise
@@ -103,7 +109,7 @@ class _Acceptor:
                 await self._connections.make_room()
                 await self._accept(listener)
             # While peers are waiting, accepting one lets nothing else run.
-            await asyncio.sleep(0)
+            await pause()
 
     async def _accept(self, listener: socket.socket) -> None:
         try:
