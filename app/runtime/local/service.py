@@ -126,6 +126,7 @@ class _Service:
             app = self._app_for(runner.host)
             # The libraries' objects live for good, and walking them all would stall the battle.
             gc.freeze()
+            gc.set_threshold(20_000, 20, 100)
             async with contextlib.AsyncExitStack() as stack:
                 if port:
                     await listen(stack, app, server.host, port)
