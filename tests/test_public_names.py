@@ -9,7 +9,7 @@ import pytest
 TESTS = Path(__file__).parent
 PRIVATE = re.compile(r"(?:^|\.)(_[A-Za-z]\w*)")
 TAKE_A_NAME = {"setattr", "getattr", "delattr", "hasattr", "patch", "object"}
-NOT_OURS = {"_asdict", "_replace", "_fields", "_is_protocol"}
+NOT_OURS = {"_asdict", "_exit", "_replace", "_fields", "_is_protocol"}
 
 
 def names_reached(node):
