@@ -71,7 +71,7 @@ class MasterLink:
         }
         self._stop = stop
         self._session = Session(cues=drawn, house_rules=house_rules)
-        self._session.on_event = self._narrate
+        self._session.on_news = self._narrate
         self._newest: tuple[Frame | None, int] = None, 0
         self._cues: deque[Cue] = deque(maxlen=_MOST_CUES_WAITING)
         self._connected = False

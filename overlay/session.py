@@ -10,6 +10,7 @@ from app.rules.command_words import CommandWords
 from app.rules.house_rules import HouseRule
 from app.rules.readiness import TICK_MS
 from overlay.broadcast import Broadcast
+from overlay.compiled.kernel import compile_all
 from overlay.frame import Cue, Frame
 from overlay.intents import Intent
 from overlay.sim import commander, inbox, save
@@ -27,10 +28,15 @@ _MOST_INTENTS = 100
 _OVERDUE_MS = 500
 
 
+def _ignore(event: Event) -> None:
+    pass
+
+
 class Session:
     """`now_ms` is any steady clock. With `cues`, the world keeps what a view shows."""
 
     def __init__(self, *, cues: bool = False, house_rules: Sequence[HouseRule] = ()) -> None:
+        compile_all()
         self.parted = False
         self.words: CommandWords | None = None  # as the master last told them
         self.ticks_on_time = 0
@@ -40,7 +46,9 @@ class Session:
         self._intents: deque[Intent] = deque(maxlen=_MOST_INTENTS)
         self.world: World | None = None
         # Called before each event is applied.
-        self.on_event: Callable[[Event], None] = lambda _: None
+        self.on_event: Callable[[Event], None] = _ignore
+        # The same without a fight's answers, which are then applied many at a time.
+        self.on_news: Callable[[Event], None] = _ignore
         self.on_attack_event: Callable[[AttackEvent], None] | None = None
         self._cues = cues
         self._clock_ms = 0
@@ -145,6 +153,9 @@ class Session:
             self._broadcast = Broadcast(self.words) if update.watched else None
             if not self._cues:
                 self.world.cues = [] if update.watched else None
+        if self.on_event is _ignore:
+            inbox.apply_all(self.world, update.events, self.on_news)
+            return
         for event in update.events:
             self.on_event(event)
-            inbox.apply(self.world, event)
+            inbox.apply_all(self.world, (event,), self.on_news)

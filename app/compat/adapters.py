@@ -6,7 +6,7 @@ from typing import Any
 
 
 def show_view(show: Any) -> Any:
-    if show is None or "is_cast" not in inspect.signature(show).parameters:
+    if not show or hasattr(show, "takes_new_names") or "is_cast" not in inspect.signature(show).parameters:
         return show
     return lambda view, *, is_roster: show(view, is_cast=is_roster)
 

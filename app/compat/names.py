@@ -33,6 +33,8 @@ def add_old_names(module: ModuleType, table: Mapping[str, Any]) -> None:
 def _add_names(module: ModuleType, names: Rows) -> None:
     def from_elsewhere(name: str) -> Any:
         """Only when it is asked for, so that the game itself never loads retired code."""
+        if name == "__all__":  # For `import *`, which otherwise sees only what the module holds.
+            return [*(key for key in vars(module) if not key.startswith("_")), *names]
         if name not in names:
             raise AttributeError(f"module {module.__name__!r} has no attribute {name!r}")
         return resolve_name(names[name])
@@ -81,6 +83,7 @@ def _taking_old_keywords(keywords: Rows, function: Any) -> Any:
     def call(*args: Any, **kwargs: Any) -> Any:
         return function(*args, **{keywords.get(key, key): value for key, value in kwargs.items()})
 
+    vars(call)["takes_new_names"] = True
     # A released caller who inspects it finds the names that it knows.
     signature, old = inspect.signature(function), {new: old for old, new in keywords.items()}
     parameters = [one.replace(name=old.get(one.name, one.name)) for one in signature.parameters.values()]

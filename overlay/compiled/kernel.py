@@ -2,8 +2,10 @@
 
 Compiled code allocates nothing, so that it counts no references: the caller passes in its buffers.
 It uses no fast math, so that every machine, and plain Python, gets the same result.
+numba cannot type a `:=`.
 """
 
+import pickle
 import sys
 import threading
 from collections.abc import Callable
@@ -38,6 +40,12 @@ def kernel(function: F) -> F:
 
 def inner(function: F) -> F:
     """Compiled into the kernels that call it. Called from Python, it is plain Python."""
+    # A call copies every array's shape and strides, which costs more than most of these do.
+    return cast(F, register_jitable(forceinline=True, **_OPTIONS)(function))
+
+
+def large_inner(function: F) -> F:
+    """The same, but compiled once rather than at each of its calls."""
     return cast(F, register_jitable(**_OPTIONS)(function))
 
 
@@ -57,7 +65,12 @@ def compile_all(progress: Callable[[int, int], None] = _show_progress) -> None:
         while _waiting:
             compiled = _waiting[0]
             hints = get_type_hints(compiled.py_func, include_extras=True)
-            compiled.compile(tuple(_type_of(hint) for name, hint in hints.items() if name != "return"))
+            signature = tuple(_type_of(hint) for name, hint in hints.items() if name != "return")
+            try:
+                compiled.compile(signature)
+            except (EOFError, pickle.UnpicklingError):
+                compiled.recompile()  # This empties its cache, which a power cut has damaged.
+                compiled.compile(signature)
             compiled.disable_compile()
             del _waiting[0]
             if is_slow := is_slow or bool(compiled.stats.cache_misses):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from operator import itemgetter
-from typing import Any, ClassVar, NamedTuple, Protocol, Self, TypeVar
+from typing import Any, ClassVar, NamedTuple, Protocol, Self, TypeVar, overload
 
 import numpy as np
 
@@ -12,7 +12,10 @@ R_co = TypeVar("R_co", covariant=True)
 class Rows(Protocol[R_co]):
     """A numpy array of one kind of `Record`."""
 
+    @overload
     def __getitem__(self, row: int, /) -> R_co: ...
+    @overload
+    def __getitem__(self, rows: slice, /) -> Any: ...
     def __iter__(self) -> Iterator[R_co]: ...
     def __len__(self) -> int: ...
 
@@ -23,8 +26,8 @@ class _Several(NamedTuple):
 
 
 def several(blank: object, *shape: int) -> Any:
-    """A field that is a small array."""
-    return _Several(blank, shape)
+    """A field that is a small array. numba has none of booleans, so those are bytes."""
+    return _Several(np.uint8(blank) if shape and isinstance(blank, bool) else blank, shape)
 
 
 # To the type checker it is a plain class, since a field may have the name of one of numpy's attributes.
@@ -57,6 +60,11 @@ class Record(_Void):  # type: ignore[misc]
         for name, column in columns.items():
             rows[name] = column
         return rows
+
+    @classmethod
+    def rows_from(cls, table: object, count: int) -> Any:
+        """Each field is filled from the table's attribute of the same name."""
+        return cls.rows(count, **{name: getattr(table, name) for name in cls.DTYPE.names or ()})
 
     @classmethod
     def one(cls, **fields: object) -> Self:

@@ -50,7 +50,7 @@ def give(world: World, slots: list[int], order: Order, *, queued: bool = False) 
 
 def finish(world: World, slot: int, fate: Fate = Fate.DONE) -> None:
     """The unit's present order is over."""
-    units, plan = world.units, world.plans.get(int(world.units.id[slot]), [])
+    units, plan = world.units, world.plans.setdefault(int(world.units.id[slot]), [])
     if plan:
         tell(world, slot, plan[0], fate)
     if len(plan) > 1:

@@ -1,14 +1,11 @@
 """Each hero's priority queue of skills and items."""
 
-import numpy as np
-
 from app.protocol import Fate
-from overlay.sim.arrays import NONE, Ints, Mask
-from overlay.sim.units import FIRST_ITEM
+from overlay.sim.arrays import NONE
+from overlay.sim.kernels.casting import place_in_queue
 from overlay.sim.world import QueueEntry, World
 
 SIZE = 4
-EXPIRES_MS = 10_000
 
 
 def in_order(world: World, slot: int) -> list[int]:
@@ -18,7 +15,7 @@ def in_order(world: World, slot: int) -> list[int]:
     if len(queued) < 2:
         return queued
     turns = world.units.queued_turn[slot].tolist()
-    return sorted(queued, key=lambda column: (-ranks[column], column < FIRST_ITEM, turns[column]))
+    return sorted(queued, key=lambda column: place_in_queue(ranks[column], column, turns[column]))
 
 
 def offer(world: World, slot: int, column: int, rank: int, command_id: int) -> None:
@@ -47,10 +44,3 @@ def take(world: World, slot: int, column: int) -> QueueEntry:
     )
     units.queued_rank[cell] = NONE
     return entry
-
-
-def overdue(world: World, cells: Ints) -> Mask:
-    """The wait for a target starts when an entry's own cooldown ends, however long that takes."""
-    units = world.units
-    since_ms = np.maximum(units.queued_since_ms.take(cells), units.ready_at_ms.take(cells))
-    return since_ms <= world.now_ms - EXPIRES_MS

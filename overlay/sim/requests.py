@@ -1,30 +1,14 @@
-"""Requests to the master. The overlay never waits: it assumes a yes, and undoes that on a no."""
+"""The answer to a request. The overlay never waits: it assumed a yes, and undoes that on a no."""
 
 from app.protocol import Fate
-from app.rules.catalog import Action
-from app.rules.outcomes import Accepted, Reason, Refused, Request
+from app.rules.outcomes import Accepted, Reason, Refused
 from overlay.sim import queue
-from overlay.sim.world import Pending, QueueEntry, World
+from overlay.sim.world import Pending, World
 
 # A tactic whose belt slot is empty would otherwise ask on every tick.
 _TACTIC_RESTS_MS = 5000
 # After these, the same wish may well succeed a moment later.
 _WORTH_ANOTHER_TRY = frozenset({Reason.DEAD, Reason.TARGET_DEAD, Reason.NOT_READY, Reason.UNKNOWN})
-
-
-def ask(
-    world: World, slot: int, column: int, action: Action, targets: list[int], entry: QueueEntry | None = None
-) -> None:
-    units, now_ms = world.units, world.now_ms
-    unit, cell = units.id.item(slot), (slot, column)
-    world.pending[unit, action.index] = Pending(
-        column, now_ms, units.ready_at_ms.item(cell), units.gcd_ends_ms.item(slot), entry
-    )
-    units.pending[cell], units.ready_at_ms[cell] = True, now_ms + action.spec.cooldown_ms
-    if action.gcd:
-        units.gcd_ends_ms[slot] = now_ms + world.gcd_ms
-    cites = entry.command_id if entry and action.is_item else 0
-    world.requests.append(Request(unit, action.index, tuple(map(units.id.item, targets)), cites))
 
 
 def answered(world: World, answer: Accepted | Refused) -> Pending | None:

@@ -9,18 +9,12 @@ import numpy as np
 from app.protocol import Ballot, Player
 from app.rules.catalog import KEEP, Kind
 from app.rules.content import Building
-from app.rules.effects import EFFECTS, Condition
 from app.rules.field import TILE
 from app.rules.plots import Footprint
-from overlay.frame import Frame, Look, Mark, Nameplate, Offer, Pose, Status, TownStatus
-from overlay.sim.arrays import NONE, Ints
-from overlay.sim.units import AttackState, Task
+from overlay.frame import Frame, Look, Nameplate, Offer, Status, TownStatus
+from overlay.sim.arrays import Floats, Ints
+from overlay.sim.kernels import snapshot as copy
 from overlay.sim.world import World
-
-_STRIKE_SHOWN_MS, _CAST_SHOWN_MS = 200, 350
-_MARKS = {effect.condition: Mark[effect.mark.upper()] for effect in EFFECTS.values() if effect.mark}
-_OTHER_MARKS = (Mark.SIEGE, Mark.RETREATING, Mark.OWN_ORDER, Mark.HOLDING, Mark.WORKER)
-_MARK_BITS = np.array([*(_MARKS.get(condition, 0) for condition in Condition), *_OTHER_MARKS], np.uint16)
 
 
 def _nameplate(p: Player) -> Nameplate:
@@ -36,41 +30,46 @@ class Snapshotter:
         self._plates: dict[int, Nameplate] = {}
 
     def frame(self) -> Frame:
-        world, units = self._world, self._world.units
-        slots = (units.id != 0).nonzero()[0]
-        pose, since_ms = self._poses()
-        max_hp = units.max_hp[slots]
+        world, (integers, shares, points) = self._world, self._columns()
+        monsters, buildings, keep_health = copy.count_heads(world.units.rows, world.catalog.kinds[KEEP].index)
         return Frame(
             time_ms=world.now_ms,
-            status=self._status(),
+            status=self._status(monsters, keep_health),
             looks=self._looks,
-            ids=units.id[slots],
-            look=units.kind[slots],
-            # For rows of pairs, `take` is several times as fast as indexing.
-            position=units.position.take(slots, 0),
-            previous=units.previous.take(slots, 0),
-            extent=units.extent.take(slots, 0),
-            facing=units.facing[slots],
-            health=units.hp[slots] / max_hp,
-            pose=pose[slots],
-            pose_since_ms=since_ms[slots],
-            marks=self._marks()[slots],
-            number=units.number[slots],
-            commanded_ms=units.commanded_ms[slots],
+            ids=integers[copy.ID],
+            look=integers[copy.KIND],
+            position=points[copy.POSITION],
+            previous=points[copy.PREVIOUS],
+            extent=points[copy.EXTENT],
+            facing=integers[copy.FACING],
+            health=shares[copy.HEALTH],
+            pose=integers[copy.POSE],
+            pose_since_ms=integers[copy.SINCE_MS],
+            marks=integers[copy.MARKS],
+            number=integers[copy.NUMBER],
+            commanded_ms=integers[copy.COMMANDED_MS],
             plates=self._nameplates(),
             dangers=[telegraph.danger for telegraph in world.telegraphs],
-            max_hp=max_hp,
-            carrying=units.carrying[slots],
-            built=np.where(units.unfinished[slots], min(world.town.progress, 0.99), 1.0),
+            max_hp=integers[copy.MAX_HP],
+            carrying=integers[copy.CARRYING],
+            built=shares[copy.BUILT],
             rallies=dict(world.rallies),
-            town=self._town_status(),
+            town=self._town_status(buildings),
         )
 
     def target_numbers(self) -> Ints:
         """For each row of a frame, the number of the monster that the unit is after, else zero."""
-        units = self._world.units
-        targets = units.target[units.id != 0]
-        return np.where(targets == NONE, 0, units.number[targets])
+        return self._columns()[0][copy.TARGET]
+
+    def _columns(self) -> tuple[Ints, Floats, Floats]:
+        world, count = self._world, len(self._world.units.slot_of)
+        columns = (
+            np.empty((copy.INTEGERS, count), np.int64),
+            np.empty((copy.SHARES, count)),
+            np.empty((copy.POINTS, count, 2)),
+        )
+        copy.copy_units(world.units.rows, world.now_ms, min(float(world.town.progress), 0.99), *columns)
+        return columns
 
     def _nameplates(self) -> dict[int, Nameplate]:
         """The same dictionary until one changes, and then the same plates but for that one."""
@@ -87,39 +86,8 @@ class Snapshotter:
                 del plates[unit]
         return plates
 
-    def _marks(self) -> Ints:
-        units = self._world.units
-        held = np.concatenate(
-            [
-                (units.condition_until_ms > self._world.now_ms).T,
-                [units.siege, units.retreating, units.own_order],
-                [units.task == Task.HOLD, units.task >= Task.GATHER],
-            ]
-        )
-        return np.bitwise_or.reduce(held * _MARK_BITS[:, None]).astype(np.int64)
-
-    def _poses(self) -> tuple[Ints, Ints]:
-        units, now_ms = self._world.units, self._world.now_ms
-        state = units.attack_state
-        striking = (state == AttackState.COOLDOWN) & (units.release_ms > now_ms - _STRIKE_SHOWN_MS)
-        pose, since_ms = units.walking * Pose.WALK.value, np.zeros(len(state), np.int64)
-        # Each outranks those before it.
-        for shown, holds, began_ms in (
-            (Pose.WORK, units.at_site_ms != NONE, units.at_site_ms),
-            (Pose.STRIKE, striking, units.release_ms),
-            (Pose.WINDUP, state == AttackState.ATTACKING, units.swing_ms),
-            (Pose.CAST, units.cast_ms > now_ms - _CAST_SHOWN_MS, units.cast_ms),
-            (Pose.DEAD, ~units.alive, units.died_ms),
-        ):
-            slots = holds.nonzero()[0]
-            pose[slots], since_ms[slots] = shown.value, began_ms[slots]
-        return pose, since_ms
-
-    def _status(self) -> Status:
-        world, units, phase = self._world, self._world.units, self._world.phase
-        keeps = ((units.kind == world.catalog.kinds[KEEP].index) & units.building).nonzero()[0]
-        keep_health = sum(units.hp[keeps].tolist()) / max(1, sum(units.max_hp[keeps].tolist()))
-        left = int(np.count_nonzero(units.alive & (units.squad != 0))) + phase.undeployed
+    def _status(self, monsters: int, keep_health: float) -> Status:
+        world, phase = self._world, self._world.phase
         coming = [world.catalog.kinds[kind] for kind in phase.coming]
         sprites = [self._looks[kind.index].sprite for kind in coming]
         boss = next((kind.spec.name for kind in coming if kind.role == "boss"), "")
@@ -128,7 +96,7 @@ class Snapshotter:
             phase.name,
             phase.wave,
             phase.starts_ms,
-            left,
+            monsters + phase.undeployed,
             keep_health,
             heroes,
             sprites,
@@ -137,11 +105,10 @@ class Snapshotter:
             *msgspec.structs.astuple(world.staging),
         )
 
-    def _town_status(self) -> TownStatus:
+    def _town_status(self, building_count: int) -> TownStatus:
         world, units, news = self._world, self._world.units, self._world.town
-        buildings = units.building.nonzero()[0]
-        if self._town[0] != (seen := (news, len(buildings))):
-            content = world.catalog.content
+        if self._town[0] != (seen := (news, building_count)):
+            content, buildings = world.catalog.content, units.building.nonzero()[0]
             corners = np.hstack(
                 [units.position[buildings] - units.extent[buildings], 2 * units.extent[buildings]]
             )

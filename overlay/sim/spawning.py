@@ -8,7 +8,7 @@ from app.rules.commands import When
 from app.rules.content import Building
 from app.rules.field import TILE
 from overlay.sim import commander, orders, places, tactics
-from overlay.sim.arrays import NONE, which
+from overlay.sim.arrays import NONE
 from overlay.sim.targeting import release_target, set_targets
 from overlay.sim.units import FIRST_ITEM, FIRST_SKILL, WEAPON, AttackState
 from overlay.sim.world import Squad, World
@@ -119,8 +119,7 @@ def remove(world: World, slot: int) -> None:
 
 
 def _let_go_of(world: World, slot: int, *, killed: bool) -> None:
-    release_target(world, slot, killed=killed)
-    for hunter in which(world.units.ordered_target == slot).tolist():
+    for hunter in release_target(world, slot, killed=killed):
         orders.finish(world, hunter)
 
 

@@ -26,8 +26,7 @@ def step(world: World, tick: int) -> Batch:
     world.measure_targets()
     # Skills go before the weapon, so that a viewer's cast gets the kill.
     casting.cast(world)
-    if at_war or world.units.attack_state.any():
-        attacks.attack(world)
+    attacks.attack(world)
     work.work(world)
     if at_war or not world.at_ease:
         movement.move(world)

@@ -1,4 +1,4 @@
-"""The content as arrays, so that a system can look up a figure for many units at once."""
+"""The content as columns, and as the `rows` that kernels take."""
 
 from collections.abc import Callable
 from typing import Any
@@ -8,8 +8,7 @@ import numpy as np
 from app.rules.catalog import KEEP, TOWN, Catalog
 from app.rules.content import Building, Monster, Skill, Targeting, Unit, Weapon
 from overlay.sim.arrays import NONE, Floats, Ints, Mask
-
-BAND_NAMES = ("weapon", "half_scan", "scan")
+from overlay.sim.kernels.state import AIMS, BAND_NAMES, Action, Kind, Relation, Taste
 
 
 class KindTable:
@@ -82,6 +81,9 @@ class KindTable:
             for name, profile in catalog.content.targeting.items()
         }
         self.band: Floats = np.stack([bands[spec.targeting] for spec in specs])
+        self.rows = Kind.rows_from(self, len(specs))
+        pairs = self.value.size
+        self.tastes = Taste.rows(pairs, value=self.value.ravel(), band=self.band.reshape(pairs, -1))
 
 
 class ActionTable:
@@ -95,20 +97,15 @@ class ActionTable:
         self.flight_ms: Ints = np.array([s.flight_ms if isinstance(s, Weapon) else 0 for s in specs])
         self.warning_ms: Ints = np.array([s.warning_ms if isinstance(s, Skill) else 0 for s in specs])
         self.only_heals: Mask = np.array([all(e.kind == "heal" for e in s.effects) for s in specs])
-        aims = np.array([action.aim for action in actions])
-        self.around: Mask = aims == "around"
-        self.tends: Mask = (aims == "ally") | self.only_heals
-        self.heals_self: Mask = (aims == "self") & self.only_heals
-        self.boosts: Mask = np.isin(aims, ("self", "allies")) & ~self.only_heals
-        ranges = np.array([spec.range for spec in specs], float)
-        self.enemy_range: Floats = np.where(aims == "enemy", ranges, np.inf)
-        self.ally_range: Floats = np.where(aims == "ally", ranges, np.inf)
-        # By action, then by whether the unit's target flies.
-        self.can_aim_at: Mask = np.array(
-            [[a.aim != "enemy" or layer in a.spec.hits for layer in ("ground", "air")] for a in actions]
-        )
-        # How near its target a unit must be for the action to be worth a closer look.
-        self.near: Floats = np.where(self.around, [spec.radius for spec in specs], self.enemy_range)
+        self.aim: Ints = np.array([AIMS.index(action.aim) for action in actions])
+        self.hits: Mask = np.array([[layer in s.hits for layer in ("ground", "air")] for s in specs])
+        self.range: Floats = np.array([spec.range for spec in specs], float)
+        self.radius: Floats = np.array([spec.radius for spec in specs], float)
+        self.max_targets: Ints = np.array([spec.max_targets for spec in specs])
+        self.cooldown_ms: Ints = np.array([spec.cooldown_ms for spec in specs])
+        self.rows = Action.rows_from(self, len(specs))
+        # What a cue needs.
+        self.shown = [(s.visual, ms, s.radius) for s, ms in zip(specs, self.flight_ms.tolist(), strict=True)]
 
 
 class FactionTable:
@@ -119,6 +116,7 @@ class FactionTable:
         self.friendly: Mask = np.array(
             [[other in catalog.friends[name] for other in names] for name in names]
         )
+        self.rows = Relation.rows(len(names) ** 2, hostile=self.hostile.flat, friendly=self.friendly.flat)
         self.town = self.index[TOWN]
         self.passes_gates: Mask = self.friendly[self.town]
 

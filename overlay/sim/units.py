@@ -1,178 +1,93 @@
-"""Every unit's state, an array for each property and a row (a slot) for each unit."""
+"""Every unit's state, a row (a slot) for each. `kernels/unit.py` lists the fields."""
 
 import heapq
 from collections.abc import Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.lib.stride_tricks import as_strided
+from numpy.typing import NDArray
 
-from app.rules.content import SLOTS
-from app.rules.effects import Condition
-from app.rules.tactics import MOST_TACTICS
-from overlay.sim.arrays import NONE, Floats, Ints, Mask, Slots
+from overlay.sim.kernels import unit as fields
+from overlay.sim.kernels.unit import COLUMNS, FIRST_ITEM, FIRST_SKILL, LONG_AGO_MS, WEAPON, Unit, forget
 
-# The columns of the per-action arrays: the weapon, the skills, then the belt.
-WEAPON = 0
-FIRST_SKILL = 1
-FIRST_ITEM = FIRST_SKILL + SLOTS
-COLUMNS = FIRST_ITEM + SLOTS
-LONG_AGO_MS = -1_000_000
+__all__ = ["COLUMNS", "FIRST_ITEM", "FIRST_SKILL", "LONG_AGO_MS", "WEAPON", "AttackState", "Task", "Units"]
+
+# Two fields side by side, which are also one column of points.
+_POINTS = {
+    "position": ("x", "y"),
+    "extent": ("half_width", "half_height"),
+    **{name: (f"{name}_x", f"{name}_y") for name in ("previous", "home", "anchor", "patrol_end", "aim")},
+}
+_IN_POINTS = {field for pair in _POINTS.values() for field in pair}
+_COLUMNS = [*(name for name in Unit.DTYPE.names or () if name not in _IN_POINTS), *_POINTS]
+_OF_ONE_TICK = ("tended", "target_gap", "target_reach")
 
 
 # Plain integers: numpy is several times slower with an enum's members.
 class AttackState:
-    IDLE = 0
-    ATTACKING = 1
-    COOLDOWN = 2
+    IDLE = fields.RESTING
+    ATTACKING = fields.ATTACKING
+    COOLDOWN = fields.COOLDOWN
 
 
 class Task:
-    IDLE = 0
-    MOVE = 1
-    ATTACK_MOVE = 2
-    PATROL = 3
-    HOLD = 4
+    IDLE = fields.IDLE
+    MOVE = fields.MOVE
+    ATTACK_MOVE = fields.ATTACK_MOVE
+    PATROL = fields.PATROL
+    HOLD = fields.HOLD
     # From here on, work.
-    GATHER = 5
-    RETURN = 6
-    BUILD = 7
-    REPAIR = 8
-
-
-class _Column:
-    def __init__(self, blank: Any, width: int = 0, *, holds_slots: bool = False) -> None:
-        self.blank, self.shape, self.holds_slots = blank, (width,) if width else (), holds_slots
-        self.dtype = {bool: np.bool_, int: np.int64, float: np.float64}[type(blank)]
-
-
-def _column(blank: Any, width: int = 0) -> Any:
-    return _Column(blank, width)
-
-
-def _reference() -> Any:
-    """Holds another unit's slot, and is cleared when that unit leaves."""
-    return _Column(NONE, holds_slots=True)
+    GATHER = fields.GATHER
+    RETURN = fields.RETURN
+    BUILD = fields.BUILD
+    REPAIR = fields.REPAIR
 
 
 class Units:
-    # What the master says
-    id: Ints = _column(0)  # zero marks a free slot
-    kind: Ints = _column(0)
-    faction: Ints = _column(0)
-    hp: Ints = _column(0)
-    max_hp: Ints = _column(1)
-    alive: Mask = _column(False)
-    number: Ints = _column(0)
-    squad: Ints = _column(0)
-    condition_until_ms: Ints = _column(0, len(Condition))
-    slow_factor: Floats = _column(1.0)
-    origin: Slots = _reference()  # the barracks that trained it
-    taunter: Slots = _reference()
+    """`rows` is what kernels take. Each field is also a column of it: `units.hp[slot]`."""
 
-    # The body
-    position: Floats = _column(0.0, 2)
-    previous: Floats = _column(0.0, 2)
-    extent: Floats = _column(0.0, 2)  # half a building's footprint
-    size: Floats = _column(0.0)
-    flying: Mask = _column(False)
-    building: Mask = _column(False)
-    unfinished: Mask = _column(False)
-    siege: Mask = _column(False)
-    facing: Ints = _column(1)
-    walking: Mask = _column(False)
+    if TYPE_CHECKING:
 
-    # What it was told to do
-    task: Ints = _column(Task.IDLE)
-    posted: Mask = _column(False)  # has a home of its own, and a leash
-    home: Floats = _column(0.0, 2)
-    anchor: Floats = _column(-1.0, 2)  # the middle of the formation that its home is part of
-    formation_place: Ints = _column(NONE)
-    policy: Ints = _column(NONE)
-    ordered_target: Slots = _reference()
-    patrol_end: Floats = _column(0.0, 2)  # where it turns for once it reaches home
-    pace: Floats = _column(np.inf)  # its group's speed
-    own_order: Mask = _column(False)  # from its viewer, so the streamer's do not reach it
-    steered_ms: Ints = _column(LONG_AGO_MS)
-    tactic_holds: Mask = _column(False, MOST_TACTICS)
-    tactic_rests_ms: Ints = _column(0, COLUMNS)
-    commanded_ms: Ints = _column(LONG_AGO_MS)
-    objective: Slots = _reference()  # the building that its squad is after
-    obstacle: Slots = _reference()  # the first building in the way
-    retreating: Mask = _column(False)
-
-    # What it chose, and remembers
-    target: Slots = _reference()
-    why: Ints = _column(0)
-    rescan: Mask = _column(False)
-    attacker: Slots = _reference()
-    attacked_ms: Ints = _column(LONG_AGO_MS)
-    rival: Slots = _reference()  # who holds the most threat
-    threat: Floats = _column(0.0)
-    base_damage: Ints = _column(0)
-
-    # Work
-    site: Slots = _reference()
-    at_site_ms: Ints = _column(NONE)
-    material: Ints = _column(NONE)
-    carrying: Ints = _column(NONE)
-    work_ready_ms: Ints = _column(0)
-    work_pending: Mask = _column(False)
-
-    # The basic attack
-    attack_state: Ints = _column(AttackState.IDLE)
-    weapon: Ints = _column(NONE)
-    swing_target: Slots = _reference()
-    swing_weapon: Ints = _column(NONE)
-    swing_ms: Ints = _column(LONG_AGO_MS)  # when the wind-up began
-    release_ms: Ints = _column(LONG_AGO_MS)
-    lands_ms: Ints = _column(NONE)  # NONE unless a blow is on its way
-    aim: Floats = _column(0.0, 2)
-
-    # Actions
-    action: Ints = _column(NONE, COLUMNS)
-    ready_at_ms: Ints = _column(0, COLUMNS)
-    gcd_ends_ms: Ints = _column(0)
-    pending: Mask = _column(False, COLUMNS)
-    autocast: Mask = _column(False, COLUMNS)
-    cast_ms: Ints = _column(LONG_AGO_MS)
-    died_ms: Ints = _column(LONG_AGO_MS)
-
-    # The command queue. Repeats merge, so one column holds at most one entry.
-    queued_rank: Ints = _column(NONE, COLUMNS)
-    queued_turn: Ints = _column(0, COLUMNS)
-    queued_command: Ints = _column(0, COLUMNS)
-    queued_since_ms: Ints = _column(0, COLUMNS)
+        def __getattr__(self, column: str) -> NDArray[Any]: ...
 
     def __init__(self) -> None:
         self.slot_of: dict[int, int] = {}
         self._free: list[int] = []
-        for name, column in _COLUMNS.items():
-            setattr(self, name, np.empty((0, *column.shape), column.dtype))
+        self.rows: Any = Unit.rows(0)
+        self.grow(0)
 
     def add(self, unit_id: int) -> int:
         if not self._free:
-            # Systems work on whole arrays, so spare rows cost time as well as memory.
-            self.grow(max(32, len(self.id) // 8))
+            # Every system passes over all the rows, so spare ones cost time as well as memory.
+            self.grow(max(32, len(self.rows) // 8))
         slot = self.slot_of[unit_id] = heapq.heappop(self._free)
         self.id[slot] = unit_id
         return slot
 
     def remove(self, slot: int) -> None:
-        del self.slot_of[int(self.id[slot])]
+        del self.slot_of[self.id.item(slot)]
         heapq.heappush(self._free, slot)
-        for name, column in _COLUMNS.items():
-            array = getattr(self, name)
-            array[slot] = column.blank
-            if column.holds_slots:
-                array[array == slot] = NONE
+        self._bytes[slot] = _BLANK
+        forget(self.rows, int(slot))
 
     def arrays(self) -> Iterator[tuple[str, np.ndarray[Any, Any]]]:
-        return ((name, getattr(self, name)) for name in _COLUMNS)
+        """The columns that last from one tick to the next."""
+        return ((name, getattr(self, name)) for name in _COLUMNS if name not in _OF_ONE_TICK)
 
     def grow(self, extra: int) -> None:
-        for name, column in _COLUMNS.items():
-            blank = np.full((extra, *column.shape), column.blank, column.dtype)
-            setattr(self, name, np.concatenate([getattr(self, name), blank]))
+        # numpy copies records field by field, and bytes all at once.
+        self._bytes = np.concatenate([_as_bytes(self.rows), _BLANK.repeat(extra, axis=0)])
+        self.rows = self._bytes.reshape(-1).view(Unit.DTYPE)
+        for name in _COLUMNS:
+            if name in _POINTS:
+                x = self.rows[_POINTS[name][0]]
+                setattr(self, name, as_strided(x, (len(x), 2), (self.rows.itemsize, x.itemsize)))
+            else:
+                column = self.rows[name]
+                setattr(self, name, column.view(np.bool_) if column.dtype == np.uint8 else column)
+        # For a kernel to list slots in, and a second figure for each.
+        self.listed, self.beside = np.zeros((2, len(self.rows) + 1), np.int64)
         self.reindex()
 
     def reindex(self) -> None:
@@ -180,4 +95,10 @@ class Units:
         self._free = np.flatnonzero(self.id == 0).tolist()
 
 
-_COLUMNS = {name: column for name, column in vars(Units).items() if isinstance(column, _Column)}
+def _as_bytes(rows: NDArray[Any]) -> NDArray[np.uint8]:
+    return rows.view(np.uint8).reshape(len(rows), rows.itemsize)
+
+
+_BLANK = _as_bytes(Unit.BLANK)
+for _name in _COLUMNS:
+    setattr(Units, _name, None)

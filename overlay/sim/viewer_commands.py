@@ -21,7 +21,7 @@ from app.rules.house_rules import Sender
 from overlay.frame import Bubble
 from overlay.sim import orders, queue
 from overlay.sim.arrays import NONE
-from overlay.sim.scanning import WHYS
+from overlay.sim.kernels.considerations import WHYS
 from overlay.sim.units import FIRST_ITEM, FIRST_SKILL
 from overlay.sim.world import Order, World
 

@@ -3,29 +3,23 @@
 from app.rules.outcomes import Job, Reason, Work, Worked
 from overlay.frame import Moment
 from overlay.sim import orders
-from overlay.sim.arrays import NONE, Mask, Slots, which
+from overlay.sim.arrays import NONE, which
+from overlay.sim.kernels.work import due, without_a_site
 from overlay.sim.sites import take_site
 from overlay.sim.units import Task
 from overlay.sim.world import World
 
-REACH = 1.5
-
 
 def work(world: World) -> None:
     units, now_ms = world.units, world.now_ms
-    slots = which((units.task >= Task.GATHER) & units.alive)
-    if not len(slots):
+    count, working = without_a_site(units.rows, units.listed)
+    if not working:
         return
     world.at_ease = False
-    sites = units.site[slots]
-    for slot in slots[(sites == NONE) | ~units.alive[sites]].tolist():
+    for slot in units.listed[:count].tolist():
         _go_on(world, slot)
-    slots = slots[units.task[slots] >= Task.GATHER]
-    # Once there, a worker stays at work however the crowd jostles it.
-    arriving = slots[(units.at_site_ms[slots] == NONE) & (world.gaps(slots, units.site[slots]) <= REACH)]
-    units.at_site_ms[arriving] = now_ms
-    slots = slots[(units.at_site_ms[slots] != NONE) & ~units.work_pending[slots]]
-    for slot in slots[_due(world, slots)].tolist():
+    count = due(units.rows, now_ms, world.catalog.content.economy.dig_ms, units.listed)
+    for slot in units.listed[:count].tolist():
         job = _job(world, slot)
         world.works.append(Work(int(units.id[slot]), job, int(units.id[units.site[slot]])))
         units.work_pending[slot] = True
@@ -69,15 +63,6 @@ def back_to_work(world: World) -> None:
     for unit in list(world.shelves):
         if not world.units.tactic_holds[slot := world.units.slot_of[unit]].any():
             orders.take_up(world, slot)
-
-
-def _due(world: World, slots: Slots) -> Mask:
-    """A load is banked at once. Any other stroke waits for its timer, and gathering for the dig too."""
-    units, now_ms, task = world.units, world.now_ms, world.units.task[slots]
-    gathers = task == Task.GATHER
-    banks = (task == Task.RETURN) | (gathers & (units.carrying[slots] != NONE))
-    digging = gathers & (units.at_site_ms[slots] > now_ms - world.catalog.content.economy.dig_ms)
-    return banks | ((units.work_ready_ms[slots] <= now_ms) & ~digging)
 
 
 def _job(world: World, slot: int) -> Job:

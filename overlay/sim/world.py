@@ -1,7 +1,7 @@
 """The state that the systems share, and the questions that several of them ask of it."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Literal
 
 import numpy as np
@@ -10,15 +10,20 @@ from msgspec import Struct
 from app.protocol import Decree, Fate, Phase, Player, Report, Staging, TownNews
 from app.rules.catalog import KEEP, Catalog
 from app.rules.commands import When
-from app.rules.effects import Condition
 from app.rules.field import Point
 from app.rules.house_rules import HouseRule, Sender, Verb
 from app.rules.outcomes import Request, Work
 from app.rules.readiness import TICK_MS
+from overlay.compiled.kernel import compile_all
 from overlay.frame import Cue, Danger
-from overlay.sim.arrays import NONE, Floats, Ints, Mask, Slots, lengths, pick, which
-from overlay.sim.bodies import Bodies
+from overlay.sim.arrays import NONE, Floats, Slots, lengths, which
 from overlay.sim.events import AttackEvent
+from overlay.sim.kernels.crowd import Crowd, new_crowd
+from overlay.sim.kernels.grid import new_grid
+from overlay.sim.kernels.outbox import new_outbox
+from overlay.sim.kernels.paths import Layer
+from overlay.sim.kernels.state import Now, Rules, State, Survey
+from overlay.sim.kernels.survey import measure_targets, survey
 from overlay.sim.tables import ActionTable, FactionTable, KindTable
 from overlay.sim.terrain import AIR, Ground, Terrain
 from overlay.sim.units import Units
@@ -53,7 +58,7 @@ class SuspendedOrders(Struct):
     policy: int
 
 
-class QueueEntry(Struct, array_like=True):
+class QueueEntry(Struct, array_like=True, gc=False):
     """One place in a hero's queue."""
 
     rank: int
@@ -61,7 +66,7 @@ class QueueEntry(Struct, array_like=True):
     command_id: int
 
 
-class Pending(Struct, array_like=True):
+class Pending(Struct, array_like=True, gc=False):
     """A request that the master has not answered, with what to undo if it is refused."""
 
     column: int
@@ -81,6 +86,7 @@ class World:
     def __init__(
         self, catalog: Catalog, gcd_ms: int, tick: int, house_rules: Sequence[HouseRule] = ()
     ) -> None:
+        compile_all()
         self.catalog = catalog
         self.house_rules = house_rules
         self.materials = {name: index for index, name in enumerate(catalog.content.materials)}
@@ -120,11 +126,10 @@ class World:
         self.notes_events = False
         self.cues: list[Cue] | None = None
 
-        # To each unit's target, measured once a tick.
-        self.target_gap: Floats = np.empty(0)
-        self.target_reach: Floats = np.empty(0)
         self._ground: Ground | None = None
-        self._sides: dict[bytes, Bodies] = {}
+        self._state: State | None = None
+        self._at_war: bool | None = None  # None until this tick's survey
+        self.crowd: Crowd
 
     @property
     def now_ms(self) -> int:
@@ -133,7 +138,7 @@ class World:
     @property
     def spacing(self) -> float:
         """How far apart walkers keep. A crowd packs closer, so that it still fits the field."""
-        return min(2.8, 30 / math.sqrt(len(self.units.slot_of) + 70))
+        return _spacing_for(len(self.units.slot_of))
 
     def point(self, slot: int) -> Point:
         position = self.units.position
@@ -146,52 +151,58 @@ class World:
     def gaps(self, these: Slots, those: Slots) -> Floats:
         """The distance from body to body. The two broadcast against each other."""
         units = self.units
-        apart = np.abs(pick(units.position, these) - pick(units.position, those))
-        apart -= pick(units.extent, these)
-        apart -= pick(units.extent, those)
+        apart = (
+            np.abs(units.position[these] - units.position[those]) - units.extent[these] - units.extent[those]
+        )
         return lengths(np.maximum(apart, 0)) - units.size[these] - units.size[those]
 
-    def nearest_points(self, these: Slots, those: Slots) -> Floats:
-        """The point of each of those that is nearest to each of these: for a walker, its middle."""
-        units = self.units
-        middle, half = pick(units.position, those), pick(units.extent, those)
-        return np.minimum(np.maximum(pick(units.position, these), middle - half), middle + half)
+    def state(self) -> State:
+        """What the kernels take."""
+        if self._state is None or self._state.units is not self.units.rows:
+            self._state, self._at_war = self._new_state(), None
+        now = self._state.now
+        now.tick, now.ms, now.enraged = self.tick, self.now_ms, self.phase.enraged
+        now.spacing, now.heroes = self.spacing, len(self.players)
+        return self._state
 
-    def measure_targets(self) -> None:
-        slots = which(self.units.target != NONE)
-        targets = self.units.target[slots]
-        self.target_gap, self.target_reach = np.full(len(self.units.id), np.inf), np.zeros(len(self.units.id))
-        if len(slots):
-            self.target_gap[slots] = np.maximum(self.gaps(slots, targets), 0)
-            self.target_reach[slots] = self.reach(slots, targets)
-
-    def range_factor(self, slots: Slots) -> Floats:
-        return self.kinds.range_factor.take(2 * self.units.kind[slots] + self.units.siege[slots])
-
-    def reach(self, these: Slots, those: Slots) -> Floats:
-        """The range of the weapon that each of these would use on those; negative if it has none."""
-        units = self.units
-        stance = 2 * units.kind[these] + units.siege[these]
-        return self.kinds.reach_by_stance.take(2 * stance + units.flying[those])
-
-    def side(self, faction: int, *, hostile: bool) -> Bodies:
-        """The living foes, or friends, of a faction, as they stand before this tick's moves. No buildings."""
-        related: Mask = (self.factions.hostile if hostile else self.factions.friendly)[faction]
-        # One side's foes are often just the other's friends.
-        if (key := related.tobytes()) not in self._sides:
-            units = self.units
-            self._sides[key] = Bodies(units, which(units.alive & ~units.building & related[units.faction]))
-        return self._sides[key]
-
-    def suffer(self, slots: Slots, condition: Condition) -> Mask:
-        """Enraged monsters shake off taunts and slows, or a big crowd could hold them for ever."""
-        units = self.units
-        suffering = units.condition_until_ms[:, condition.value][slots] > self.now_ms
-        return suffering & (units.squad[slots] == 0) if self.phase.enraged else suffering
+    def surveyed(self) -> State:
+        """The state, with everyone filed as they stand before this tick's moves."""
+        if self._at_war is None or self._state is None or self._state.units is not self.units.rows:
+            self.has_enemies()
+        assert self._state
+        return self._state
 
     def has_enemies(self) -> bool:
-        present = np.bincount(self.units.faction[self.units.alive], minlength=len(self.factions.index)) > 0
-        return bool(present @ self.factions.hostile @ present)
+        self._at_war = survey(self.state())
+        return self._at_war
+
+    def measure_targets(self) -> None:
+        measure_targets(self.units.rows, self.kinds.rows)
+
+    def _new_state(self) -> State:
+        slots, factions, combat = len(self.units.rows), len(self.factions.index), self.catalog.content.combat
+        rules = Rules.one(
+            kinds=len(self.kinds.rows),
+            factions=factions,
+            town=self.factions.town,
+            gcd_ms=self.gcd_ms,
+            leash=combat.leash,
+            hunt_line=combat.hunt_line,
+        )
+        self.crowd = new_crowd(slots, _spacing_for(slots))
+        return State(
+            self.units.rows,
+            self.kinds.rows,
+            self.kinds.tastes,
+            self.actions.rows,
+            self.factions.rows,
+            self.ground.layers,
+            rules,
+            Now.one(),
+            Survey.one(),
+            new_grid(slots, factions),
+            new_outbox(min(slots, int(self.actions.max_targets.max()))),
+        )
 
     def keep_id(self) -> int:
         units = self.units
@@ -201,11 +212,10 @@ class World:
         return which(self.units.building & self.units.alive)
 
     def begin_tick(self, tick: int) -> None:
-        self.tick = tick
-        self._sides.clear()
+        self.tick, self._at_war = tick, None
 
     def forget_terrain(self) -> None:
-        self._ground, self.town_changed = None, True
+        self._ground, self._state, self.town_changed = None, None, True
 
     @property
     def ground(self) -> Ground:
@@ -224,11 +234,10 @@ class World:
             return None
         return self.terrain(passes_gates=self.factions.passes_gates.item(self.units.faction[slot]))
 
-    def layers(self, slots: Slots) -> Ints:
-        """Which of the ground's layers each unit moves on."""
-        passes_gates = self.factions.passes_gates[self.units.faction[slots]]
-        return np.where(self.units.flying[slots], AIR, passes_gates)
+    def layer_of(self, slot: int) -> Layer:
+        terrain = self.terrain_of(slot)
+        return terrain.layer if terrain else self.ground.layers[AIR]
 
-    def by_terrain(self, slots: Slots) -> Iterator[tuple[Terrain, Ints]]:
-        """Split the walkers among `slots` by the ground that they can use."""
-        return self.ground.split(self.layers(slots))
+
+def _spacing_for(units: int) -> float:
+    return min(2.8, 30 / math.sqrt(units + 70))

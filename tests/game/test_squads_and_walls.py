@@ -5,7 +5,6 @@ from random import Random
 
 import numpy as np
 import pytest
-from scipy.sparse.csgraph import dijkstra
 
 from app.protocol import Retreat
 from app.rules.field import CELLS
@@ -117,20 +116,13 @@ def test_a_clear_line_is_walked_straight(arena):
         assert (y - 4) / (x - 40) == pytest.approx(24 / 32)
 
 
-def test_a_flow_field_is_shared_by_a_goal_and_rebuilt_when_the_town_changes(arena, monkeypatch):
-    goals = []
-
-    def search(graph, *, indices, **options):
-        goals.extend(indices)
-        return dijkstra(graph, indices=indices, **options)
-
-    monkeypatch.setattr("overlay.sim.terrain.dijkstra", search)
+def test_a_flow_field_is_shared_by_a_goal_and_rebuilt_when_the_town_changes(arena):
     for name, y in (("ada", 2), ("bo", 30)):
         arena.join(name, at=(30, y))
         arena.units.home[arena.slot(name)] = (13, 3)
     arena.run(500)
     before = arena.world.terrain(passes_gates=True)
-    assert len(goals) == 1
+    assert before.layer.has_flow.nonzero()[0].tolist() == [tile_of(np.array([13, 3]))]
     arena.kill("far_north_wall")
     arena.run(4500)
     assert arena.world.terrain(passes_gates=True) is not before

@@ -156,13 +156,15 @@ def test_a_taunt_outranks_the_score_while_it_lasts(make_arena):
     assert arena.target_of(wolf) == priest
 
 
-def test_a_crowds_scans_are_spread_over_the_ticks(arena, monkeypatch):
+def test_a_crowds_scans_are_spread_over_the_ticks(arena):
     for number in range(160):
         arena.chat(f"v{number}", "!join")
     arena.spawn(at=(95, 16))
     arena.run(50)
-    scans, scan = [], targeting.scan
-    monkeypatch.setattr(targeting, "scan", lambda world, slots: scans.append(slots) or scan(world, slots))
-    arena.run(250)
-    assert sorted(np.concatenate(scans)) == sorted(arena.slot(f"v{number}") for number in range(160))
+    slots, scans = [arena.slot(f"v{number}") for number in range(160)], []
+    for _ in range(targeting.SCAN_EVERY_TICKS):
+        arena.units.why[slots] = -1
+        arena.run(50)
+        scans.append([slot for slot in slots if arena.units.why[slot] != -1])
+    assert sorted(np.concatenate(scans)) == sorted(slots)
     assert max(map(len, scans)) <= 40

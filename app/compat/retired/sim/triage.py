@@ -3,10 +3,11 @@
 import math
 from functools import cached_property
 
+from app.compat.retired.sim.arrays import as_complex, pick
+from app.compat.retired.sim.bodies import Bodies, near_any
 from app.rules.content import Ability
 from app.rules.field import Point
-from overlay.sim.arrays import NONE, Floats, Mask, Slots, as_complex, lengths, pick, which
-from overlay.sim.bodies import Bodies, near_any
+from overlay.sim.arrays import NONE, Floats, Mask, Slots, lengths, which
 from overlay.sim.units import Units
 
 

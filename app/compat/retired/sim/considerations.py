@@ -5,11 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from app.compat.retired.sim.world import reach
 from app.protocol import Why
 from overlay.sim.arrays import Floats, Ints, Mask, Slots
+from overlay.sim.kernels import scanning
 from overlay.sim.world import World
 
-ATTACKER_REMEMBERED_MS = 4000
+ATTACKER_REMEMBERED_MS = scanning.ATTACKER_REMEMBERED_MS
 # A plain 2 would widen each mask to eight bytes.
 _TWO, _FOUR = np.uint8(2), np.uint8(4)
 
@@ -72,7 +74,7 @@ def fear(c: Choice) -> Floats | float:
     afraid = units.hp[c.choosers] < kinds.fear_below[c.kind] * units.max_hp[c.choosers]
     if not afraid.any():
         return 1
-    dangerous = c.hitting_me | (c.gap <= c.world.reach(c.candidates, c.choosers))
+    dangerous = c.hitting_me | (c.gap <= reach(c.world, c.candidates, c.choosers))
     return 1 + kinds.fear[c.kind] * (afraid & dangerous)
 
 

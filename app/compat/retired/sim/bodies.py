@@ -6,9 +6,10 @@ import numpy as np
 from scipy.spatial import cKDTree
 from scipy.spatial.distance import cdist
 
+from app.compat.retired.sim.arrays import pick
 from app.rules.content import Ability
 from app.rules.field import Point
-from overlay.sim.arrays import NONE, Floats, Mask, Slots, pick, which
+from overlay.sim.arrays import NONE, Floats, Mask, Slots, which
 from overlay.sim.units import Units
 
 # Up to here, measuring every pair is quicker than building a tree.

@@ -1,0 +1,157 @@
+"""Walk each unit towards what it wants, and let the crowd push it, but never into a wall."""
+
+import math
+
+from app.rules.effects import Condition
+from app.rules.field import HEIGHT, WIDTH, ZONES
+from app.rules.readiness import TICK_MS
+from overlay.compiled.kernel import inner, kernel
+from overlay.compiled.records import Rows
+from overlay.sim.arrays import NONE, Slots
+from overlay.sim.kernels.bodies import layer_of, nearest_point, suffers
+from overlay.sim.kernels.crowd import Body, Crowd, jostle, push_on, scatter
+from overlay.sim.kernels.paths import apart, nearest_in, on_field, region_at, slide, waypoint
+from overlay.sim.kernels.state import Kind, State
+from overlay.sim.kernels.unit import ATTACKING, GATHER, HOLD, IDLE, MOVE, PATROL, Unit
+
+_ARRIVED = 0.05
+# A unit that was jostled this far from home stays where it is.
+_HOME_SLACK = 2.0
+_OUTSIDE = 0.3
+_LANES_END = 16
+_RANGED_FROM = 5
+_GATE_X = ZONES["gate"][0]
+_SLOWED = Condition.SLOW.value
+
+
+@kernel
+def move(state: State, crowd: Crowd, arrived: Slots) -> tuple[int, bool]:
+    """Lists those whose walk is over, and says whether everyone is at ease."""
+    units, count, at_ease = state.units, 0, True
+    for unit in units:
+        unit.previous_x, unit.previous_y, unit.walking = unit.x, unit.y, False
+    jostle(crowd, units, state.now.spacing)
+    for slot in range(len(units)):
+        if crowd.places[slot] != NONE:
+            at_ease &= _step(state, slot, crowd.bodies[crowd.places[slot]])
+            if MOVE <= units[slot].task <= PATROL and _arrives(state, units[slot]):
+                arrived[count], count = slot, count + 1
+    return count, at_ease
+
+
+@kernel
+def free_place(units: Rows[Unit], x: float, y: float, taken: Slots) -> int:
+    """The innermost place that nobody has in the formation around a point."""
+    for place in range(len(taken)):
+        taken[place] = 0
+    for unit in units:
+        is_there = unit.posted and unit.anchor_x == x and unit.anchor_y == y
+        if is_there and 0 <= unit.formation_place < len(taken):
+            taken[unit.formation_place] = 1
+    place = 0
+    while taken[place]:
+        place += 1
+    return place
+
+
+@inner
+def default_post(kind: Kind, slot: int, heroes: int) -> tuple[float, float]:
+    """Before the gate, the melee ahead of the ranged, and deeper for a crowd."""
+    ahead, down = scatter(slot)
+    share = 0.5 + 0.5 * ahead if kind.reach_by_stance[0, 0] < _RANGED_FROM else 0.6 * ahead
+    return _GATE_X - 2 + share * min(32, 18 + math.sqrt(heroes) / 2), 3 + down * (HEIGHT - 6)
+
+
+@inner
+def _fights(unit: Unit) -> bool:
+    return unit.target != NONE and unit.task != MOVE
+
+
+@inner
+def _step(state: State, slot: int, body: Body) -> bool:
+    """True if it stands at ease."""
+    unit = state.units[slot]
+    if unit.attack_state == ATTACKING:
+        _face(state, unit, 0.0)
+        return False
+    goal_x, goal_y, wants_to = _goal(state, slot)
+    # Those on their way to a spot or a site are not jostled, or a crowd could keep them from it.
+    yields = (unit.task == IDLE or _fights(unit) or not wants_to) and unit.task != HOLD
+    push_x, push_y = push_on(body) if yields else (0.0, 0.0)
+    stride_x, stride_y = _stride(state, unit, goal_x, goal_y) if wants_to else (0.0, 0.0)
+    x, y = on_field(unit.x + (push_x + stride_x), unit.y + (push_y + stride_y))
+    layer = layer_of(state, unit)
+    region = region_at(layer, x, y)
+    is_open = region != 0 and region == region_at(layer, unit.x, unit.y)
+    unit.x, unit.y = (x, y) if is_open else slide(layer, unit.x, unit.y, x, y)
+    unit.walking = apart(stride_x, stride_y) > 0.01
+    _face(state, unit, stride_x)
+    return not (wants_to or push_x or push_y)
+
+
+@inner
+def _goal(state: State, slot: int) -> tuple[float, float, bool]:
+    """Where it would go, and whether it wants to."""
+    unit = state.units[slot]
+    if unit.retreating:
+        return WIDTH, unit.y, True
+    if _fights(unit) and unit.task < HOLD:
+        x, y = _towards(unit, state.units[unit.target])
+        return x, y, unit.target_gap > unit.target_reach
+    kind, x, y = state.kinds[unit.kind], unit.home_x, unit.home_y
+    if kind.defender and not unit.posted:
+        x, y = default_post(kind, slot, state.now.heroes)
+    if unit.task >= GATHER:
+        return x, y, unit.at_site_ms == NONE
+    slack = _HOME_SLACK if unit.task == IDLE else _ARRIVED
+    return x, y, (kind.defender or unit.posted) and apart(x - unit.x, y - unit.y) > slack
+
+
+@inner
+def _towards(unit: Unit, target: Unit) -> tuple[float, float]:
+    """On top of a walker, where it stood as the tick began, or just outside a building."""
+    if not target.building:
+        return target.previous_x, target.previous_y
+    x, y = nearest_point(unit, target)
+    x, y = x + _sign(unit.x - x) * _OUTSIDE, y + _sign(unit.y - y) * _OUTSIDE
+    # Monsters keep to their lanes until they are near the town, so that a wave comes on a broad front.
+    return (unit.x - _LANES_END / 2, unit.y) if unit.x - x > _LANES_END else (x, y)
+
+
+@inner
+def _stride(state: State, unit: Unit, x: float, y: float) -> tuple[float, float]:
+    x, y = on_field(x, y)
+    x, y = waypoint(layer_of(state, unit), unit.x, unit.y, x, y)
+    speed = state.kinds[unit.kind].speed_by_stance[1 if unit.siege else 0]
+    if suffers(state.now, unit, _SLOWED):
+        speed *= unit.slow_factor
+    if unit.target == NONE:
+        speed = min(speed, unit.pace)
+    share = min(1.0, min(speed * TICK_MS / 1000, 1.0) / max(apart(x - unit.x, y - unit.y), 1e-9))
+    return (x - unit.x) * share, (y - unit.y) * share
+
+
+@inner
+def _arrives(state: State, unit: Unit) -> bool:
+    # A building may have gone up on the spot since the order was given.
+    layer = layer_of(state, unit)
+    unit.home_x, unit.home_y = nearest_in(layer, region_at(layer, unit.x, unit.y), unit.home_x, unit.home_y)
+    return apart(unit.home_x - unit.x, unit.home_y - unit.y) <= _ARRIVED and not _fights(unit)
+
+
+@inner
+def _face(state: State, unit: Unit, stride_x: float) -> None:
+    looks_at = unit.site if unit.site != NONE else unit.target
+    towards = 0.0 if looks_at == NONE else state.units[looks_at].previous_x - unit.x
+    # Too slight a lean would make a sprite flicker from side to side.
+    if abs(stride_x) > 0.05:
+        unit.facing = _sign(stride_x)
+    elif abs(towards) > 0.05:
+        unit.facing = _sign(towards)
+    elif not unit.walking and unit.target == NONE and state.kinds[unit.kind].defender:
+        unit.facing = 1
+
+
+@inner
+def _sign(value: float) -> int:
+    return 1 if value > 0 else -1 if value < 0 else 0
