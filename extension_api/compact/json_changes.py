@@ -4,6 +4,7 @@
 |---|---|
 | An object | These members change, by key or by index, and the others stay |
 | `[value]` | This object or array takes the old value's place |
+| `[count, [items]]` | That many leave an array's start, and these join its end. Never in a hero |
 | `[]` | The member goes |
 | Anything else | It takes the old value's place |
 """
@@ -32,11 +33,20 @@ def changes(before: Any, after: Any) -> object:
     return [after] if isinstance(after, dict | list) else after
 
 
+def _scrolled(before: Any, after: Any) -> object:
+    """As `changes`, but short for a feed, whose lines all move up."""
+    if isinstance(before, list) and isinstance(after, list) and after and after[0] in before:
+        gone = before.index(after[0])
+        if before[gone:] == after[: len(before) - gone]:
+            return [gone, after[len(before) - gone :]]
+    return changes(before, after)
+
+
 def member_changes(before: Members, after: Members) -> dict[str, object]:
     """As `changes`, and empty if there are none."""
     read = msgspec.json.decode
     found = {
-        key: changes(read(before[key]) if key in before else None, read(new))
+        key: _scrolled(read(before[key]) if key in before else None, read(new))
         for key, new in after.items()
         if before.get(key) != new
     }

@@ -4,6 +4,7 @@ import asyncio
 import json
 import struct
 import subprocess
+import time
 from pathlib import Path
 from random import Random
 from unittest.mock import AsyncMock, Mock
@@ -11,6 +12,7 @@ from unittest.mock import AsyncMock, Mock
 import pytest
 
 from app.rules.viewer import Viewer
+from app.runtime.api.local_channel import LocalChannel
 from app.runtime.headless.simulated_viewers import SimulatedViewers
 from extension_api.audience import Audience, Watcher
 from extension_api.compact.records import RECORD_BYTES
@@ -110,6 +112,7 @@ def any_views(dice, count):
         now_ms += dice.choice([100, 100, 100, 0, -5000, 65_535, 65_536])
         header = {"type": "field", "time_ms": now_ms, "number": number, "status": any_json(dice)}
         header["cues"] = [any_cue(dice, now_ms) for _ in range(dice.choice([0, 3, 20]))]
+        header["headlines"] = [line // 2 for line in range(number // 3, number // 2)][-5:]
         if dice.random() < 0.3:
             header["hud_changes"] = {".a": any_json(dice)}
         yield packed(header, b"".join(units)), False
@@ -209,3 +212,43 @@ async def test_a_player_in_a_real_fight_of_twelve_knows_the_same_for_a_fifth_of_
     heroes = [[message for message in page if message["type"] == "me"] for page in (whole, changes)]
     assert heroes[0][-1] == heroes[1][-1] != heroes[1][0]
     assert sum(map(len, pages[2])) < sum(map(len, pages[1])) / 5
+
+
+async def test_a_hero_that_is_told_from_its_vitals_is_the_hero_that_would_be_read(api):
+    channel, messages = LocalChannel(api.rig.host, "", lambda: "1000"), HeroMessages(as_changes=True)
+    ada, crowd, told, read, cheap = Viewer("sim-1", "Ada"), SimulatedViewers(1, 1, "!"), [], [], 0
+    while cheap < 5:
+        assert api.rig.now_ms < 300_000
+        for viewer, text in crowd.lines(api.rig.now_ms):
+            api.rig.chat.hear(viewer, text)
+        await api.rig.tick()
+        if (stamp := channel.hero_stamp(ada.user_id)) == messages.stamp:
+            continue
+        vital = messages.vital_news(stamp)
+        cheap += bool(vital)
+        if message := (await messages.news(channel, ada) if vital is None else vital.decode()):
+            told.append(message)
+            read.append(json.loads(await channel.hero_json(ada.user_id) or "null"))
+
+    assert [message["hero"] for message in decoded(told)[0]] == read
+    assert read[-1]["last_reward"]
+
+
+async def test_a_server_that_stays_behind_sends_a_third_of_the_frames_and_all_of_the_hud():
+    audience, looked = Audience(Mock()), asyncio.Event()
+    clients = [Client(audience) for _ in range(5)]
+    audience.add(watcher := Watcher(), None)
+    watcher.has_news = looked.set
+    for seconds in 0.3, 0.55:
+        looked.clear()
+        time.sleep(seconds)  # noqa: ASYNC251 (the loop falls behind)
+        await looked.wait()
+
+    audience.show(packed({"type": "cast"}), is_roster=True)
+    for number in range(1, 10):
+        hud = {"hud_changes": {".a": 1}} if number in (4, 5) else {}
+        audience.show(packed({"type": "field", "time_ms": number, "cues": [], **hud}), is_roster=False)
+        clients[0].catch_up()
+
+    fields = [(field["time_ms"], field["hud_changes"]) for _, field in as_known(*decoded(clients[0].heard))]
+    assert fields == [(3, None), (6, {".a": 1}), (9, {".a": 1})]

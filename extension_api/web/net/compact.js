@@ -56,7 +56,8 @@ export class Decoder {
 
 /** @param {any} before @param {any} change @returns {any} */
 function changed(before, change) {
-  if (Array.isArray(change)) return change[0];
+  if (Array.isArray(change))
+    return change.length === 2 ? [...before.slice(change[0]), ...change[1]] : change[0];
   if (!change || typeof change !== "object") return change;
   if (Array.isArray(before))
     return before.map((old, place) => (place in change ? changed(old, change[place]) : old));

@@ -3,10 +3,13 @@
 import asyncio
 import struct
 
+from extension_api.compact.views import Kind
+
 
 class BareSocket(asyncio.Protocol):
     def __init__(self):
         self.received, self.is_closed = 0, False
+        self.kept = None  # a bytearray, for a socket whose messages are wanted
         self.upgraded = asyncio.get_running_loop().create_future()
 
     @classmethod
@@ -27,6 +30,16 @@ class BareSocket(asyncio.Protocol):
         length = bytes([0x80 | size]) if size < 126 else struct.pack("!BH", 0xFE, size)
         return bytes([0x80 | opcode]) + length + bytes(4) + data
 
+    def fields_within(self, start):
+        """How many fields of view 2 it has kept, after that many bytes."""
+        data, at, count = self.kept, 0, 0
+        while at + 14 <= len(data):
+            extra = {126: 2, 127: 8}.get(data[at + 1], 0)
+            body = at + 2 + extra
+            count += at >= start and data[at] == 0x82 and data[body + 3] >= Kind.FIELD_CHANGES
+            at = body + (int.from_bytes(data[at + 2 : body]) if extra else data[at + 1])
+        return count
+
     def send(self, text):
         self.write(self.framed(text, opcode=1))
 
@@ -46,5 +59,8 @@ class BareSocket(asyncio.Protocol):
         self.received += len(data)
         if not self.upgraded.done():
             self.upgraded.set_result(data)
-        elif b"\x89\x00" in data:  # What may be a ping. A spare pong does no harm.
+            return
+        if self.kept is not None:
+            self.kept += data
+        if b"\x89\x00" in data:  # What may be a ping. A spare pong does no harm.
             self.write(self.framed(b"", opcode=10))

@@ -33,6 +33,7 @@ from tests.tools.benchmarks.rows import Row
 LOADS = ((25, 500), (50, 1000), (75, 1500), (100, 2000))  # channels, and viewers with a hero and an open page
 COMMAND_EVERY_S = 20
 STAGGER_S = 8
+SAMPLE_EVERY = 20  # one page in this many has its frames counted
 SECRET = b"benchmark".ljust(64, b".")
 COMMANDS = ({"type": "attack", "policy": "most-hp"}, {"type": "skill", "slot": 1}, {"type": "attack"})
 
@@ -82,6 +83,7 @@ async def _load(ticks, channels, viewers):
             overlays.append(await BareSocket.open(server.port, OVERLAY_ROUTE.format(login=login), headers))
         for token in tokens:
             pages.append(await BareSocket.open(server.port, "/api/v1/live", {}))
+            pages[-1].kept = bytearray() if len(pages) % SAMPLE_EVERY == 1 else None
             pages[-1].send(json.dumps({"type": "hello", "token": token, "view": 2}).encode())
 
         gc.disable()  # The generator's own pauses would count as the server's latency.
@@ -89,11 +91,13 @@ async def _load(ticks, channels, viewers):
         await asyncio.sleep(STAGGER_S)
         parts = [psutil.Process(part.run.process.pid) for part in (server, worker)]
         began, cpu, received = time.monotonic(), [_cpu(p) for p in parts], sum(p.received for p in pages)
+        sampled = {page: len(page.kept) for page in pages if page.kept is not None}
         latencies = await _command(http, server.url, tokens, replaying)
         seconds = time.monotonic() - began
         gc.enable()
         shares = [(_cpu(part) - before) / seconds for part, before in zip(parts, cpu, strict=True)]
         page_kb = (sum(page.received for page in pages) - received) / seconds / len(pages) / 1000
+        frames = statistics.mean(page.fields_within(start) for page, start in sampled.items()) / seconds
         megabytes = parts[0].memory_info().rss / 1e6
         dropped = sum(socket.is_closed for socket in (*overlays, *pages))
         await asyncio.sleep(2)
@@ -107,7 +111,8 @@ async def _load(ticks, channels, viewers):
     return Row(
         f"One server, {channels} channels and {viewers:,} pages",
         f"p99 {p99:.0f} ms, median {median:.0f} ms; server {shares[0]:.0%} of a core "
-        f"and {megabytes:.0f} MB, worker {shares[1]:.0%}; {page_kb:.1f} kB/s a page"
+        f"and {megabytes:.0f} MB, worker {shares[1]:.0%}; "
+        f"{page_kb:.1f} kB/s and {frames:.1f} frames a second to a page"
         + f"; {dropped} sockets dropped" * bool(dropped)
         + "; the wave went unpaid" * (not paid),
         target="p99 under 100 ms",

@@ -1,26 +1,37 @@
-"""The game's two real processes, on a store on disk, with a loopback Twitch for their chat. Linux only."""
+"""The game's two real processes, on a store on disk, with a loopback Twitch for their chat. Linux only.
+
+As a section, it measures what one player's page takes of the streamer's upload.
+"""
 
 import asyncio
+import base64
 import contextlib
 import json
 import os
+import re
 import signal
 import sys
 import tempfile
 import time
 from pathlib import Path
 
+import jwt
 import psutil
 
 from app.runtime.headless.simulated_viewers import SimulatedViewers
 from tests.support.display import any_display
 from tests.support.running import PATIENCE_S, running
 from tests.support.twitch import LoopbackTwitch
+from tests.tools.benchmarks.bare_socket import BareSocket
+from tests.tools.benchmarks.rows import Row
 
 ROOT = Path(__file__).parents[3]
 PROBED = ("tests.tools.benchmarks.probe", "notes.json")
 UNCHANGED = ("app",)
 UNTIL_TOLD_SECONDS = 600
+SECRET = b"benchmark".ljust(64, b".")
+MOST_KILOBYTES = {12: 3, 300: 20}  # a second, by heroes
+WATCHED_SECONDS, BUSIEST_SECONDS = 45, 5
 
 
 class Live:
@@ -35,6 +46,7 @@ class Live:
             (folder / "content").mkdir()
             (folder / "content" / "benchmark.toml").write_text(content, encoding="utf-8")
             config = f'[content]\nfolder = "content"\n[waves]\nbreak_seconds = {break_seconds}\n'
+            config += f'[extension]\nsecrets = ["{base64.b64encode(SECRET).decode()}"]\n'
             (folder / "config.toml").write_text(config + "[field]\ncap = 2000\n", encoding="utf-8")
             async with LoopbackTwitch() as twitch:
                 options = ["--channel", twitch.channel, "--port", 0, "--data-dir", folder / "data", *flags]
@@ -89,3 +101,41 @@ class Live:
         self.game.signal_all(signal.SIGINT)
         assert await self.game.ends() == 0, self.game.output
         return json.loads((self._folder / PROBED[1]).read_text(encoding="utf-8"))
+
+
+def measure() -> list[Row]:
+    return [asyncio.run(_upload(heroes, most)) for heroes, most in MOST_KILOBYTES.items()]
+
+
+async def _upload(heroes, most):
+    async with Live.open("--headless", module=UNCHANGED, break_seconds=UNTIL_TOLD_SECONDS) as live:
+        chat = asyncio.create_task(live.chatter(heroes))
+        await live.begin_wave(heroes)
+        claims = {"exp": time.time() + 3600, "channel_id": live.twitch.channel_id, "role": "viewer"}
+        hello = {"type": "hello", "token": jwt.encode({**claims, "user_id": "1"}, SECRET)}
+        pages = [await BareSocket.open(live.game.port, "/api/v1/live", {}) for _ in range(2)]
+        for view, page in enumerate(pages, 1):
+            page.send(json.dumps({**hello, "view": view}).encode())
+        readings = []
+        for _ in range(WATCHED_SECONDS + 1):
+            await asyncio.sleep(1)
+            readings.append([page.received / 1000 for page in pages])
+            # No breaks, which cost less.
+            if re.findall(r"Wave \d+ (begins|won|lost)", live.game.output)[-1] != "begins":
+                await live.twitch.say("999999", "Moderator", "!keep wave", badges=["moderator"])
+        assert not any(page.is_closed for page in pages)
+        chat.cancel()
+        for page in pages:
+            page.close()
+    whole, changes = zip(*readings, strict=True)
+    spans = zip(changes, changes[BUSIEST_SECONDS:], strict=False)
+    busiest = max(end - start for start, end in spans) / BUSIEST_SECONDS
+    before, mean = ((each[-1] - each[0]) / WATCHED_SECONDS for each in (whole, changes))
+    return Row(
+        f"To one player's page, {heroes} heroes",
+        f"{mean:.1f} kB/s, {busiest:.1f} in the busiest {BUSIEST_SECONDS} s; "
+        f"{changes[0]:.0f} kB in its first second",
+        f"{before:.0f} kB/s in view 1",
+        f"{most} kB/s",
+        busiest <= most,
+    )
