@@ -57,7 +57,12 @@ def losses(recorded):
         except ImportError as error:
             yield f"{name}: {error}"
             continue
+        starred = {}
+        exec(f"from {name} import *", starred)
         for key, then in entries.items():
+            # A released module that had its own __all__ still has it.
+            if hasattr(module, key) and key not in starred and "__all__" not in vars(module):
+                yield f"{name}:{key}: import * does not give it"
             if problem := _loss(module, key, then):
                 yield f"{name}:{key}: {problem}"
 
