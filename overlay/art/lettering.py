@@ -118,9 +118,14 @@ def _shades() -> NDArray[np.uint32]:
     return shades.view(np.uint32).ravel()
 
 
+def coverage(text: str) -> Mask:
+    """How much of each pixel the letters cover."""
+    return np.concatenate([np.zeros((LINE_HEIGHT, DOT), np.uint8), *_glyphs(text)], axis=1)
+
+
 def write(text: str) -> Pixels:
     """White with a dark outline, `text_width` wide. A character that no font has becomes "?"."""
-    mask = np.concatenate([np.zeros((LINE_HEIGHT, DOT), np.uint8), *_glyphs(text)], axis=1)
+    mask = coverage(text)
     outline = mask.copy()
     for axis in (outline, outline.T):
         for _ in range(DOT):

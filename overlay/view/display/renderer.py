@@ -1,10 +1,13 @@
 """Draws a `Picture` with one instanced call."""
 
 import math
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from arcade import ArcadeContext
-from arcade.gl import BufferDescription, Framebuffer
+from arcade.gl import Buffer, BufferDescription, Framebuffer
+from numpy.typing import NDArray
 from PIL import Image
 from pyglet import gl
 
@@ -13,11 +16,12 @@ from overlay.art.paint import Pixels
 from overlay.view.composer import Picture
 from overlay.view.display import shaders
 from overlay.view.drawing.colours import Colour
+from overlay.view.drawing.inking import premultiplied
 from overlay.view.drawing.labels import ATLAS_SIZE, TEXT_TOP
 from overlay.view.drawing.quads import FLOATS, NO_QUADS
 from overlay.view.field.poses import Rig, postures
 
-_RIG_BYTES = Rig.DTYPE.itemsize
+_QUAD_BYTES, _RIG_BYTES = NO_QUADS.itemsize * FLOATS, Rig.DTYPE.itemsize
 
 
 class Renderer:
@@ -28,7 +32,7 @@ class Renderer:
         context.framebuffer(color_attachments=[self._atlas]).clear()
         self._patch(0, 0, art.pixels)
         square = context.buffer(data=np.array([0, 0, 1, 0, 0, 1, 1, 1], np.float32).tobytes())
-        self._instances = context.buffer(reserve=NO_QUADS.itemsize * FLOATS, usage="stream")
+        self._instances = context.buffer(reserve=_QUAD_BYTES, usage="stream")
         self._rigs = context.buffer(reserve=_RIG_BYTES, usage="stream")
         table = postures()
         self._postures = context.texture(
@@ -53,14 +57,12 @@ class Renderer:
         self._painter["art_density"], self._painter["text_top"] = art.density, TEXT_TOP
         self._painter["postures"] = 1
         self._keyer = context.program(vertex_shader=shaders.KEY_VERTEX, fragment_shader=shaders.KEY_FRAGMENT)
-        self._uploaded = NO_QUADS
+        self._uploaded, self._room = NO_QUADS, 1
         self._unkeyed: Framebuffer | None = None
 
     def _patch(self, x: int, y: int, pixels: Pixels) -> None:
         height, width = pixels.shape[:2]
-        premultiplied = (pixels * pixels[..., 3:].astype(np.uint16) // 255).astype(np.uint8)
-        premultiplied[..., 3] = pixels[..., 3]
-        self._atlas.write(premultiplied.tobytes(), viewport=(x, y, width, height))
+        self._atlas.write(premultiplied(pixels).tobytes(), viewport=(x, y, width, height))
 
     def _canvas(self, size: tuple[int, int]) -> Framebuffer:
         return self._context.framebuffer(color_attachments=[self._context.texture(size)])
@@ -71,13 +73,10 @@ class Renderer:
             self._patch(*patch)
         if picture.quads is not self._uploaded:
             self._uploaded = picture.quads
-            self._instances.orphan(size=picture.quads.nbytes)
-            if len(picture.quads):
-                self._instances.write(picture.quads.data.cast("B"))
-            self._rigs.orphan(size=len(picture.quads) * _RIG_BYTES)
-            for first, rigs in picture.rigs:
-                if len(rigs):
-                    self._rigs.write(rigs.view(np.uint8).data, offset=first * _RIG_BYTES)
+            # Buffers that keep their size are the cheapest for a driver to renew.
+            self._room = max(self._room, 1 << len(picture.quads).bit_length())
+            _refill(self._instances, self._room, _QUAD_BYTES, [(0, picture.quads)])
+            _refill(self._rigs, self._room, _RIG_BYTES, picture.rigs)
 
     def draw(self, picture: Picture, target: Framebuffer, size: tuple[int, int]) -> None:
         self.upload(picture)
@@ -125,3 +124,13 @@ class Renderer:
         self.draw(picture, canvas, size)
         image = Image.frombytes("RGBa", size, canvas.read(components=4))
         return image.convert("RGBA").transpose(Image.Transpose.FLIP_TOP_BOTTOM)
+
+
+def _refill(buffer: Buffer, room: int, row_bytes: int, parts: Sequence[tuple[int, NDArray[Any]]]) -> None:
+    """Each part is its first row in the buffer, and its rows."""
+    # This leaves it bound. arcade's own `write` would make a new ctypes class for every length.
+    buffer.orphan(size=room * row_bytes)
+    for first, rows in parts:
+        if len(rows):
+            whole = np.ascontiguousarray(rows)
+            gl.glBufferSubData(gl.GL_ARRAY_BUFFER, first * row_bytes, whole.nbytes, whole.ctypes.data)

@@ -10,6 +10,7 @@ from overlay.art.atlas import GUTTER, WIDTH, Cells, bake
 from overlay.art.paint import Pixels
 from overlay.art.replacements import MOST_DENSITY
 from overlay.frame import Nameplate
+from overlay.view.drawing import inking
 from overlay.view.drawing.colours import WHITE, Colour
 from overlay.view.drawing.quads import NO_QUADS, Quads, stamp
 
@@ -58,10 +59,9 @@ class _Shelves:
 
     def add(self, text: str, patches: list[Patch]) -> Cells:
         x, y = self._free.pop() if self._free else self._held.popitem(last=False)[1][:2]
-        pixels = lettering.write(lettering.shortened(text, self._width))
-        height, width = pixels.shape[:2]
-        # The blank margin wipes the end of a longer text that was here.
-        patches.append((int(x), int(y), np.hstack([pixels, np.zeros((height, GUTTER, 4), np.uint8)])))
+        pixels = inking.written(lettering.shortened(text, self._width))
+        height, width = len(pixels), pixels.shape[1] - GUTTER
+        patches.append((int(x), int(y), pixels))
         self._held[text] = np.array([x, y, width, height, 0, height / 2 - 2], np.float32)
         return self._held[text]
 

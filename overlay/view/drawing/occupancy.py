@@ -1,6 +1,7 @@
 """Where there is space for a tag: never on other text, and off the fighters if possible."""
 
 import struct
+from itertools import starmap
 from typing import Annotated, NamedTuple
 
 import numpy as np
@@ -35,16 +36,14 @@ class Occupancy:
         self.width, self._height = projection.width, projection.height
         self.taken: list[tuple[float, float, float, float]] = []
         self.top, self._bottom = projection.top, projection.height - FOOTER_HEIGHT
-        self._packed, self._bodies = bytearray(), _NO_BODIES
+        self._bodies = _NO_BODIES
 
-    @property
-    def space(self) -> Space:
-        for box in self.taken[len(self._packed) // _BOX.size :]:
-            self._packed = self._packed + _BOX.pack(*box)
-        return Space(self.width, float(self.top), self._bottom, np.frombuffer(self._packed), self._bodies)
+    def space(self, spare_boxes: int = 0) -> Space:
+        boxes = bytearray().join([*starmap(_BOX.pack, self.taken), bytes(spare_boxes * _BOX.size)])
+        return Space(self.width, float(self.top), self._bottom, np.frombuffer(boxes), self._bodies)
 
     def is_free(self, left: float, top: float, width: float, height: float) -> bool:
-        return bool(is_free(self.space, left, top, width, height))
+        return bool(is_free(self.space(), left, top, width, height))
 
     def take(self, left: float, top: float, width: float, height: float) -> None:
         self.taken.append((left, top, width, height))
@@ -58,7 +57,7 @@ class Occupancy:
             _cover(bodies, *edges)
 
     def hides(self, left: float, top: float, width: float, height: float) -> float:
-        return hidden_share(self.space, left, top, width, height)
+        return hidden_share(self.space(), left, top, width, height)
 
     def _cleared(self) -> _Grid:
         self._bodies = np.zeros((int(self._height / _BODY_STEP) + 1, int(self.width / _BODY_STEP) + 1), bool)

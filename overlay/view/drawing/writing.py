@@ -16,6 +16,7 @@ Numbers = Any  # a short array, or a tuple of floats
 ZERO: Any = np.float32(0)
 
 _SOLID = cell("solid")
+_DIGITS, _PLUS = np.array([cell(f"digit.{digit}") for digit in "0123456789+"]), 10
 
 
 class Quad(Record):
@@ -91,3 +92,23 @@ def turn(quad: Quad, x: float, y: float, angle: float) -> None:
     for side in (quad.corner, quad.across, quad.down):
         side[0], side[1] = side[0] * cos - side[1] * sin, side[0] * sin + side[1] * cos
     quad.corner[0], quad.corner[1] = quad.corner[0] + x, quad.corner[1] + y
+
+
+@inner
+def digits_in(value: int) -> int:
+    digits = 1
+    while value >= 10:
+        digits, value = digits + 1, value // 10
+    return digits
+
+
+@inner
+def numeral(quads: QuadRows, at: int, value: int, signed: bool, x: float, y: float, scale: float) -> int:
+    """Centred on (x, y). From the right, so that each digit's outline lies under the one before it."""
+    digits, step = digits_in(value), (_DIGITS[0, 2] - 2) * scale
+    last = x + (digits + signed - 1) / 2 * step
+    for place in range(digits + signed):
+        picture = _DIGITS[value % 10 if place < digits else _PLUS]
+        stamp(quads[at + place], picture, last - place * step, y, scale, scale)
+        value //= 10
+    return at + digits + signed

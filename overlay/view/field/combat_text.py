@@ -29,7 +29,6 @@ _MERGE_ACROSS, _MERGE_DOWN = 56, 36
 _DEALT, _TAKEN, _HEAL, _GUARDED, _CRITICAL = range(5)
 _KINDS = {"hit": _DEALT, "crit": _CRITICAL, "heal": _HEAL, "blocked": _GUARDED, "absorbed": _GUARDED}
 _COLOURS = (colours.WHITE, colours.SALMON, colours.LIME, colours.ICE, colours.GOLD)
-_DIGITS, _PLUS = np.array([cell(f"digit.{digit}") for digit in "0123456789+"]), 10
 _MOST_DIGITS = len(f"+{_LARGEST}")
 _SHIELD = cell("effect.shield")
 
@@ -180,7 +179,8 @@ def _draw(
         x, y = number.x + number.way * (4 + 14 * flown), number.y - 20 * flown
         if number.total > 0:
             size = round(scale * (1 + number.critical * (0.3 + max(0.5 - 3 * age, 0))), 2)
-            at = _numeral(quads, at, int(min(number.total, _LARGEST)), number.kind == _HEAL, x, y, size)
+            value = int(min(number.total, _LARGEST))
+            at = writing.numeral(quads, at, value, number.kind == _HEAL, x, y, size)
         elif number.kind == _GUARDED:
             writing.stamp(quads[at], _SHIELD, x, y, 1.5, 1.5)
             at += 1
@@ -189,16 +189,3 @@ def _draw(
             writing.tint(quads[written], colour, min(4 - 4 * age, 1))
             writing.drift(quads[written], number.way * 14 * pace, -20 * pace)
     return at
-
-
-@inner
-def _numeral(quads: QuadRows, at: int, value: int, signed: bool, x: float, y: float, scale: float) -> int:
-    """Centred on (x, y). From the right, so that each digit's outline lies under the one before it."""
-    digits, step = 1, (_DIGITS[0, 2] - 2) * scale
-    while value >= 10**digits:
-        digits += 1
-    last = x + (digits + signed - 1) / 2 * step
-    for place in range(digits + signed):
-        digit = value // 10**place % 10 if place < digits else _PLUS
-        writing.stamp(quads[at + place], _DIGITS[digit], last - place * step, y, scale, scale)
-    return at + digits + signed

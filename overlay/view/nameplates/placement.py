@@ -1,184 +1,243 @@
 """Finds each tag a spot by its unit: off other text, off the fighters, and steady from frame to frame."""
 
 import math
-from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-import numpy as np
-
+from overlay.compiled import records
 from overlay.compiled.kernel import inner, kernel
-from overlay.view.drawing.occupancy import Occupancy, Space, hidden_share, is_free
-from overlay.view.drawing.quads import Drift, Rows
-from overlay.view.drawing.stage import Stage
-from overlay.view.drawing.writing import FloatRows
+from overlay.compiled.records import Record, several
+from overlay.view.drawing.figure import Figure
+from overlay.view.drawing.occupancy import Space, hidden_share, is_free
+from overlay.view.drawing.quads import Floats, Rows
+from overlay.view.drawing.writing import FloatRows, digits_in
+from overlay.view.nameplates.choice import Chosen
 
+NAME, SPOTLIT, NUMBER = range(3)
+NOWHERE = 9  # as a spot's side
+SMALL_TEXT = 0.75
+LINE_HEIGHT, BUBBLE_HEIGHT = 20, 16
+# A tag looks for a better spot only this often, and one that has none a little more often.
+TURN_MS, _REVIEW_TURNS, RETRY_TURNS = 50, 30, 6
 _LEVEL_HEIGHT = 11
 _COST_OF_MOVING = 0.25
-# A tag looks for a better spot only this often, and one that has none a little more often.
-_TURN_MS, _REVIEW_TURNS, _RETRY_TURNS = 50, 30, 6
 # The share of the way to a new spot that a tag covers in a turn. It jumps a long way, or it would cross
 # other tags.
 _GLIDE = 0.35
-_NOWHERE = 9  # as a spot's side
-
-Key = tuple[str, int]
-# Steps above the unit (below it if negative), and to the left (-1), middle or right (1).
-Spot = tuple[int, int]
 
 
-class Anchor(NamedTuple):
-    """The unit that a tag hangs on, in plain numbers: numpy is slow with one at a time."""
+class Tag(Record):
+    """One that was wanted in a layout, whether or not it found a spot."""
 
-    row: int
-    unit: int
-    x: float
-    head: float
-    feet: float
-    ground: float
-    drift: Drift
-
-
-def anchors(stage: Stage, rows: Rows) -> list[Anchor]:
-    x, head, y, lift, drift, unit = stage.x, stage.head, stage.y, stage.lift, stage.drift, stage.frame.ids
-    return [
-        Anchor(
-            row,
-            unit.item(row),
-            x.item(row),
-            head.item(row),
-            y.item(row) - lift.item(row),
-            y.item(row),
-            (drift.item(row, 0), drift.item(row, 1)),
-        )
-        for row in rows.tolist()
-    ]
+    kind: int = 0
+    unit: int = 0
+    scale: float = 0.0
+    width: float = 0.0
+    height: float = 0.0
+    # Its spot: steps above the unit (below it if negative), and to the left (-1), middle or right (1).
+    level: int = 0
+    side: int = 0
+    # Where the middle of its bottom edge is drawn meanwhile, measured from its unit's head.
+    across: float = 0.0
+    down: float = 0.0
 
 
-class Reach(NamedTuple):
+class _Reach(Record):
     """How far a kind of tag may stray, and what share of it may lie on fighters."""
 
-    spots: tuple[tuple[float, Spot], ...]  # with the cost of each, cheapest first
+    length: int = 0
+    spots: FloatRows = several(0.0, 60, 3)  # cost, level and side, cheapest first
+    most_hidden: float = 0.0
+    eager: bool = False  # it looks for a spot as soon as it is wanted
+    shyness: float = 0.0  # the cost of lying wholly on fighters
+
+
+class _Limits(NamedTuple):
+    levels: range
+    sides: tuple[int, ...]
     most_hidden: float
-    eager: bool  # it looks for a spot as soon as it is wanted
-    shyness: float = 2  # the cost of lying wholly on fighters
-
-    @classmethod
-    def of(cls, levels: range, sides: tuple[int, ...], *, most_hidden: float, eager: bool) -> "Reach":
-        spots = [
-            (0.03 * (level if level >= 0 else 2 - 1.5 * level) + 0.05 * abs(side), (level, side))
-            for level in levels
-            for side in sides
-        ]
-        return cls(tuple(sorted(spots)), most_hidden, eager)
+    eager: bool
+    shyness: float = 2
 
 
-class Placement:
-    def __init__(self) -> None:
-        self._turn, self._turns_passed, self._now_ms = 0, 1, 0.0
-        # Each tag's spot in this layout and in the last, or None where it found none.
-        self._spots: dict[Key, Spot | None] = {}
-        self._before: dict[Key, Spot | None] = {}
-        # Where it is drawn meanwhile, measured from its unit's head.
-        self._offsets: dict[Key, complex] = {}
-        self._offsets_before: dict[Key, complex] = {}
+_SIDES = (-1, 0, 1)
+_LIMITS = {
+    "anywhere": _Limits(range(-7, 13), _SIDES, most_hidden=1, eager=True),
+    "nearest": _Limits(range(-7, 13), _SIDES, most_hidden=1, eager=True, shyness=0),
+    "if clear": _Limits(range(-5, 9), _SIDES, most_hidden=0.08, eager=False),
+    "as soon as clear": _Limits(range(-5, 9), _SIDES, most_hidden=0.08, eager=True),
+    # Few spots in a throng are clear, so it is not worth trying them all.
+    "in a throng": _Limits(range(-6, 13, 2), _SIDES, most_hidden=1, eager=True, shyness=0.3),
+    "if clear of a throng": _Limits(range(-4, 9, 2), (0,), most_hidden=0.08, eager=False),
+    "overhead": _Limits(range(-1, 1), (0,), most_hidden=0.35, eager=True),
+    "over a boss": _Limits(range(-1, 1), (0,), most_hidden=1, eager=True, shyness=0),
+}
 
-    def begin_layout(self, now_ms: float) -> None:
-        self._before, self._spots = self._spots, {}
-        self._offsets_before, self._offsets = self._offsets, {}
-        self._turns_passed = min(max(round((now_ms - self._now_ms) / _TURN_MS), 1), _RETRY_TURNS // 2)
-        self._turn, self._now_ms = self._turn + self._turns_passed, now_ms
 
-    def was_shown(self, key: Key) -> bool:
-        return self._before.get(key) is not None
-
-    def shown(self, kind: str) -> list[int]:
-        return [unit for (its_kind, unit), spot in self._spots.items() if spot and its_kind == kind]
-
-    def _comes_round(self, unit: int, turns: int) -> bool:
-        return (7 * unit + self._turn) % turns < self._turns_passed
-
-    def _is_due(self, anchor: Anchor, held: Spot | None, reach: Reach) -> bool:
-        return self._comes_round(anchor.unit, _RETRY_TURNS if held is None and reach.eager else _REVIEW_TURNS)
-
-    def may_look(self, kind: str, anchor: Anchor, reach: Reach) -> bool:
-        """Ask this first. It is false for a tag that has no spot, until its turn to look for one."""
-        key = kind, anchor.unit
-        self._spots[key] = None
-        is_new = reach.eager and key not in self._before
-        return is_new or self._before.get(key) is not None or self._is_due(anchor, None, reach)
-
-    def place(
-        self, room: Occupancy, kind: str, anchor: Anchor, size: tuple[float, float], reach: Reach
-    ) -> tuple[float, float] | None:
-        """The left and top edges of the tag, if it has a spot."""
-        (_, unit, x, head, feet, *_), (width, height) = anchor, size
-        key = kind, unit
-        held = self._before.get(key)
-        # A tag puts up with more where it is than where it might go, or it would hop as fighters sway.
-        wary = reach.shyness and self._comes_round(unit, _RETRY_TURNS)
-        bearable = 0.3 if wary else max(0.3, reach.most_hidden)
-        tag = _Tag(*map(float, (x, head, feet, width, height, reach.most_hidden, reach.shyness)))
-        level, side, left, top = _find_spot(
-            room.space,
-            tag,
-            _table(reach.spots),
-            *(held or (0, _NOWHERE)),
-            -1.0 if self._is_due(anchor, held, reach) else float(bearable),
+def _reaches() -> Any:
+    reaches = _Reach.rows(len(_LIMITS))
+    for reach, limits in zip(reaches, _LIMITS.values(), strict=True):
+        spots = sorted(
+            (0.03 * (level if level >= 0 else 2 - 1.5 * level) + 0.05 * abs(side), level, side)
+            for level in limits.levels
+            for side in limits.sides
         )
-        if side == _NOWHERE:
-            return None
-        self._spots[key] = level, side
-        room.take(left, top, width, height)
-        goal = complex(left + width / 2 - x, top + height - head)
-        offset = self._offsets_before.get(key, goal)
-        left_to_go = (1 - _GLIDE) ** self._turns_passed if abs(goal - offset) < 20 else 0
-        self._offsets[key] = offset = goal + (offset - goal) * left_to_go
-        return x + offset.real - width / 2, head + offset.imag - height
+        reach.length, reach.spots[: len(spots)] = len(spots), spots
+        reach.most_hidden, reach.eager, reach.shyness = limits.most_hidden, limits.eager, limits.shyness
+    return reaches
 
 
-class _Tag(NamedTuple):
-    x: float
-    head: float
-    feet: float
-    width: float
-    height: float
-    most_hidden: float
-    shyness: float
+REACHES = _reaches()
+REACH = {name: index for index, name in enumerate(_LIMITS)}
+_NEAREST, _OVERHEAD, _OVER_A_BOSS = REACH["nearest"], REACH["overhead"], REACH["over a boss"]
 
 
-@lru_cache(maxsize=16)
-def _table(spots: tuple[tuple[float, Spot], ...]) -> FloatRows:
-    return np.array([(cost, *spot) for cost, spot in spots], float).reshape(-1, 3)
+class Rules(NamedTuple):
+    """For one layout."""
+
+    turn: int
+    turns_passed: int
+    leading: int  # this many names outrank the monsters' numbers, and those outrank the other names
+    leading_reach: int
+    other_reach: int
+    most_numbers: int
+    bold_numbers: int  # this many may lie on fighters, as a boss's may
+    name_scale: float
+    number_scale: float
 
 
 @kernel
-def _find_spot(
-    space: Space, tag: _Tag, spots: FloatRows, level: int, side: int, bearable: float
-) -> tuple[int, int, float, float]:
-    """The spot and its corner. The one that it holds will do if no more than `bearable` of it is hidden."""
-    lowest = math.inf
-    left, top = _corner(space, tag, level, side)
-    best = 0, _NOWHERE, left, top
-    if side != _NOWHERE and is_free(space, left, top, tag.width, tag.height):
-        hidden = hidden_share(space, left, top, tag.width, tag.height)
-        if hidden <= bearable:
-            return level, side, left, top
-        if hidden <= tag.most_hidden + 0.15:
-            best, lowest = (level, side, left, top), tag.shyness * hidden - _COST_OF_MOVING
-    for at in range(len(spots)):
-        cost, level, side = spots[at, 0], int(spots[at, 1]), int(spots[at, 2])
-        if cost >= lowest:
-            break
-        left, top = _corner(space, tag, level, side)
-        if is_free(space, left - 2, top - 2, tag.width + 4, tag.height + 4):
-            hidden = hidden_share(space, left, top, tag.width, tag.height)
-            if hidden <= tag.most_hidden and cost + tag.shyness * hidden < lowest:
-                best, lowest = (level, side, left, top), cost + tag.shyness * hidden
-    return best
+def lay_out(
+    figures: records.Rows[Figure],
+    chosen: Chosen,
+    widths: FloatRows,
+    rules: Rules,
+    reaches: records.Rows[_Reach],
+    before: records.Rows[Tag],
+    space: Space,
+    boxes_taken: int,
+    tags: records.Rows[Tag],
+    named: Rows,
+) -> tuple[int, int, int]:
+    """Fills `tags`, the rest of the space's boxes, and `named` with the units whose names found a spot.
+
+    `widths` has each chosen hero's name and bubble, at a scale of 1. Returns how many there are of the three.
+    """
+    for row in chosen.stars:
+        star = figures[row]
+        height = star.y - star.lift - star.head
+        _take(space.boxes, boxes_taken, star.x - star.half_width, star.head, 2 * star.half_width, height)
+        boxes_taken += 1
+    count = names = numbers = 0
+    # The leading names, the numbers, the other names that are on show and so keep their spots, and the rest.
+    for group in range(4):
+        rows = chosen.monsters if group == 1 else chosen.heroes
+        for at in range(len(rows)):
+            unit = figures[rows[at]]
+            if group == 1:
+                if numbers == rules.most_numbers:
+                    break
+                reach = _OVER_A_BOSS if unit.boss or numbers < rules.bold_numbers else _OVERHEAD
+                _size_number(tags[count], unit, rules.number_scale)
+            else:
+                was = _find(before, NAME, unit.id)
+                its_group = 0 if at < rules.leading else 2 if was >= 0 and before[was].side != NOWHERE else 3
+                if its_group != group or not widths[at, 0]:
+                    continue
+                reach = _NEAREST if unit.spotlit else rules.other_reach if group else rules.leading_reach
+                _size_name(tags[count], unit, rules.name_scale, widths[at, 0], widths[at, 1])
+            room = Space(space.width, space.top, space.bottom, space.boxes[: 4 * boxes_taken], space.bodies)
+            tag = tags[count]
+            count += 1
+            left, top = _place(room, tag, unit, reaches[reach], before, rules)
+            if tag.side != NOWHERE:
+                _take(space.boxes, boxes_taken, left, top, tag.width, tag.height)
+                boxes_taken += 1
+                if group == 1:
+                    numbers += 1
+                else:
+                    named[names] = unit.id
+                    names += 1
+    return count, boxes_taken, names
 
 
 @inner
-def _corner(space: Space, tag: _Tag, level: int, side: int) -> tuple[float, float]:
-    left = min(max(tag.x - tag.width / 2 + side * (tag.width / 2 - 5), 0), space.width - tag.width)
-    start = max(tag.head - 5 - tag.height, space.top) if level >= 0 else tag.feet + 3 - _LEVEL_HEIGHT
-    return left, start - level * _LEVEL_HEIGHT
+def _take(boxes: Floats, at: int, left: float, top: float, width: float, height: float) -> None:
+    boxes[4 * at], boxes[4 * at + 1], boxes[4 * at + 2], boxes[4 * at + 3] = left, top, width, height
+
+
+@inner
+def _find(tags: records.Rows[Tag], kind: int, unit: int) -> int:
+    for at in range(len(tags)):
+        if tags[at].unit == unit and tags[at].kind == kind:
+            return at
+    return -1
+
+
+@inner
+def _size_name(tag: Tag, hero: Figure, scale: float, name_width: float, bubble_width: float) -> None:
+    """A bubble rides on the name, so that it is plain whose it is."""
+    tag.kind, tag.unit, tag.scale = SPOTLIT if hero.spotlit else NAME, hero.id, scale + 0.5 * hero.spotlit
+    tag.width = max(name_width * tag.scale + 2, bubble_width * SMALL_TEXT + 6)
+    tag.height = LINE_HEIGHT * tag.scale + (BUBBLE_HEIGHT if bubble_width else 0)
+
+
+@inner
+def _size_number(tag: Tag, monster: Figure, scale: float) -> None:
+    tag.kind, tag.unit, tag.scale = NUMBER, monster.id, scale
+    tag.width, tag.height = (digits_in(monster.number) * 10 + 10) * scale, LINE_HEIGHT * scale
+
+
+@inner
+def _place(
+    space: Space, tag: Tag, unit: Figure, reach: _Reach, before: records.Rows[Tag], rules: Rules
+) -> tuple[float, float]:
+    """Sets its spot, which may be NOWHERE, and returns that spot's corner."""
+    was = _find(before, tag.kind, tag.unit)
+    had_one = was >= 0 and before[was].side != NOWHERE
+    tag.level, tag.side = (before[was].level, before[was].side) if had_one else (0, NOWHERE)
+    its_turn = 7 * unit.id + rules.turn
+    is_due = its_turn % (RETRY_TURNS if reach.eager and not had_one else _REVIEW_TURNS) < rules.turns_passed
+    if not (had_one or is_due or (reach.eager and was < 0)):
+        return 0.0, 0.0
+    # A tag puts up with more where it is than where it might go, or it would hop as fighters sway.
+    is_wary = reach.shyness > 0 and its_turn % RETRY_TURNS < rules.turns_passed
+    _find_spot(space, tag, unit, reach, -1.0 if is_due else 0.3 if is_wary else max(0.3, reach.most_hidden))
+
+    left, top = _corner(space, tag, unit, tag.level, tag.side)
+    tag.across, tag.down = left + tag.width / 2 - unit.x, top + tag.height - unit.head
+    if had_one:
+        across, down = before[was].across - tag.across, before[was].down - tag.down
+        left_to_go = (1 - _GLIDE) ** rules.turns_passed if math.hypot(across, down) < 20 else 0.0
+        tag.across, tag.down = tag.across + across * left_to_go, tag.down + down * left_to_go
+    return left, top
+
+
+@inner
+def _find_spot(space: Space, tag: Tag, unit: Figure, reach: _Reach, bearable: float) -> None:
+    """The spot that it holds will do if no more than `bearable` of it is hidden."""
+    lowest = math.inf
+    left, top = _corner(space, tag, unit, tag.level, tag.side)
+    if tag.side != NOWHERE and is_free(space, left, top, tag.width, tag.height):
+        hidden = hidden_share(space, left, top, tag.width, tag.height)
+        if hidden <= bearable:
+            return
+        if hidden <= reach.most_hidden + 0.15:
+            lowest = reach.shyness * hidden - _COST_OF_MOVING
+    if lowest == math.inf:
+        tag.side = NOWHERE
+    for at in range(reach.length):
+        cost, level, side = reach.spots[at, 0], int(reach.spots[at, 1]), int(reach.spots[at, 2])
+        if cost >= lowest:
+            break
+        left, top = _corner(space, tag, unit, level, side)
+        if is_free(space, left - 2, top - 2, tag.width + 4, tag.height + 4):
+            hidden = hidden_share(space, left, top, tag.width, tag.height)
+            if hidden <= reach.most_hidden and cost + reach.shyness * hidden < lowest:
+                tag.level, tag.side, lowest = level, side, cost + reach.shyness * hidden
+
+
+@inner
+def _corner(space: Space, tag: Tag, unit: Figure, level: int, side: int) -> tuple[float, float]:
+    left = min(max(unit.x - tag.width / 2 + side * (tag.width / 2 - 5), 0), space.width - tag.width)
+    above, below = max(unit.head - 5 - tag.height, space.top), unit.y - unit.lift + 3 - _LEVEL_HEIGHT
+    return left, (above if level >= 0 else below) - level * _LEVEL_HEIGHT
