@@ -21,6 +21,7 @@ from pydantic import (
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from app.key_mistakes import Mistake, shown
+from app.picture import LONGEST_MESSAGE, PICTURE_KEYS, Grid, Ground, Layout, Picture, Side
 from app.rules.command_words import CommandWords
 from app.rules.house_rules import HouseRule
 from app.setting_types import LOGIN_PATTERN as LOGIN_PATTERN
@@ -179,7 +180,7 @@ class OrderSettings(Section):
 
 
 class OverlaySettings(Section):
-    layout: Annotated[Literal["strip", "arena"], AnyCase] = "strip"
+    layout: Annotated[Layout, AnyCase] = "strip"
     background: Background = "transparent"
     width: int = Field(1280, ge=320, le=7680)
     height: int = Field(720, ge=180, le=4320)
@@ -188,6 +189,20 @@ class OverlaySettings(Section):
     sprites: Folder = ""
     key: SecretStr = SecretStr("")  # for a hosted server
     keys: KeySettings = KeySettings()
+    scale: float = Field(1.0, ge=0.5, le=2)
+    ground: Annotated[Ground, AnyCase] = "auto"
+    grid: Annotated[Grid, AnyCase] = "auto"
+    margin_left: float = Field(0.0, ge=0, le=30)
+    margin_right: float = Field(0.0, ge=0, le=30)
+    margin_bottom: float = Field(0.0, ge=0, le=50)
+    keep_side: Annotated[Side, AnyCase] = "left"
+    hide_when_empty: bool = False
+    message: str = Field("", max_length=LONGEST_MESSAGE)
+
+    @property
+    def picture(self) -> Picture:
+        values = {key: getattr(self, key) for key in PICTURE_KEYS}
+        return Picture(**values, usual_layout="lane" if self.layout == "lane" else "strip")
 
 
 class Settings(Section):

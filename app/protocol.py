@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 
+from app.picture import Picture, Standing
 from app.rules.command_words import CommandWords
 from app.rules.commands import Source
 from app.rules.content import StanceName
@@ -87,6 +88,9 @@ class Batch(Message):
 
 class Load(Message):
     cpu: Annotated[float, msgspec.Meta(ge=0, le=1000)]  # the overlay's process, in cores
+    # Its own settings, which a hosted master cannot read. An older overlay sends none.
+    layout: Annotated[str, msgspec.Meta(max_length=20)] = ""
+    picture: Picture | None = None
 
 
 class Parting(Message):
@@ -172,11 +176,13 @@ class TownNews(Message):
 
 
 class Staging(Message):
-    """What the moderators have set. An empty layout is the overlay's own."""
+    """What the moderators have set. An empty layout, or no picture, is the overlay's own."""
 
     paused: bool = False
     hidden: bool = False
     layout: str = ""
+    picture: Picture | None = None
+    own_picture: Picture | None = None  # the overlay's settings, which `picture` was changed from
 
 
 class Retract(Message):
@@ -233,6 +239,7 @@ class Update(Message):
     clock_ms: int
     events: list[Event]
     watched: bool = False  # the overlay publishes views only while this holds
+    standings: tuple[Standing, ...] | None = None  # when they change
 
 
 class Welcome(Message):

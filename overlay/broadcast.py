@@ -7,13 +7,15 @@ Each message is a little-endian u32, a JSON header of that many bytes, and then 
 - `{"type": "cast"}` says who is there, and comes again when that changes. `looks` and `town` are those
   of `overlay.frame`; `plates` holds `[user_id, name, login, colour, level, weapon_tier, armour_tier]`
   and `extents` a building's half width and half height, both by unit id. `hud` is an
-  `overlay.hud.widgets.Hud`, as `overlay.hud.wire` packs it.
+  `overlay.hud.widgets.Hud`, as `overlay.hud.wire` packs it. `picture` is the status's, which a field
+  leaves out, as it does the standings.
 - `{"type": "field"}` is one moment: `time_ms`, `status`, `dangers`, the `headlines` of the last few
   seconds and a sample of the other `cues` since the frame before, each with its class's name as `cue`.
   A RECORD for each unit follows. Some frames have `hud_changes`, which holds until the next or a new cast.
   It is all that differs from the cast's HUD, so any one of them brings a page up to date.
 """
 
+import dataclasses
 import struct
 from collections import deque
 from collections.abc import Sequence
@@ -22,7 +24,7 @@ import msgspec
 import numpy as np
 
 from app.rules.command_words import CommandWords
-from overlay.frame import Amount, Burst, Cue, Frame, Headline, Retraction, Shot
+from overlay.frame import Amount, Burst, Cue, Frame, Headline, Retraction, Shot, Status
 from overlay.hud import wire
 from overlay.hud.model import HudModel
 from overlay.hud.widgets import Hud
@@ -56,6 +58,7 @@ _HUD_CHECK_MS = 400
 _HUD_FRAMES = 2
 _MOST_EFFECTS, _MOST_WORDS = 40, 12
 _EFFECTS = (Amount, Shot, Burst)
+_STATUS_KEYS = [key.name for key in dataclasses.fields(Status) if key.name not in ("picture", "standings")]
 
 
 def _packed(header: dict[str, object], records: bytes = b"") -> bytes:
@@ -112,7 +115,7 @@ class Broadcast:
             return b""
         buildings = frame.extent[:, 0].nonzero()[0]
         extents = dict(zip(frame.ids[buildings].tolist(), frame.extent[buildings].tolist(), strict=True))
-        roster = frame.plates, frame.town, extents
+        roster = frame.plates, frame.town, extents, frame.status.picture
         if roster == self._roster and self._bytes_before_recast > 0:
             return b""
         self._roster, self._roster_ms = roster, frame.time_ms
@@ -124,7 +127,7 @@ class Broadcast:
         self._hud = self._hud_model.hud(frame, self._words)
         self._cast_hud, self._hud_changes, self._hud_frames_left = wire.packed(self._hud), {}, 0
         header = {"type": "cast", "looks": frame.looks, "plates": plates, "extents": extents, "town": town}
-        packed = _packed({**header, "hud": self._cast_hud})
+        packed = _packed({**header, "picture": frame.status.picture, "hud": self._cast_hud})
         self._bytes_before_recast = len(packed)
         return packed
 
@@ -141,7 +144,7 @@ class Broadcast:
         header: dict[str, object] = {
             "type": "field",
             "time_ms": frame.time_ms,
-            "status": frame.status,
+            "status": {key: getattr(frame.status, key) for key in _STATUS_KEYS},
             "dangers": frame.dangers,
             "headlines": [line for line in self._headlines if frame.time_ms - line.time_ms < _HEADLINE_MS],
             "cues": cues,

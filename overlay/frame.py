@@ -13,6 +13,7 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
+from app.picture import Picture, Standing
 from app.rules.command_words import CommandWords
 from app.rules.field import Point
 from app.rules.plots import Footprint
@@ -94,6 +95,8 @@ class Status:
     paused: bool = False
     hidden: bool = False
     layout: str = ""
+    picture: Picture | None = None  # with none, the view's own settings
+    standings: Sequence[Standing] = ()  # the channel's best players, best first
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,6 +11,7 @@ from collections.abc import Callable, Sequence
 
 import aiohttp
 
+from app.config import OverlaySettings
 from app.outward import client_session
 from app.protocol import (
     INSTANCE_HEADER,
@@ -60,6 +61,7 @@ class MasterLink:
     ) -> None:
         self.url = url
         self.failed = False
+        self.settings: OverlaySettings | None = None  # for the master to know the picture by
         # Both are called on the link's thread.
         self.on_linked: Callable[[], None] = lambda: None
         self.on_unlinked: Callable[[Exception | None], None] = lambda _: None
@@ -138,6 +140,7 @@ class MasterLink:
         session.receive(await _first_message(socket), _now_ms())
         self._connected, heard = True, asyncio.Event()
         self.on_linked()
+        await self._send_load(socket, 0)
         listener = asyncio.create_task(self._listen(socket, heard))
         try:
             while (
@@ -170,7 +173,11 @@ class MasterLink:
         since_ms, cpu_before = self._load_measured
         if (passed_ms := _now_ms() - since_ms) >= _LOAD_EVERY_MS:
             self._load_measured = _now_ms(), time.process_time()
-            await socket.send_bytes(encode(Load((time.process_time() - cpu_before) * 1000 / passed_ms)))
+            await self._send_load(socket, (time.process_time() - cpu_before) * 1000 / passed_ms)
+
+    async def _send_load(self, socket: aiohttp.ClientWebSocketResponse, cpu: float) -> None:
+        own = self.settings
+        await socket.send_bytes(encode(Load(cpu, own.layout, own.picture) if own else Load(cpu)))
 
     async def _part(self, socket: aiohttp.ClientWebSocketResponse, heard: asyncio.Event) -> None:
         """Leave our state with the master, for its save."""

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 from collections.abc import Mapping
 
+import msgspec
 from msgspec import structs
 
 from app.master.battle import Battle
@@ -15,6 +16,11 @@ from app.store.database import Store, StoreError
 from app.store.queries import ownership
 
 _STAGING_SECONDS, _RETRY_SECONDS = 0.1, 0.5
+
+
+def _staging_in(row: Mapping[str, object]) -> Staging:
+    values = structs.asdict(Staging()) | dict(row)
+    return msgspec.convert(["Staging", *(values[key] for key in Staging.__struct_fields__)], Staging)
 
 
 class SavedRow:
@@ -30,7 +36,7 @@ class SavedRow:
             saved = save_format.read(self._takeover.save)
             if saved.town.periods == periods_sealed:
                 return EarlierRun(saved, self._claimed, staging=saved.schedule.staging)
-        return EarlierRun(None, self._claimed, staging=Staging(**self._takeover.staging))
+        return EarlierRun(None, self._claimed, staging=_staging_in(self._takeover.staging))
 
     async def discard(self) -> None:
         await self._store.run(ownership.discard_save, self._channel)
@@ -38,9 +44,10 @@ class SavedRow:
     async def keep_up(self, battle: Battle) -> None:
         stored = None
         while True:
-            if (staging := structs.asdict(battle.schedule.staging)) != stored:
+            if (staging := battle.schedule.staging) != stored:
                 try:
-                    await self._store.run(ownership.note_staging, self._channel, staging)
+                    row = msgspec.to_builtins(structs.asdict(staging))
+                    await self._store.run(ownership.note_staging, self._channel, row)
                     stored = staging
                 except StoreError:
                     await asyncio.sleep(_RETRY_SECONDS)

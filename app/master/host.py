@@ -17,6 +17,8 @@ from app.master.viewers.channel_events import ChannelEventHandler
 from app.master.viewers.command_handler import BARRED, CommandHandler, Enrol
 from app.master.viewers.moderation import Moderation
 from app.master.viewers.reward_notices import RewardNotices
+from app.master.viewers.standings import Standings
+from app.picture import Standing
 from app.protocol import FIELD_VIEW, ROSTER_VIEW, Batch, Load, Parted, Parting, Update
 from app.rules.channel_events import ChannelEvent
 from app.rules.commands import Command, Source
@@ -81,6 +83,8 @@ class Host:
         self.on_served: Callable[[Source, int, bool], None] = lambda *_: None
         self._reward_notices = RewardNotices(battle)
         self._event_handler = ChannelEventHandler(battle, self.moderation, self._spawn)
+        self._standings = Standings(self.moderation, battle.catalog.content, clock)
+        self._standings_sent: tuple[Standing, ...] = ()
         self._clock = clock
         self._send: Callable[[bytes], None] | None = None
         self._parted = False
@@ -143,7 +147,7 @@ class Host:
 
     def attach(self, send: Callable[[bytes], None]) -> None:
         """An overlay takes the battle over from any earlier one."""
-        self._send, self._parted = send, False
+        self._send, self._parted, self._standings_sent = send, False, ()
         send(protocol.encode(self.battle.connect(self._clock())))
 
     def detach(self, send: Callable[[bytes], None]) -> None:
@@ -163,6 +167,8 @@ class Host:
             self._flush(always=True)
         elif isinstance(message, Load):
             self.overlay_cpu = message.cpu
+            if message.picture:
+                self.moderation.picture.hear_own(message.layout, message.picture)
         elif isinstance(message, Parting):
             self._part()
         elif self._parted:
@@ -184,7 +190,12 @@ class Host:
 
     def beat(self) -> None:
         """Call a few times a second: it shows a waiting overlay that the master is there."""
-        self._flush(always=True)
+        self._flush(always=True, standings=self._standings.shown())
+
+    async def read_standings(self) -> None:
+        """Call about once a second, from a task that nothing waits for. The next beat tells the overlay."""
+        if self._send:
+            await self._standings.read_if_due()
 
     @property
     def has_unpaid(self) -> bool:
@@ -212,6 +223,7 @@ class Host:
         for settlement in await self.database.run(periods.settlements, list(self._unsettled)):
             self._unsettled.remove(settlement.period_id)
             self._reward_notices.celebrate(settlement)
+            self._standings.note_pay()
             self.on_settled(settlement)
         self._flush()
 
@@ -253,13 +265,15 @@ class Host:
         self.command_handler.decline(waiting.viewer, waiting.command, declined)
         return declined
 
-    def _flush(self, *, always: bool = False) -> None:
+    def _flush(self, *, always: bool = False, standings: tuple[Standing, ...] | None = None) -> None:
         # An update carries the clock, and a stale one would hold the overlay back.
         self.battle.poll(self._clock())
         if self._send is None:
             self.battle.keep_for_stash()
         elif not self._parted and ((update := self.battle.take_update()).events or always):
             update.watched = self._show is not None
+            if standings is not None and standings != self._standings_sent:
+                update.standings = self._standings_sent = standings
             self._send(protocol.encode(update))
             self.on_update(update)
         order_relay = self.battle.order_relay

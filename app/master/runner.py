@@ -73,6 +73,7 @@ class BattleRunner:
         async with asyncio.TaskGroup() as group:
             for job in (self.pipeline.run(), self._keep_beating(), self._saves.keep_up(self.host.battle)):
                 group.create_task(job)
+            group.create_task(self._keep_standings())
 
     async def wind_down(self) -> None:
         """Seal and store what can be. The next start pays whatever is still unpaid. Raises StoreError."""
@@ -86,6 +87,11 @@ class BattleRunner:
     async def save(self) -> None:
         """After `wind_down`. Raises StoreError or OSError."""
         await self._saves.write(self.host.battle, time.time())
+
+    async def _keep_standings(self) -> None:
+        while True:
+            await self.host.read_standings()
+            await asyncio.sleep(1)
 
     async def _keep_beating(self) -> None:
         while True:

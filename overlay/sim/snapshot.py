@@ -3,9 +3,9 @@
 from itertools import compress
 from operator import is_not
 
-import msgspec
 import numpy as np
 
+from app.picture import Standing
 from app.protocol import Ballot, Player
 from app.rules.catalog import KEEP, Kind
 from app.rules.content import Building
@@ -24,6 +24,7 @@ def _nameplate(p: Player) -> Nameplate:
 class Snapshotter:
     def __init__(self, world: World) -> None:
         self._world = world
+        self.standings: tuple[Standing, ...] = ()
         self._looks = [self._look(kind) for kind in world.kinds.kinds]
         self._town: tuple[object, TownStatus] = None, TownStatus()
         self._players: dict[int, Player] = {}
@@ -102,7 +103,11 @@ class Snapshotter:
             sprites,
             boss,
             phase.enraged,
-            *msgspec.structs.astuple(world.staging),
+            world.staging.paused,
+            world.staging.hidden,
+            world.staging.layout,
+            world.staging.picture,
+            self.standings,
         )
 
     def _town_status(self, building_count: int) -> TownStatus:

@@ -145,9 +145,9 @@ def loaded(text):
         ("[overlay]\nsound = True", "line 2: overlay.sound: write true or false, in lower case"),
         (
             "[overlay]\nlayout = arena",
-            'line 2: overlay.layout: write "strip" or "arena". Put text in "quotes"',
+            'line 2: overlay.layout: write "lane", "strip" or "arena". Put text in "quotes"',
         ),
-        ('[overlay]\nlayout = "wide"', 'overlay.layout: write "strip" or "arena"'),
+        ('[overlay]\nlayout = "wide"', 'overlay.layout: write "lane", "strip" or "arena"'),
         ("[overlay]\nfps = 59.94", "overlay.fps: write a whole number from 1 to 240"),
         (
             '[chat]\nignore = [\n"a"\n"b"\n]',

@@ -12,6 +12,7 @@ from app.config import Settings
 from app.master.battle import Battle
 from app.master.viewers.chatters import Chatters
 from app.master.viewers.leaderboard import Leaderboard
+from app.master.viewers.picture_choices import PictureChoices
 from app.protocol import Retract
 from app.rules.commands import Keep
 from app.rules.inventory import NotPossibleError
@@ -32,7 +33,7 @@ class Moderation:
         self._battle = battle
         self._database = database
         self._channel = channel or battle.referee.channel
-        self._layout = settings.overlay.layout
+        self.picture = PictureChoices(battle, settings.overlay)
         self._subscribers_only = settings.chat.subscribers_only
         self._blocklist = [folded(word) for word in settings.chat.name_blocklist]
         self._bans: bans.Bans = {}
@@ -146,15 +147,16 @@ class Moderation:
 
     async def keep(self, command: Keep) -> str:
         """Returns what was done, in words that hold no viewer's name. Raises NotPossibleError."""
-        battle, staging = self._battle, self._battle.schedule.staging
+        battle = self._battle
         match command.action:
             case "pause" | "resume":
                 battle.stage(paused=command.action == "pause")
             case "hide" | "show":
                 battle.stage(hidden=command.action == "hide")
+            case "layout" if command.subject:
+                self.picture.change({"layout": command.subject})
             case "layout":
-                other = "arena" if (staging.layout or self._layout) == "strip" else "strip"
-                battle.stage(layout=command.subject or other)
+                self.picture.switch_layout()
             case "wave":
                 if battle.schedule.phase != "break":
                     raise NotPossibleError("a wave can be called only in a break")

@@ -19,7 +19,7 @@ def _is_part_of_a_name(word: str) -> bool:
 
 
 class Keep(BaseCommand):
-    """A moderator's command. `subject` is a viewer's login or name, or a layout; bare, the other layout."""
+    """A moderator's command. `subject` is a viewer's login or name, or a layout; bare, to or from arena."""
 
     type: Literal["keep"] = "keep"
     action: Literal["pause", "resume", "hide", "show", "kick", "block", "unblock", "wave", "layout"]
@@ -32,7 +32,7 @@ class Keep(BaseCommand):
     keywords = (
         Keyword(
             "keep",
-            usage="keep pause | resume | hide | show | wave | layout strip or arena"
+            usage="keep pause | resume | hide | show | wave | layout lane, strip or arena"
             " | kick, block or unblock NAME",
         ),
     )
@@ -59,8 +59,8 @@ class Keep(BaseCommand):
 
     @model_validator(mode="after")
     def _subject_fits(self) -> Self:
-        if self.action == "layout" and self.subject not in (None, "strip", "arena"):
-            raise ValueError("the layouts are strip and arena")
+        if self.action == "layout" and self.subject not in (None, "lane", "strip", "arena"):
+            raise ValueError("the layouts are lane, strip and arena")
         if self.action != "layout" and (self.action in _ABOUT_A_VIEWER) != bool(self.subject):
             raise ValueError("kick, block and unblock take a viewer's name, and the rest take nothing")
         return self

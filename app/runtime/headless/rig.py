@@ -113,6 +113,7 @@ class Rig:
         while self._to_master and self._to_master[0][0] <= self.now_ms:
             self.host.receive(self._to_master.popleft()[1])
         if self.now_ms % BEAT_MS == 0:
+            await self.host.read_standings()
             self.host.beat()
         if self.host.battle.roster.unstored:
             await self.pipeline.settle(time.time())

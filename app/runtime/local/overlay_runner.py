@@ -34,6 +34,7 @@ class OverlayRunner:
         self, settings: Settings, link: MasterLink, stop: threading.Event, pace: FramePacing | None = None
     ) -> int:
         """Returns the exit code. Raises InputError."""
+        link.settings = settings.overlay
         with contextlib.ExitStack() as stack:
             shown = not self.headless and self._in_a_window(stack, settings, link, stop, pace)
             if not shown:
