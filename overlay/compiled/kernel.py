@@ -19,7 +19,9 @@ from overlay.compiled.cache import never_stale
 from overlay.compiled.records import Record, Rows
 
 F = TypeVar("F", bound=Callable[..., Any])
+# Only some of numba's releases have types.
 _numba: Any = numba
+_register: Any = register_jitable
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "boundscheck": True, "no_cfunc_wrapper": True}
 _waiting: list[Any] = []
 _compiling = threading.Lock()
@@ -41,17 +43,17 @@ def kernel(function: F) -> F:
 def inner(function: F) -> F:
     """Compiled into the kernels that call it. Called from Python, it is plain Python."""
     # A call copies every array's shape and strides, which costs more than most of these do.
-    return cast(F, register_jitable(forceinline=True, **_OPTIONS)(function))
+    return cast(F, _register(forceinline=True, **_OPTIONS)(function))
 
 
 def large_inner(function: F) -> F:
     """The same, but compiled once rather than at each of its calls."""
-    return cast(F, register_jitable(**_OPTIONS)(function))
+    return cast(F, _register(**_OPTIONS)(function))
 
 
 def _show_progress(done: int, total: int) -> None:
     if sys.stderr:
-        line = f"\rPreparing the game for this PC, once. It takes up to a minute: {done} of {total}"
+        line = f"\rPreparing the game for this PC, once. It takes about a minute: {done} of {total}"
         print(line, end="\n" if done == total else "", file=sys.stderr, flush=True)
 
 

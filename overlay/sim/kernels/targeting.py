@@ -18,6 +18,7 @@ from overlay.sim.kernels.unit import Unit
 
 POLICIES: tuple[Policy, ...] = get_args(Policy)
 SCAN_EVERY_TICKS = 5
+_SCAN_GROUP = 32
 _MOST_HP, _LEAST_HP, _MOST_DMG, _NEAREST = map(POLICIES.index, ("most-hp", "least-hp", "most-dmg", "nearest"))
 _NO_TARGET, _ORDER, _POLICY, _TAUNT, _SQUAD = map(
     WHYS.index, (Why.NO_TARGET, Why.ORDER, Why.POLICY, Why.TAUNT, Why.SQUAD)
@@ -31,8 +32,9 @@ def choose(state: State, slots: Slots, chosen: Slots) -> int:
     count = 0
     for slot in range(len(state.units)):
         unit = state.units[slot]
-        # A crowd's scans are spread over the ticks.
-        due, unit.rescan = unit.rescan or slot % SCAN_EVERY_TICKS == state.now.tick % SCAN_EVERY_TICKS, False
+        # A crowd's scans are spread over the ticks, and a small party's all come in the first.
+        has_turn = slot // _SCAN_GROUP % SCAN_EVERY_TICKS == state.now.tick % SCAN_EVERY_TICKS
+        due, unit.rescan = unit.rescan or has_turn, False
         if not (due and unit.alive and state.kinds[unit.kind].armed) or unit.retreating or unit.unfinished:
             continue
         target, unit.why = _choice(state, slot)

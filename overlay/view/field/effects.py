@@ -102,7 +102,7 @@ class Effects:
 def _refill(rows: Rows[_Effect], count: int, news: Rows[_Effect], now_ms: float) -> int:
     """Drop what has ended, and take what is new while there is room."""
     kept = 0
-    for effects in (rows[:count], news):  # type: ignore[index]
+    for effects in (rows[:count], news):
         for effect in effects:
             if kept < len(rows) and abs(now_ms - effect.began_ms) < max(effect.lasts_ms, 100):
                 rows[kept] = effect  # type: ignore[index]
