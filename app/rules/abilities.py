@@ -8,6 +8,7 @@ from app.rules.content_types import (
     SLOTS,
     Aim,
     Count,
+    Described,
     Entry,
     Layer,
     Milliseconds,
@@ -80,7 +81,7 @@ class Weapon(Ability):
         return self
 
 
-class Spell(Ability):
+class Spell(Ability, Described):
     aim: Aim = "enemy"
     gcd: bool = True
 

@@ -4,7 +4,7 @@ import hashlib
 import json
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, PrivateAttr, model_validator
+from pydantic import BaseModel, Field, PrivateAttr, model_validator
 
 from app.key_shapes import in_files, takes
 from app.rules.abilities import Ability as Ability
@@ -16,7 +16,9 @@ from app.rules.abilities import Weapon as Weapon
 from app.rules.content_types import SLOTS as SLOTS
 from app.rules.content_types import Aim as Aim
 from app.rules.content_types import (
+    Called,
     Count,
+    Described,
     Divisor,
     Entry,
     Id,
@@ -61,7 +63,7 @@ class Variant(Entry):
     speed: Weight = 1
 
 
-class Unit(Named):
+class Unit(Named, Described):
     sprite: str = ""  # defaults to the entry's own id
     tint: Annotated[str, takes('a colour such as "#44dd66"')] = Field("", pattern=r"^(#[0-9a-fA-F]{6})?$")
     faction: str = "town"
@@ -117,7 +119,7 @@ class Bonus(Entry):
     load: int = Field(0, ge=0, le=1000)
 
 
-class Project(Named):
+class Project(Named, Described):
     building: str = ""
     tiles: tuple[OnTheGrid, ...] = ()
     bonus: Bonus = Bonus()
@@ -156,7 +158,7 @@ class Faction(Entry):
     neutral: tuple[str, ...] = ()
 
 
-class Gear(Named):
+class Gear(Named, Described):
     slot: Literal["weapon", "armour", "charm"]
     power: Weight = 0
     hp: Weight = 0
@@ -173,7 +175,7 @@ class Rarity(Entry):
     sells_for: Income
 
 
-class Material(Entry):
+class Material(Called):
     drop: Span = (0, 0)
 
 
@@ -277,6 +279,14 @@ class Content(Entry):
         content = cls.model_validate(upgraded(json.loads(content_json)))
         content._rules_version = rules_version
         return content
+
+    def whole_json(self) -> str:
+        """With the wording too, which a dump leaves out. `from_stored` reads it."""
+        return json.dumps(self, default=_every_field)
+
+
+def _every_field(entry: BaseModel) -> dict[str, object]:
+    return {key: getattr(entry, key) for key in type(entry).model_fields}
 
 
 def content_hash(content_json: str) -> str:

@@ -7,6 +7,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 from app.key_shapes import in_files, takes
 
 SLOTS = 4
+LONGEST_ABOUT = 24
 _SPAN = "[lowest, highest], whole numbers from 0 to 1000000"
 
 
@@ -45,3 +46,19 @@ class Entry(BaseModel):
 
 class Named(Entry):
     name: str = Field(min_length=1, max_length=40)
+
+
+# Wording is left out of a dump, and so out of the content's hash and of what an overlay is sent. Changing it
+# restarts no saved wave, and a released overlay or worker, which refuses unknown keys, never meets it.
+class Called(Entry):
+    """An entry that viewers name in chat. `words` are what else they call it, beside its id and its name."""
+
+    words: tuple[Annotated[str, Field(min_length=1, max_length=40)], ...] = Field(
+        (), max_length=50, exclude=True
+    )
+
+
+class Described(Called):
+    """`about` says what it does. Left out, that is worked out from its figures."""
+
+    about: str = Field("", max_length=LONGEST_ABOUT, exclude=True)
