@@ -97,6 +97,7 @@ class ChatSettings(Section):
     subscribers_only: bool = False
     name_blocklist: PartsOfNames = ()
     ignore: Logins = _COMMON_BOTS
+    auto_join: Annotated[Literal["off", "returning", "anyone"], AnyCase] = "returning"
 
     @property
     def words(self) -> CommandWords:

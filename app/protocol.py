@@ -9,6 +9,7 @@ from app.picture import Picture, Standing
 from app.rules.command_words import CommandWords
 from app.rules.commands import Source
 from app.rules.content import StanceName
+from app.rules.looks.style import PLAIN, Style
 from app.rules.outcomes import Change, Message, Request, Work
 
 PROTOCOL_VERSION = 1
@@ -114,6 +115,8 @@ class Player(msgspec.Struct, array_like=True):
     tactics: tuple[dict[str, Any], ...] = ()
     weapon_tier: int = 0
     armour_tier: int = 0
+    title: str = ""
+    style: Style = PLAIN
 
 
 class Spawned(Message):
@@ -217,6 +220,7 @@ class Told(Message):
     tone: Tone = "plain"
     unit: int = 0
     banner: bool = False
+    emote: str = ""  # the unit acts this out, if the overlay knows how, in place of the words
 
 
 Event = (

@@ -8,7 +8,8 @@ Each message is a little-endian u32, a JSON header of that many bytes, and then 
   of `overlay.frame`; `plates` holds `[user_id, name, login, colour, level, weapon_tier, armour_tier]`
   and `extents` a building's half width and half height, both by unit id. `hud` is an
   `overlay.hud.widgets.Hud`, as `overlay.hud.wire` packs it. `picture` is the status's, which a field
-  leaves out, as it does the standings.
+  leaves out, as it does the standings. The plate of a hero who has chosen a look goes on with `title`
+  and a `Style`, as `[skin, hair, haircut, dye, hat]`.
 - `{"type": "field"}` is one moment: `time_ms`, `status`, `dangers`, the `headlines` of the last few
   seconds and a sample of the other `cues` since the frame before, each with its class's name as `cue`.
   A RECORD for each unit follows. Some frames have `hud_changes`, which holds until the next or a new cast.
@@ -24,7 +25,8 @@ import msgspec
 import numpy as np
 
 from app.rules.command_words import CommandWords
-from overlay.frame import Amount, Burst, Cue, Frame, Headline, Retraction, Shot, Status
+from app.rules.looks.style import PLAIN
+from overlay.frame import Amount, Burst, Cue, Frame, Headline, Nameplate, Retraction, Shot, Status
 from overlay.hud import wire
 from overlay.hud.model import HudModel
 from overlay.hud.widgets import Hud
@@ -64,6 +66,11 @@ _STATUS_KEYS = [key.name for key in dataclasses.fields(Status) if key.name not i
 def _packed(header: dict[str, object], records: bytes = b"") -> bytes:
     text = msgspec.json.encode(header)
     return struct.pack("<I", len(text)) + text + records
+
+
+def _plate(p: Nameplate) -> tuple[object, ...]:
+    row = p.user_id, p.name, p.login, p.colour, p.level, p.weapon_tier, p.armour_tier
+    return (*row, p.title, p.style) if p.title or p.style != PLAIN else row
 
 
 def _brief(cue: Cue) -> dict[str, object]:
@@ -119,10 +126,7 @@ class Broadcast:
         if roster == self._roster and self._bytes_before_recast > 0:
             return b""
         self._roster, self._roster_ms = roster, frame.time_ms
-        plates = {
-            unit: (p.user_id, p.name, p.login, p.colour, p.level, p.weapon_tier, p.armour_tier)
-            for unit, p in frame.plates.items()
-        }
+        plates = {unit: _plate(plate) for unit, plate in frame.plates.items()}
         town = {key: value for key, value in msgspec.to_builtins(frame.town).items() if key != "footprints"}
         self._hud = self._hud_model.hud(frame, self._words)
         self._cast_hud, self._hud_changes, self._hud_frames_left = wire.packed(self._hud), {}, 0

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from app.picture import Picture, Standing
 from app.rules.command_words import CommandWords
 from app.rules.field import Point
+from app.rules.looks.style import PLAIN, EmoteKind, Style
 from app.rules.plots import Footprint
 from overlay.intents import Intent
 
@@ -67,6 +68,8 @@ class Nameplate:
     # The rarity of the worn piece, counting from 1; zero for none.
     weapon_tier: int = 0
     armour_tier: int = 0
+    title: str = ""  # such as "the Bold"
+    style: Style = PLAIN
 
 
 @dataclass(frozen=True, slots=True)
@@ -217,6 +220,15 @@ class Moment:
 
 
 @dataclass(frozen=True, slots=True)
+class Emote:
+    """A hero acts this out, whatever else it is doing."""
+
+    time_ms: int
+    unit: int
+    kind: EmoteKind
+
+
+@dataclass(frozen=True, slots=True)
 class Credit:
     deed: Literal["damage", "healing", "tanking", "gathering"]
     unit: int  # look the name up in `Frame.plates`; if the hero has left, show nothing
@@ -240,7 +252,7 @@ class Retraction:
     name: str
 
 
-Cue = Amount | Shot | Burst | Bubble | Headline | Moment | Recap | Retraction
+Cue = Amount | Shot | Burst | Bubble | Headline | Moment | Recap | Retraction | Emote
 
 
 @dataclass(frozen=True, slots=True)

@@ -41,6 +41,14 @@ class Enrolment:
                     await self._recall(elsewhere.channel, newcomer.user_id)
         raise NotPossibleError("your hero is still in another channel; try again in a moment")
 
+    async def claim_if_free(self, newcomer: Profile) -> Profile:
+        """As `claim`, but a hero who fights in another channel is left there."""
+        self.claimed.add(newcomer.user_id)
+        try:
+            return await self._store.run(hero_claims.claim, self._channel, newcomer)
+        except hero_claims.ClaimedElsewhereError:
+            raise NotPossibleError("your hero is in another channel") from None
+
 
 class HeroClaims:
     def __init__(self, host: Host, enrolment: Enrolment) -> None:

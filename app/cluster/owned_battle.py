@@ -87,7 +87,14 @@ class OwnedBattle:
         enrolment = Enrolment(store, channel, claimed, resources.recall)
         settings = resources.settings.for_hosted(channel)
         host = await open_host(
-            channel, resources.catalog, settings, store, saves, clock=resources.clock, enrol=enrolment.claim
+            channel,
+            resources.catalog,
+            settings,
+            store,
+            saves,
+            clock=resources.clock,
+            enrol=enrolment.claim,
+            enrol_if_free=enrolment.claim_if_free,
         )
         twitch_id = await store.run(channel_ids.twitch_id_of, channel)
         owned = OwnedBattle(resources, host, store, saves, enrolment, twitch_id)

@@ -21,7 +21,7 @@ from app.master.viewers.standings import Standings
 from app.picture import Standing
 from app.protocol import FIELD_VIEW, ROSTER_VIEW, Batch, Load, Parted, Parting, Update
 from app.rules.channel_events import ChannelEvent
-from app.rules.commands import Command, Source
+from app.rules.commands import Command, Join, Source
 from app.rules.inventory import NotPossibleError
 from app.rules.viewer import CommandOutcome, Reply, Viewer
 from app.store.database import Store, StoreBusyError, StoreError
@@ -62,6 +62,7 @@ class Host:
         clock: Callable[[], int],
         *,
         enrol: Enrol | None = None,
+        enrol_if_free: Enrol | None = None,
     ) -> None:
         self.battle = battle
         self.channel = battle.referee.channel
@@ -71,7 +72,13 @@ class Host:
         self.moderation = Moderation(battle, database, settings)
         self.overlay_cpu = 0.0
         self.command_handler = CommandHandler(
-            battle, database, self.links, self.moderation, settings.chat.prefix, enrol=enrol
+            battle,
+            database,
+            self.links,
+            self.moderation,
+            settings.chat.prefix,
+            enrol=enrol,
+            enrol_if_free=enrol_if_free,
         )
         self.on_outcome: Callable[[CommandOutcome], None] = lambda _: None
         self._show: ShowView | None = None
@@ -126,6 +133,13 @@ class Host:
             self._spawn(self.moderation.forget_ban(viewer.user_id))
         if self.moderation.names_are_due():
             self._spawn(self.moderation.store_names())
+
+    def walk_on(self, viewer: Viewer) -> None:
+        """Call it for a line of chat that neither joins nor leaves, before any command in it."""
+        regulars, user_id = self.moderation.regulars, viewer.user_id
+        if regulars.is_due(user_id) and not self.moderation.bars(viewer):
+            regulars.set_out(user_id)
+            self.submit(viewer, Join(), Source.AI).add_done_callback(lambda _: regulars.finish(user_id))
 
     def hint(self, viewer: Viewer, text: str) -> None:
         if not self.moderation.bars(viewer):

@@ -31,6 +31,7 @@ async def open_host(
     clock: Callable[[], int] = steady_ms,
     seeds: Callable[[], int] = lambda: secrets.randbits(63),
     enrol: Enrol | None = None,
+    enrol_if_free: Enrol | None = None,
 ) -> Host:
     """The channel's battle as the last run left it. Raises StoreError."""
     town = await store.run(periods.open_channel, channel, catalog.hash, catalog.json)
@@ -39,7 +40,7 @@ async def open_host(
     if heroes := battle.roster.heroes:
         for user_id, reward in (await store.run(last_rewards.load, channel, list(heroes))).items():
             heroes[user_id].last_reward = reward
-    host = Host(battle, store, settings, clock, enrol=enrol)
+    host = Host(battle, store, settings, clock, enrol=enrol, enrol_if_free=enrol_if_free)
     await host.load()
     return host
 

@@ -34,6 +34,7 @@ from app.rules.content_types import Layer as Layer
 from app.rules.content_types import StanceName as StanceName
 from app.rules.effects import EffectKind as EffectKind
 from app.rules.field import TILES_ACROSS, TILES_DOWN
+from app.rules.looks.choices import Looks
 from app.rules.versions import RULES_VERSION, upgraded
 
 
@@ -265,6 +266,8 @@ class Content(Entry):
     rewards: RewardRules
     levels: LevelRules
     events: EventRules
+    # Left out of what is hashed, stored and sent: it changes no fight, and a released overlay refuses it.
+    looks: Looks = Field(Looks(), exclude=True)
     # Not a field, so that no content file can choose older rules.
     _rules_version: int = PrivateAttr(RULES_VERSION)
 

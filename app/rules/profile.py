@@ -2,12 +2,15 @@
 
 import math
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from msgspec import Struct, field
 
 from app.rules.content import Content, LevelRules, StanceName
+
+# A total must still fit a saved battle's 64 bits.
+_MOST = 10**15
 
 
 class Piece(Struct):
@@ -25,6 +28,20 @@ class Preferences(Struct):
     tactics: tuple[dict[str, Any], ...] = ()  # dumped `When` commands
 
 
+class Wardrobe(Struct):
+    """See `app.rules.looks`."""
+
+    worn: dict[str, str] = field(default_factory=dict)  # by part
+    bought: dict[str, list[str]] = field(default_factory=dict)  # by part
+    deeds: dict[str, int] = field(default_factory=dict)  # what hats and titles are earned by
+
+    def add_deeds(self, deeds: Mapping[str, int]) -> None:
+        for deed, count in deeds.items():
+            before = self.deeds.get(deed, 0)
+            if count:
+                self.deeds[deed] = max(before, count) if deed == "reached" else min(before + count, _MOST)
+
+
 class Profile(Struct):
     user_id: str
     name: str
@@ -36,6 +53,7 @@ class Profile(Struct):
     holdings: dict[str, int] = field(default_factory=dict)  # belt items and materials
     bag: list[Piece] = field(default_factory=list)
     preferences: Preferences = field(default_factory=Preferences)
+    wardrobe: Wardrobe = field(default_factory=Wardrobe)
 
 
 class Stats(NamedTuple):

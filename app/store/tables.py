@@ -14,6 +14,7 @@ from sqlalchemy import (
     MetaData,
     Table,
     UniqueConstraint,
+    false,
 )
 
 from app.store.column_types import SafeString, SafeText
@@ -33,6 +34,7 @@ players = Table(
     Column("holdings", JSON, nullable=False),
     Column("bag", JSON, nullable=False),
     Column("preferences", JSON, nullable=False),
+    Column("wardrobe", JSON, nullable=False, server_default="{}"),
     CheckConstraint("gold >= 0", name="gold_is_never_owed"),
 )
 
@@ -63,6 +65,7 @@ members = Table(
     metadata,
     Column("channel", SafeString, primary_key=True),
     Column("user_id", SafeString, ForeignKey("players.user_id"), primary_key=True),
+    Column("stays_away", Boolean, nullable=False, server_default=false()),  # left or was kicked
 )
 
 contents = Table(

@@ -25,7 +25,7 @@ from app.rules.outcomes import (
     Revived,
     Worked,
 )
-from overlay.frame import Bubble, Credit, Cue, Headline, Moment, Recap, Retraction
+from overlay.frame import Bubble, Credit, Cue, Emote, Headline, Moment, Recap, Retraction
 from overlay.sim import requests, spawning, squads, viewer_commands, work
 from overlay.sim.answers import Answers
 from overlay.sim.world import World
@@ -89,6 +89,8 @@ def _apply_news(world: World, event: Event) -> None:
         case WaveEnded(wave, won):
             text = f"Wave {wave} won!" if won else f"Wave {wave} lost"
             _show(world, Headline(world.now_ms, text, "good" if won else "bad", banner=True))
+        case Told(unit=unit, emote="wave" | "dance" | "clap" as emote):
+            _show(world, Emote(world.now_ms, unit, emote))
         case Told(text, tone, unit, banner):
             _show(
                 world,

@@ -18,7 +18,9 @@ from overlay.sim.world import World
 
 
 def _nameplate(p: Player) -> Nameplate:
-    return Nameplate(p.user_id, p.name, p.login, p.colour, p.level, p.weapon_tier, p.armour_tier)
+    return Nameplate(
+        p.user_id, p.name, p.login, p.colour, p.level, p.weapon_tier, p.armour_tier, p.title, p.style
+    )
 
 
 class Snapshotter:

@@ -41,7 +41,7 @@ def built_in():
 
 
 def catalog_with(*changes):
-    values = json.loads(built_in().json)
+    values = json.loads(built_in().content.whole_json())
     for change in changes:
         values = merged(values, change)
     return Catalog(Content.model_validate(values))

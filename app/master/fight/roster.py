@@ -13,6 +13,7 @@ from app.protocol import Ordered, Player, Spawned
 from app.rules.commands import Source
 from app.rules.content import Bonus
 from app.rules.fighter import Fighter, new_hero
+from app.rules.looks.wardrobe import style_of, title_of
 from app.rules.payout import Reward
 from app.rules.profile import Profile, level_at, worn_tier
 from app.rules.viewer import Viewer
@@ -173,6 +174,8 @@ class Roster:
     def _player_of(self, profile: Profile) -> Player:
         chosen = profile.preferences
         level = level_at(self._catalog.content.levels, profile.xp)
-        tiers = [worn_tier(self._catalog.content, profile, slot) for slot in ("weapon", "armour")]
+        content = self._catalog.content
+        tiers = worn_tier(content, profile, "weapon"), worn_tier(content, profile, "armour")
         who = profile.user_id, profile.name, profile.login, profile.colour
-        return Player(*who, level, chosen.manual_skills, chosen.stance, chosen.tactics, *tiers)
+        look = title_of(content, profile), style_of(content, profile)
+        return Player(*who, level, chosen.manual_skills, chosen.stance, chosen.tactics, *tiers, *look)

@@ -1,16 +1,19 @@
 """Carry out a viewer's command, with the store where it needs one."""
 
+import contextlib
 import dataclasses
 import time
 from collections import Counter
 from collections.abc import Awaitable, Callable
 from functools import partial
+from random import Random
 from typing import TypeVar, assert_never
 
 from app.master import phrases
 from app.master.battle import Battle
 from app.master.fight.roster import Hero
 from app.master.viewers.browser_links import BrowserLinks
+from app.master.viewers.looks import Emotes, change_look, look_answer
 from app.master.viewers.moderation import Moderation
 from app.master.viewers.profile_edits import apply_to_profile
 from app.protocol import Cheer, Told
@@ -18,6 +21,7 @@ from app.rules.commands import Command, Source
 from app.rules.commands.casts import Cast
 from app.rules.commands.chains import Chain
 from app.rules.commands.links import Link, Unlink
+from app.rules.commands.looks import ChangeLook, Emote
 from app.rules.commands.moderation import Keep
 from app.rules.commands.orders import FieldOrder
 from app.rules.commands.presence import Join, Leave
@@ -29,7 +33,7 @@ from app.rules.inventory import NotPossibleError
 from app.rules.profile import Profile
 from app.rules.viewer import Viewer
 from app.store.batches import Batches
-from app.store.database import Store
+from app.store.database import Store, StoreError
 from app.store.queries import away_heroes, players, receipts
 
 T = TypeVar("T")
@@ -48,9 +52,15 @@ class CommandHandler:
         prefix: str,
         *,
         enrol: Enrol | None = None,
+        enrol_if_free: Enrol | None = None,
     ) -> None:
-        """`enrol` gives the stored player, or else stores the newcomer. It may raise NotPossibleError."""
+        """`enrol` gives the stored player, or else stores the newcomer. It may raise NotPossibleError.
+
+        `enrol_if_free` does the same, but takes no hero from another channel.
+        """
         self._moderation = moderation
+        self._regulars = moderation.regulars
+        self._emotes = Emotes(battle)
         self._links = links
         self._battle = battle
         self._roster = battle.roster
@@ -62,6 +72,7 @@ class CommandHandler:
         self._prefix = prefix
         self._arriving: Counter[str] = Counter()
         self.enrol: Enrol = enrol or self._enrol_here
+        self._enrol_if_free = enrol_if_free
 
     async def serve(self, viewer: Viewer, command: Command, source: Source) -> None:
         """Raises NotPossibleError or StoreError. An order for the field never waits on the store."""
@@ -79,6 +90,8 @@ class CommandHandler:
 
     def decline(self, viewer: Viewer, command: Command, reason: str) -> None:
         """Tell the viewer why not: as an answer if they are waiting for one, or else as a notice."""
+        if isinstance(command, Emote) and not viewer.ticket:
+            return
         if command.refusal == "answer" and _may_use(viewer, command):
             self._answer_in_person(viewer, reason, good=False)
         else:
@@ -92,10 +105,16 @@ class CommandHandler:
     async def _carry_out(self, viewer: Viewer, command: Command, source: Source) -> None:
         relay = self._order_relay
         match command:
+            case Join() if source is Source.AI:
+                await self._walk_on(viewer)
             case Join():
                 await self._join(viewer, command.hero_class)
             case Leave():
-                self._roster.leave(self._hero(viewer).profile.user_id)
+                await self._leave(viewer)
+            case ChangeLook():
+                await self._look(viewer, command)
+            case Emote():
+                self._emotes.play(viewer.user_id, command.type)
             case FieldOrder() | Cast():
                 relay.send(self._hero(viewer), command, source, viewer.ticket)
             case Chain():
@@ -158,7 +177,21 @@ class CommandHandler:
         elif wanted and wanted != self._hero(viewer).profile.hero_class:
             await self._change_class(viewer, wanted)
 
-    async def _arrive(self, viewer: Viewer, wanted: str | None) -> None:
+    async def _leave(self, viewer: Viewer) -> None:
+        if was_here := viewer.user_id in self._roster.heroes:
+            self._roster.leave(viewer.user_id)
+        await self._regulars.keep_away(viewer.user_id)
+        if not was_here:
+            raise self._not_joined()
+
+    async def _walk_on(self, viewer: Viewer) -> None:
+        """They only spoke, so they are not told if it fails."""
+        if viewer.user_id not in self._roster.heroes and self._regulars.has_place(viewer.user_id):
+            with contextlib.suppress(NotPossibleError, StoreError):
+                self._moderation.check_join(viewer)
+                await self._arrive(viewer, None, asked=False)
+
+    async def _arrive(self, viewer: Viewer, wanted: str | None, *, asked: bool = True) -> None:
         # Those still at the store count too, or a raid would all take the same class.
         counts = self._roster.class_counts() + self._arriving
         chosen = wanted or min(self._content.classes, key=counts.__getitem__)
@@ -166,7 +199,7 @@ class CommandHandler:
         newcomer = Profile(viewer.user_id, viewer.name, chosen, viewer.login, viewer.colour, holdings=belt)
         self._arriving[chosen] += 1
         try:
-            profile = await self.enrol(newcomer)
+            profile = await (self.enrol if asked else self._enrol_if_free or self.enrol)(newcomer)
             if wanted not in (None, profile.hero_class) or profile.hero_class not in self._content.classes:
                 await self._edit(viewer, lambda stored: setattr(stored, "hero_class", chosen))
                 # Not a quick read, which would not keep its order with a payment.
@@ -177,14 +210,29 @@ class CommandHandler:
         # A ban may have come while the store worked.
         if self._moderation.bars(profile):
             raise NotPossibleError(BARRED)
+        if not (asked or self._regulars.has_place(viewer.user_id)):
+            return
         if sleeper := self._roster.join(profile):
             self._order_relay.notify(
                 sleeper.viewer, f"the field is full, so your hero sleeps: {self._prefix}join"
             )
         hero = self._hero(viewer)
-        self._battle.referee.announce(
-            Told(f"{self._content.classes[hero.fighter.kind].name}!", "good", hero.fighter.id)
-        )
+        greeting = f"{self._content.classes[hero.fighter.kind].name}!"
+        if not asked and self._regulars.has_played(viewer.user_id):
+            greeting = "Welcome back!"
+            self._battle.referee.announce(Told(greeting, "good", hero.fighter.id, emote="wave"))
+        self._battle.referee.announce(Told(greeting, "good", hero.fighter.id))
+        await self._regulars.joined(viewer.user_id)
+
+    async def _look(self, viewer: Viewer, command: ChangeLook) -> None:
+        content, prefix = self._content, self._prefix
+        if not (command.preset or command.chosen):
+            profile = await self._profile(viewer)
+            self._answer_in_person(viewer, look_answer(content, profile, command.about, prefix))
+            return
+        dice = Random(f"look {self._battle.referee.now_ms} {viewer.user_id} {viewer.ticket}")
+        done = await self._edit(viewer, lambda stored: change_look(content, stored, command, dice, prefix))
+        self._order_relay.notify(viewer, done, good=True)
 
     async def _enrol_here(self, newcomer: Profile) -> Profile:
         return await self._database.run(players.enrol, self._channel, newcomer)

@@ -13,6 +13,7 @@ from app.master.battle import Battle
 from app.master.viewers.chatters import Chatters
 from app.master.viewers.leaderboard import Leaderboard
 from app.master.viewers.picture_choices import PictureChoices
+from app.master.viewers.regulars import Regulars
 from app.protocol import Retract
 from app.rules.commands import Keep
 from app.rules.inventory import NotPossibleError
@@ -40,12 +41,14 @@ class Moderation:
         # When each timeout ends by the steady clock too, since the wall clock may be set back.
         self._timeouts: dict[str, float] = {}
         self._chatters = Chatters(battle, database)
+        self.regulars = Regulars(battle, database, settings)
         self._announced: deque[Viewer] = deque(maxlen=_NAMES_IN_THE_NEWS)
         self._banned_at: deque[tuple[float, str]] = deque(maxlen=1000)
         self.wall_clock: Callable[[], float] = time.time
         self._leaderboard = Leaderboard(database, self._channel, self.bars, self._now)
 
     async def load(self) -> None:
+        await self.regulars.load()
         self._bans = await self._database.run(bans.load, self._channel, self.wall_clock())
         for (user_id, _), until in self._bans.items():
             if until is not None:
@@ -181,6 +184,7 @@ class Moderation:
             await self._database.run(
                 bans.add, self._channel, user_id, _BLOCKED, None, name=who.name, login=who.login
             )
+        await self.regulars.keep_away(user_id)
 
     async def _find(self, command: Keep) -> Viewer:
         """The longest name that anyone has wins, so that Blue is never taken for Blue Fox."""

@@ -6,6 +6,7 @@ from typing import Literal
 
 from app.master import phrases
 from app.master.battle import Battle
+from app.master.viewers.looks import newly_earned
 from app.protocol import Cheer, Credits, Told
 from app.rules.inventory import piece_name, sale_text
 from app.rules.payout import Reward
@@ -34,9 +35,13 @@ class RewardNotices:
             logger.info("%s.", phrases.rewards_paid(wave, rewards))
         for reward in rewards:
             profile = settlement.profiles[reward.user_id]
+            hero = battle.roster.heroes.get(reward.user_id)
+            earned = newly_earned(self._content, hero.profile, profile, battle.words.prefix) if hero else ""
             battle.roster.update(profile, in_wave=battle.spawner is not None)
             self._banked[reward.user_id] = self._banked.get(reward.user_id, 0) + reward.banked
             self._cheer(profile, reward, wave)
+            if hero and earned and battle.words.word_for("look"):
+                battle.referee.announce(Cheer(hero.fighter.id, "level", battle.words.reworded(earned)))
             if reward.sold:
                 viewer = Viewer(profile.user_id, profile.name, profile.login, profile.colour)
                 battle.order_relay.write_to(viewer, sale_text(self._content, reward.sold, reward.sold_for))

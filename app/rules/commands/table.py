@@ -8,6 +8,7 @@ from app.rules.commands.base import BaseCommand
 from app.rules.commands.casts import CastCommand
 from app.rules.commands.chains import Chain
 from app.rules.commands.links import LinkCommand
+from app.rules.commands.looks import LookCommand
 from app.rules.commands.moderation import ModeratorCommand
 from app.rules.commands.orders import OrderCommand
 from app.rules.commands.presence import PresenceCommand
@@ -23,6 +24,7 @@ Command = Annotated[
     | Chain
     | CastCommand
     | ProfileCommand
+    | LookCommand
     | TownCommand
     | TacticCommand
     | LinkCommand

@@ -117,7 +117,7 @@ class RunPlanner:
             )
         return ServicePlan(
             with_room_for(settings, viewers),
-            self._catalog.json,
+            self._catalog.content.whole_json(),
             channel or DEMO_CHANNEL,
             self._data_dir,
             viewers,

@@ -13,7 +13,9 @@ from app.rules.profile import Profile, level_at
 from app.store.tables import bans, channels, escrow, members, players, posts
 
 FORMAT_VERSION = 1
-_COLUMNS = ("user_id", "login", "name", "class", "level", "xp", "gold", "channels", "worn", "bag", "holdings")
+_COLUMNS = (
+    "user_id", "login", "name", "class", "level", "xp", "gold", "channels", "worn", "bag", "holdings", "look",
+)  # fmt: skip
 _BAN_COLUMNS = ("channel", "user_id", "kind", "until")
 Progress = dict[str, Any]
 
@@ -25,8 +27,11 @@ def gather(connection: Connection, content: Content) -> Progress:
         connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
         connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = '10min'")
     played_in: dict[str, list[str]] = {}
-    for channel, user_id in sorted(connection.execute(select(members))):
+    away_from: dict[str, list[str]] = {}
+    for channel, user_id, stays_away in sorted(connection.execute(select(members))):
         played_in.setdefault(user_id, []).append(channel)
+        if stays_away:
+            away_from.setdefault(user_id, []).append(channel)
     posted = {row.user_id: row.channel for row in connection.execute(select(posts))}
     in_escrow: dict[str, dict[str, Any]] = {}
     for row in connection.execute(select(escrow)):
@@ -44,6 +49,7 @@ def gather(connection: Connection, content: Content) -> Progress:
             posted.get(profile.user_id),
             in_escrow.get(profile.user_id, {}),
         )
+        player["stays_away_from"] = away_from.get(profile.user_id, [])
         found.append({**player, "channels": played_in.get(profile.user_id, [])})
     return {
         "format": FORMAT_VERSION,
@@ -70,6 +76,9 @@ def as_csv(progress: Progress) -> bytes:
             "worn": ", ".join(name for worn, name in pieces if worn),
             "bag": ", ".join(name for worn, name in pieces if not worn),
             "holdings": ", ".join(f"{count} {item}" for item, count in sorted(player["holdings"].items())),
+            "look": ", ".join(
+                f"{part} {choice}" for part, choice in sorted(player["wardrobe"]["worn"].items())
+            ),
         }
         writer.writerow(_harmless(row[column]) for column in _COLUMNS)
     # Without the mark at its start, Excel reads the file in the PC's old code page.

@@ -23,6 +23,7 @@ from sqlalchemy.dialects import postgresql
 
 from app.rules import inventory
 from app.rules.content import Content
+from app.rules.looks import wardrobe
 from app.rules.profile import Piece, Profile, is_known, worn_tier
 from app.rules.town import Town
 from app.store.database import StoreError
@@ -153,7 +154,7 @@ def _add_bans(connection: Connection, rows: Rows) -> None:
 def _add_players(connection: Connection, source: ImportSource, content: Content) -> int:
     """Returns how many were there already. A newcomer starts with nothing, so that all are merged alike."""
     in_both = _count(connection, players.c.user_id, source.profiles)
-    nothing = {"xp": 0, "gold": 0, "holdings": {}, "bag": []}
+    nothing = {"xp": 0, "gold": 0, "holdings": {}, "bag": [], "wardrobe": {}}
     blanks = [{**msgspec.to_builtins(profile), **nothing} for profile in source.profiles.values()]
     _execute(connection, postgresql.insert(players).on_conflict_do_nothing(), blanks)
     hosted = player_queries.load(connection, source.profiles)
@@ -168,6 +169,7 @@ def _merge(content: Content, hosted: Profile, local: Profile) -> None:
     """The bag and the belt may end up over their limits, which stop only new things from coming in."""
     hosted.xp += local.xp
     hosted.gold += local.gold
+    wardrobe.merge(hosted.wardrobe, local.wardrobe)
     for name, count in local.holdings.items():
         inventory.take(hosted, name, count)
     for piece in local.bag:

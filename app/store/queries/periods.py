@@ -7,6 +7,7 @@ import msgspec
 from sqlalchemy import Connection, LargeBinary, cast, func, insert, or_, select, update
 
 from app.rules.content import Content
+from app.rules.looks import wardrobe
 from app.rules.payout import Reward, receive
 from app.rules.profile import Profile
 from app.rules.town import Town
@@ -123,10 +124,12 @@ def pay(connection: Connection, period_id: str, content: Content, rewards: Seque
     if not _settle(connection, period_id, "paid", ""):
         return False
     profiles, entries = players.load(connection, [reward.user_id for reward in rewards]), []
+    wave = connection.execute(select(outbox.c.wave).where(outbox.c.id == period_id)).scalar_one()
     for reward in rewards:
         if profile := profiles.get(reward.user_id):
             gold = profile.gold
             receive(content, profile, reward)
+            wardrobe.count_deeds(profile, reward, wave)
             entry = {"period_id": period_id, "user_id": reward.user_id, "detail": msgspec.to_builtins(reward)}
             entries.append({**entry, "xp": reward.xp, "gold": profile.gold - gold})
     players.save(connection, profiles.values())
