@@ -8,11 +8,11 @@ from aiohttp import web
 from pydantic import BaseModel, Field, ValidationError
 
 from app.rules.commands import Keep
-from extension_api.auth import bearer_token
+from extension_api.control_settings import LiveSettings, add_settings, control_token
 from extension_api.errors import ApiError
 
 _PAGE = Path(__file__).with_name("control_page")
-_FILES = {"": "index.html", "control.js": "control.js", "control.css": "control.css"}
+_FILES = {"": "index.html"} | {name: name for name in ("control.js", "picture.js", "control.css")}
 _TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css"}
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'",
@@ -65,13 +65,7 @@ class Controls(Protocol):
         """Raises ApiError."""
 
 
-def add_control(app: web.Application, controls: Controls) -> None:
-    def authorise(request: web.Request) -> None:
-        # A Stream Deck's own Website action can send no header.
-        token = request.query.get("token") or bearer_token(request)
-        if not hmac.compare_digest(token.encode(errors="replace"), controls.token.encode()):
-            raise ApiError(401, "bad_token", "This is not the control page's token.")
-
+def add_control_page(app: web.Application) -> None:
     async def page(request: web.Request) -> web.StreamResponse:
         if (name := request.match_info.get("file", "")) not in _FILES:
             raise web.HTTPNotFound
@@ -79,6 +73,17 @@ def add_control(app: web.Application, controls: Controls) -> None:
         return web.FileResponse(
             path, headers={**_HEADERS, "Content-Type": f"{_TYPES[path.suffix]}; charset=utf-8"}
         )
+
+    app.add_routes([web.get("/control", page), web.get("/control/{file}", page)])
+
+
+def add_control(app: web.Application, controls: Controls, settings: LiveSettings | None = None) -> None:
+    def check(token: str) -> None:
+        if not hmac.compare_digest(token.encode(errors="replace"), controls.token.encode()):
+            raise ApiError(401, "bad_token", "This is not the control page's token.")
+
+    def authorise(request: web.Request) -> None:
+        check(control_token(request))
 
     async def state(request: web.Request) -> web.Response:
         authorise(request)
@@ -107,11 +112,17 @@ def add_control(app: web.Application, controls: Controls) -> None:
 
     app.add_routes(
         [
-            web.get("/control", page),
-            web.get("/control/{file}", page),
             web.get("/api/v1/control", state),
             web.put("/api/v1/control/channel", channel),
             web.post("/api/v1/control/keep/{action}", keep),
             web.get("/api/v1/control/keep/{action}", keep, allow_head=False),
         ]
     )
+    add_control_page(app)
+    if settings is not None:
+
+        async def admit(token: str) -> LiveSettings:
+            check(token)
+            return settings
+
+        add_settings(app, admit)

@@ -10,12 +10,13 @@ from pydantic import BaseModel
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaMode, models_json_schema
 
 from app.protocol import INSTANCE_HEADER, OVERLAY_ROUTE, VERSION_HEADER
-from extension_api import control, models
+from extension_api import control, control_settings, models
 
-Group = Literal["game", "control", "operations"]
+Group = Literal["game", "control", "settings", "operations"]
 _GROUPS: dict[Group, str] = {
     "game": "On one PC and on a hosted server.",
     "control": "The streamer's own. On one PC only.",
+    "settings": "The streamer's own. On a hosted server the token is the channel's key.",
     "operations": "On a hosted server only.",
 }
 _BEARERS = {
@@ -51,6 +52,7 @@ class Route:
 _CHANNEL = "/api/v1/channels/{login}"
 _KEEP = "/api/v1/control/keep/{action}"
 _control = partial(Route, needs_token=True, whose_token="control", group="control")
+_settings = partial(_control, group="settings", answer=control_settings.SettingsBySection)
 _operations = partial(Route, group="operations")
 ROUTES = (
     Route("GET", "/healthz", "health", "Whether the server is up", models.Health),
@@ -119,6 +121,14 @@ ROUTES = (
     _control("POST", _KEEP, "keep", "Give a moderator's `keep` command", control.Done, query=("subject",)),
     _control(
         "GET", _KEEP, "keep_by_get", "The same, for what can only GET", control.Done, query=("subject",)
+    ),
+    _settings("GET", control_settings.ROUTE, "settings", "The settings, without secrets"),
+    _settings(
+        "PATCH",
+        control_settings.ROUTE,
+        "change_settings",
+        "Change the picture's keys in `overlay`: all of those sent, or none",
+        body=control_settings.SettingsBySection,
     ),
     _operations("GET", "/readyz", "ready", "Whether the server can take traffic", Ready),
     _operations("GET", "/metrics", "scrape", "Metrics for Prometheus", None, media="text/plain"),

@@ -149,6 +149,8 @@ class Session:
         if self.world is None:
             return
         self._clock_ms, self._heard_at_ms = update.clock_ms, now_ms
+        if update.standings is not None and self._snapshotter:
+            self._snapshotter.standings = update.standings
         if update.watched != (self._broadcast is not None):
             self._broadcast = Broadcast(self.words) if update.watched else None
             if not self._cues:

@@ -1,5 +1,7 @@
 """What servers send each other through Redis, as MessagePack. Add only fields that have defaults."""
 
+from typing import Any
+
 import msgspec
 from msgspec import Struct
 
@@ -43,6 +45,12 @@ class ForgetLink(_Tagged):
     token: str
 
 
+class ChangePicture(_Tagged):
+    """The answer is the picture's settings, as JSON."""
+
+    values: dict[str, Any]
+
+
 class HandOver(_Tagged):
     """The channel's overlay has come to the asker."""
 
@@ -55,7 +63,18 @@ class Recall(_Tagged):
     user_id: str
 
 
-Query = Watch | SubmitCommand | GetHero | GetRoster | OfferLink | IsPending | ForgetLink | HandOver | Recall
+Query = (
+    Watch
+    | SubmitCommand
+    | GetHero
+    | GetRoster
+    | OfferLink
+    | IsPending
+    | ForgetLink
+    | ChangePicture
+    | HandOver
+    | Recall
+)
 
 
 class Question(_Tagged):

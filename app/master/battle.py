@@ -63,6 +63,7 @@ class Battle:
         self.projects = Projects(self.referee, self.town_units, town)
         self.order_relay = OrderRelay(self.referee, self.roster, settings.chat, self._monster_numbered)
         self.spawner: WaveSpawner | None = None
+        self.on_staged: Callable[[Staging], None] = lambda _: None
         self.reopen()
 
     def connect(self, now_ms: int) -> Welcome:
@@ -94,6 +95,7 @@ class Battle:
         self.schedule.staging = structs.replace(self.schedule.staging, **changes)
         self.clock.stopped = self.schedule.staging.paused
         self.referee.announce(self.schedule.staging)
+        self.on_staged(self.schedule.staging)
 
     def take_update(self) -> Update:
         return Update(self.clock.clock_ms, self.referee.take_events())

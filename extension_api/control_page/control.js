@@ -1,5 +1,7 @@
 // The streamer's control page. The token arrives after the #, which a browser never sends or logs.
 
+import { drawPicture, onPictureChange } from "./picture.js";
+
 const STORED_TOKEN = "chatkeep control token";
 const NO_ANSWER = "The game is not answering. Is it running?";
 
@@ -78,7 +80,11 @@ function draw(state) {
 
 async function refresh() {
   try {
-    draw(await call("GET", ""));
+    // A host's page has only the picture, and its token is the channel's key.
+    const hosted = /^ck_\w+\./.test(takeToken());
+    for (const part of document.querySelectorAll("[data-one-pc]")) part.toggleAttribute("hidden", hosted);
+    if (!hosted) draw(await call("GET", ""));
+    drawPicture((await call("GET", "/settings")).overlay);
     if (element("main").hidden) show("notice", "");
     element("main").hidden = false;
   } catch (error) {
@@ -101,5 +107,6 @@ element("copy").addEventListener("click", () => {
   const address = `${location.origin}/api/v1/control/keep/${element("deck").value}?token=${takeToken()}`;
   report(navigator.clipboard.writeText(address), "Copied.");
 });
+onPictureChange((overlay, label) => report(call("PATCH", "/settings", { overlay }), `${label}: changed.`));
 refresh();
 setInterval(refresh, 1000);

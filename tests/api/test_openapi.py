@@ -19,7 +19,7 @@ PAGES_AND_FILES = {
 
 def one_pc(_):
     app = build_app(Mock(), Settings())
-    add_control(app, Mock())
+    add_control(app, Mock(), Mock())
     return app
 
 

@@ -76,7 +76,9 @@ def test_the_standings_follow_pay_and_lose_a_banned_viewer_at_once(make_arena):
     paid = [(name, arena.profile(name).xp) for name in ("troll", "ada")]
     assert [(row.name, row.xp) for row in sent[-1]] == paid
     arena.serve(lambda: arena.rig.host.happen(Banned("troll")))
-    arena.flush()
+    arena.rig.host.watch(lambda view, is_roster: None)
+    arena.run(500)
+    assert arena.rig.session.publish()[0].status.standings == sent[-1]
     assert [row.name for row in sent[-1]] == ["ada"]
     times = len(sent)
     arena.run(1000)

@@ -5,6 +5,7 @@ import pytest
 
 from app.cluster import ownership
 from app.runtime.api import hosted_game
+from app.runtime.hosted.key_format import new_key
 from app.runtime.hosted.server import started
 from app.store.queries import channel_ids
 from app.store.queries import ownership as ownership_queries
@@ -97,11 +98,17 @@ async def test_a_banned_viewer_is_not_answered_whether_or_not_the_channel_is_liv
 
 async def test_a_failed_start_leaves_the_battle_and_the_layout_outlasts_the_stream(service, monkeypatch):
     first, other = await service.server(), await service.server()
-    overlay = await service.overlay(first, "keep")
+    overlay = await service.overlay(first, "keep", key := service.key("keep"))
     await service.join(first, "keep", "1")
     for line in ("layout arena", "pause", "hide"):
         await moderate(service, "keep", line)
-    await wait_until(lambda: overlay.session.world.staging.hidden)
+    route, wish = "/api/v1/control/settings", {"overlay": {"keep_side": "right"}}
+    for wrong in (None, "guess", new_key("keep")):
+        assert await service.call(other, "PATCH", route, wrong, json=wish) == (401, "bad_token")
+    assert await service.call(other, "PATCH", route, service.key("idle"), json=wish) == (409, "offline")
+    status, settings = await service.call(other, "PATCH", route, key, json=wish)
+    assert (status, list(settings), settings["overlay"]["keep_side"]) == (200, ["overlay"], "right")
+    await wait_until(lambda: (staging := overlay.session.world.staging).hidden and staging.picture)
     await service.stop(first)
     taken = service.settings.server.model_copy(update={"port": other.port})
     with pytest.raises(InputError, match="in use"):
@@ -118,3 +125,4 @@ async def test_a_failed_start_leaves_the_battle_and_the_layout_outlasts_the_stre
         await service.until(lambda: service.database.run(ownership_queries.live), lambda live: not live)
     staging = (await service.overlay(other, "keep")).session.world.staging
     assert (staging.paused, staging.hidden, staging.layout) == (False, False, "arena")
+    assert staging.picture.keep_side == "right"

@@ -21,6 +21,14 @@ async def test_the_control_page_shows_the_state_and_acts_and_needs_its_door(camp
     await expect(page.locator("#chat")).to_contain_text(campaign.twitch.channel)
     await expect(page.locator("#heroes option")).to_have_text(["<b>Ada</b>"])
 
+    stream = await campaign.visit(f"{campaign.server}/overlay")
+    await page.get_by_label("Layout", exact=True).select_option("arena")
+    await page.get_by_label("Size").fill("1.5")
+    await expect(page.get_by_role("status")).to_have_text("Size: changed.")
+    await expect(stream.locator("main")).to_have_attribute("data-layout", "arena")
+    await page.reload()
+    await expect(page.locator("#scale + b")).to_have_text("150%")
+
     await button(page, "Pause").click()
     await expect(page.locator("#game")).to_contain_text("paused")
     await page.get_by_label("A viewer").fill("nobody")

@@ -32,8 +32,8 @@ class Keep(BaseCommand):
     keywords = (
         Keyword(
             "keep",
-            usage="keep pause | resume | hide | show | wave | layout lane, strip or arena"
-            " | kick, block or unblock NAME",
+            usage="keep pause, resume, hide, show or wave, !keep layout lane, strip or arena,"
+            " or !keep kick, block or unblock and a name",
         ),
     )
     for_moderators = True

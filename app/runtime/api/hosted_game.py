@@ -38,7 +38,7 @@ class HostedGame:
         if channel := self._channels.get(news.channel):
             channel.hear(news)
 
-    async def channel(self, login: str | None) -> Channel | None:
+    async def channel(self, login: str | None) -> RoutedChannel | None:
         if login is None:
             raise ApiError(404, "no_channel", "Name the channel: add ?channel=NAME to the address.")
         login = login.lower()

@@ -2,11 +2,13 @@
 
 import asyncio
 import contextlib
+import json
 import math
 import time
 from collections import Counter
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from cachetools import TTLCache
 
@@ -186,6 +188,10 @@ class RoutedChannel:
         with _as_api_error():
             owned_battle = await self._routes.ownership.take(self._login, instance)
         return OverlayEndpoint(owned_battle, overlay_keys.hashed(token), instance, self._routes.metrics)
+
+    async def change_settings(self, overlay: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
+        """The rest are the host's, or are on the streamer's PC."""
+        return {"overlay": json.loads(await self._ask(messages.ChangePicture(dict(overlay))))}
 
     async def _ask(self, query: messages.Query) -> str:
         with _as_api_error():

@@ -18,7 +18,7 @@ from app.protocol import OVERLAY_ROUTE, PROTOCOL_VERSION, VERSION_HEADER
 from app.runtime import signals
 from app.runtime.hosted.key_format import channel_of_key
 from app.runtime.local.overlay_runner import OverlayRunner
-from app.runtime.local.saved_answers import forget_key, recall_key, remember_key
+from app.runtime.local.saved_answers import forget_key, recall_key, remember_key, write_control_shortcut
 from app.toml_files import InputError
 from overlay.link import MasterLink
 
@@ -102,6 +102,8 @@ class _Caller:
             logger.info("Your viewers' page: %s/play?channel=%s", self._address, self._channel)
             with contextlib.suppress(OSError):
                 remember_key(self._data_dir, self._home, self._key)
+                shortcut = write_control_shortcut(self._data_dir, self._address, self._key)
+                logger.info("Your control page, to keep off stream: open %s", shortcut)
 
     def _unlinked(self, error: Exception | None) -> None:
         status = error.status if isinstance(error, WSServerHandshakeError) else 0

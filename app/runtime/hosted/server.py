@@ -6,6 +6,7 @@ import gc
 import logging
 import secrets
 from collections.abc import AsyncIterator
+from functools import partial
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
@@ -25,6 +26,7 @@ from app.runtime.api.hosted_game import HostedGame
 from app.runtime.api.owned_channel import OwnedChannel
 from app.runtime.api.routed_channel import Routes
 from app.runtime.held_chat import HeldChat
+from app.runtime.hosted.key_format import channel_of_key
 from app.runtime.hosted.readiness import add_operations, shared_relay, shared_store
 from app.runtime.http_listener import listen
 from app.runtime.sprites import check_sprites
@@ -35,6 +37,8 @@ from chat_bot.source import ChatSink
 from chat_bot.sources import PLATFORMS, ChatSources
 from chat_bot.twitch.irc.hub import ChatHub
 from chat_bot.twitch.irc.hub_source import HubSource
+from extension_api.control import add_control_page
+from extension_api.control_settings import LiveSettings, add_settings
 from extension_api.errors import ApiError
 from extension_api.server import build_app
 
@@ -95,6 +99,13 @@ async def started(settings: Settings) -> AsyncIterator["Server"]:
                     task.cancel()
 
 
+async def _channel_with_key(directory: HostedGame, key: str) -> LiveSettings:
+    channel = await directory.channel(login) if (login := channel_of_key(key)) else None
+    if channel is None or not await channel.admits_overlay(key):
+        raise ApiError(401, "bad_token", "This is not a channel's key.")
+    return channel
+
+
 class Server:
     def __init__(self, resources: ServerResources, rpc: Rpc, leases: Leases) -> None:
         self.name, self.port = rpc.server, 0
@@ -109,6 +120,8 @@ class Server:
         directory = HostedGame(Routes(resources, rpc, self.ownership, self.metrics, blank, guide))
         self.app = build_app(directory, resources.settings, hosted=True)
         self.app.middlewares.append(self._count_rejections)
+        add_control_page(self.app)
+        add_settings(self.app, partial(_channel_with_key, directory))
         add_operations(self.app, self.metrics, self._unready)
 
         rpc.owns, rpc.answer, rpc.on_news = (

@@ -1,7 +1,8 @@
 """What the control page may see and do."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from typing import Any
 
 from app.config import typed_channel
 from app.master.host import Host
@@ -13,6 +14,7 @@ from app.runtime.local.saved_answers import amend
 from app.runtime.log_file import Troubles
 from chat_bot.source import ChatSource
 from extension_api.control import ControlState, Trouble
+from extension_api.control_settings import without_secrets
 from extension_api.errors import ApiError
 
 _STREAMER = Viewer("control page", "", ticket="control", moderator=True)
@@ -66,6 +68,12 @@ class ControlAdapter:
 
     async def keep(self, command: Keep) -> str | None:
         return await self._host.submit(_STREAMER, command, Source.WEB)
+
+    async def change_settings(self, overlay: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
+        picture, settings = self._host.moderation.picture, without_secrets(self._plan.settings)
+        picture.change(overlay)
+        settings["overlay"] |= picture.values()
+        return settings
 
     def choose_channel(self, typed: str) -> None:
         if not self._plan.asks_for_channel:

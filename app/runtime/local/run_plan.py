@@ -13,23 +13,14 @@ from pydantic import ValidationError
 
 from app.config import Settings, TwitchSettings
 from app.protocol import Staging
-from app.rules.commands import Keep
 from app.runtime import log_file
 from app.runtime.local.pipe_messages import ServicePlan
-from app.runtime.local.saved_answers import SavedAnswers, amend, recall, write_control_shortcut
+from app.runtime.local.remembered_picture import choices_in, staging_in
+from app.runtime.local.saved_answers import amend, recall, write_control_shortcut
 from app.runtime.wiring import DEMO_CHANNEL, catalog_for, parser_for, warn_of_missing_art, with_room_for
 
 logger = logging.getLogger(__name__)
 DEMO_VIEWERS = 12
-
-
-def _layout_in(answers: SavedAnswers, settings: Settings) -> str:
-    if answers.layout_setting != settings.overlay.layout:
-        return ""
-    try:
-        return Keep(action="layout", subject=answers.layout).subject or ""
-    except ValidationError:
-        return ""
 
 
 class RunPlanner:
@@ -40,8 +31,7 @@ class RunPlanner:
         parser_for(self._catalog, settings)
         warn_of_missing_art(self._catalog)
         self._answers = recall(data_dir)
-        # Neither paused nor hidden, since a game that started so would look broken.
-        self._staging = Staging(layout=_layout_in(self._answers, settings))
+        self._staging = staging_in(self._answers, settings.overlay)
         self._overlay_token = secrets.token_urlsafe(32)
         self._asks = not settings.twitch.channel and viewers is None
         self._keeps_records = self._greeted = False
@@ -64,6 +54,10 @@ class RunPlanner:
         before, self._staging = self._staging, staging
         if staging.layout != before.layout:
             self._remember(layout=staging.layout, layout_setting=self._settings.overlay.layout)
+        if (choices := choices_in(staging, self._settings.overlay)) != choices_in(
+            before, self._settings.overlay
+        ):
+            self._remember(picture=choices)
 
     def keep_records(self, stack: contextlib.ExitStack) -> None:
         """Once the service holds the data folder. A demo keeps no log there."""
@@ -89,7 +83,7 @@ class RunPlanner:
             self._greeted = True
             threading.Thread(target=webbrowser.open, args=(shortcut.resolve().as_uri(),), daemon=True).start()
 
-    def _remember(self, **changes: str) -> None:
+    def _remember(self, **changes: object) -> None:
         with contextlib.suppress(OSError):
             amend(self._data_dir, control_token=self._answers.control_token, **changes)
 

@@ -1,10 +1,11 @@
-"""What the game remembers in the data folder: the channel, the control token, the layout and hosts' keys."""
+"""What the game remembers in the data folder: the channel, the control token, the picture and hosts' keys."""
 
 import html
 import json
 import secrets
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from app.files import write_whole
 
@@ -18,6 +19,9 @@ class SavedAnswers:
     control_token: str = field(default_factory=lambda: secrets.token_urlsafe(32), repr=False)
     layout: str = ""  # as a moderator last set it
     layout_setting: str = ""  # `overlay.layout` at that time. A change of the setting wins.
+    # By key: its value as it was last changed during play, and its setting at that time.
+    picture: dict[str, list[Any]] = field(default_factory=dict)
+    default_layout: str = ""  # empty in a folder from before the lane
 
 
 def recall(data_dir: Path) -> SavedAnswers:
@@ -27,8 +31,11 @@ def recall(data_dir: Path) -> SavedAnswers:
         channel, token = stored["channel"], stored["control_token"]
     except (OSError, ValueError, LookupError, TypeError):
         return SavedAnswers()
-    values = channel, token, stored.get("layout", ""), stored.get("layout_setting", "")
-    return SavedAnswers(*values) if token and all(isinstance(one, str) for one in values) else SavedAnswers()
+    texts = {key: stored.get(key, "") for key in ("layout", "layout_setting", "default_layout")}
+    if not token or not all(isinstance(one, str) for one in (channel, token, *texts.values())):
+        return SavedAnswers()
+    picture = stored.get("picture")
+    return SavedAnswers(channel, token, **texts, picture=picture if isinstance(picture, dict) else {})
 
 
 def remember(data_dir: Path, answers: SavedAnswers) -> None:
@@ -36,7 +43,7 @@ def remember(data_dir: Path, answers: SavedAnswers) -> None:
     write_whole(data_dir / FILE_NAME, json.dumps(asdict(answers)).encode())
 
 
-def amend(data_dir: Path, **changes: str) -> None:
+def amend(data_dir: Path, **changes: Any) -> None:
     """The rest stays as it is now, since a demo may run beside a real game. Raises OSError."""
     if (amended := replace(before := recall(data_dir), **changes)) != before:
         remember(data_dir, amended)

@@ -151,7 +151,7 @@ class _Service:
         host = await open_host(plan.channel, catalog, plan.settings, database, saves)
         if host.battle.schedule.staging != self._staging:
             host.battle.stage(**structs.asdict(self._staging))
-        host.on_served = lambda *_: self._note_staging(host.battle.schedule.staging)
+        host.battle.on_staged = self._note_staging
         host.on_reply = lambda reply: None if is_simulated(reply.viewer) else self._sources.reply(reply)
         return BattleRunner(host, saves, database, self._relay, on_beat=self._simulated_chat)
 
@@ -165,7 +165,8 @@ class _Service:
         app = build_app(
             LocalChannel(host, plan.overlay_token, lambda: self._identity.twitch_id), plan.settings
         )
-        add_control(app, ControlAdapter(host, self._sources or None, plan, self._troubles, self._on_chosen))
+        controls = ControlAdapter(host, self._sources or None, plan, self._troubles, self._on_chosen)
+        add_control(app, controls, controls)
         return app
 
     async def _play(self, runner: BattleRunner, stop: asyncio.Event) -> None:
