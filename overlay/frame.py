@@ -100,6 +100,7 @@ class Status:
     layout: str = ""
     picture: Picture | None = None  # with none, the view's own settings
     standings: Sequence[Standing] = ()  # the channel's best players, best first
+    placed_ms: int = -(10**6)  # when a viewer last named a cell or a zone
 
 
 @dataclass(frozen=True, slots=True)

@@ -110,6 +110,7 @@ class Snapshotter:
             world.staging.layout,
             world.staging.picture,
             self.standings,
+            world.placed_ms,
         )
 
     def _town_status(self, building_count: int) -> TownStatus:

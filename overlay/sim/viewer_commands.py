@@ -42,6 +42,8 @@ def obey(world: World, ordered: Ordered) -> None:
     command = OVERLAY_COMMAND.validate_python(ordered.command)
     if isinstance(command, FieldOrder):
         units.steered_ms[slot] = world.now_ms
+    if isinstance(command, Goto | March | Patrol) and ordered.source is Source.CHAT:
+        world.placed_ms = world.now_ms
     if (
         carry_out(world, slot, command, ordered.source, ordered.command_id, ordered.target)
         and world.cues is not None

@@ -106,6 +106,7 @@ class World:
         self.telegraphs: list[Telegraph] = []
         self.town = TownNews()
         self.staging = Staging()
+        self.placed_ms = -(10**6)  # when a viewer last named a cell or a zone, for the view's grid
         self.banners: dict[int, Player] = {}
         self.plans: dict[int, list[Order]] = {}  # by unit id; the first is the present order
         self.shelves: dict[int, SuspendedOrders] = {}
