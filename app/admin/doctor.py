@@ -1,6 +1,7 @@
 """`chatkeep doctor`: check what the game needs, mend nothing, and say how to mend each fault."""
 
 import asyncio
+import contextlib
 import errno
 import json
 import os
@@ -18,8 +19,8 @@ from app.config import OverlaySettings, Settings, load_settings
 from app.content.loader import load_catalog
 from app.outward import cause_of_failure, client_session
 from app.rewards.relay import Relay, RelayError
-from app.runtime.sprites import check_sprites
-from app.runtime.wiring import parser_for, warn_of_missing_art
+from app.runtime.sprites import check_sprites, warn_of_missing_art
+from app.runtime.wiring import parser_for
 from app.store.database import NEWER, StoreError, cause_of, probe
 from app.store.maintenance import backups
 from app.store.maintenance.health import examine
@@ -98,7 +99,8 @@ def check_content(settings: Settings) -> Finding:
         catalog = load_catalog(folder, warn=notes.append)
     except InputError as error:
         return Finding("MEND", f"{error}\nMend that, or empty content.folder to play the built-in game.")
-    warn_of_missing_art(catalog, notes.append)
+    with contextlib.suppress(InputError):  # A bad sprite folder has its own finding.
+        warn_of_missing_art(catalog, notes.append, settings.overlay.sprites)
     content = catalog.content
     return _sound(f"{len(content.classes)} classes and {len(content.monsters)} monsters.", notes)
 

@@ -1,8 +1,5 @@
 """The joints that every way of running the game shares."""
 
-import logging
-from collections.abc import Callable
-
 from app.config import Settings
 from app.content.loader import load_catalog
 from app.master.host import Host
@@ -11,24 +8,13 @@ from app.rules.commands import Join, Leave, Source
 from app.rules.viewer import Viewer
 from app.toml_files import typed_path
 from chat_bot.parsing.parser import Parsed, Parser
-from overlay.art import EFFECTS, SPRITES
 
-logger = logging.getLogger(__name__)
 DEMO_CHANNEL = "demo"
 
 
 def catalog_for(settings: Settings) -> Catalog:
     """Raises InputError."""
     return load_catalog(typed_path(settings.content.folder) if settings.content.folder else None)
-
-
-def warn_of_missing_art(catalog: Catalog, warn: Callable[[str], None] = logger.warning) -> None:
-    for kind in catalog.kinds.values():
-        if (kind.spec.sprite or kind.id) not in SPRITES:
-            warn(f"{kind.id} has no picture. Set its sprite to one of: {', '.join(sorted(SPRITES))}.")
-    for action in catalog.actions:
-        if action.spec.visual not in EFFECTS:
-            warn(f"{action.id} has no picture. Set its visual to one of: {', '.join(sorted(EFFECTS))}.")
 
 
 def with_room_for(settings: Settings, viewers: int) -> Settings:

@@ -132,7 +132,8 @@ interface Unit extends UnitRecord {
 }
 
 interface Sprite {
-  building: boolean;
+  /** Null for a streamer's new sprite, which can be either. */
+  building: boolean | null;
   piece: boolean;
   complexions: number;
   weapon: string | null;

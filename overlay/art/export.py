@@ -7,6 +7,7 @@ from typing import Any
 from PIL import Image
 
 from overlay.art import SPRITES
+from overlay.art.new_sprites import new_names
 from overlay.art.outfits import BORROWED_BOSS_ZOOM, STAND_INS, grid_of, hand_of, swing_of
 from overlay.art.palette import COMPLEXIONS, PALETTE, RARITIES
 from overlay.art.replacements import atlas_with
@@ -24,7 +25,8 @@ def web_atlas(sprite_folder: Path | None = None) -> tuple[bytes, dict[str, Any]]
     `sprites`: name -> {
         `building`: if true, it has the cells NAME, NAME.damaged and NAME.ruined; scale it to the width of
             its footprint. Otherwise it has NAME and NAME.step, the two frames of a walk, each with a grey
-            `.cloth` cell to multiply by the chat colour and draw over it.
+            `.cloth` cell to multiply by the chat colour and draw over it. Null is a streamer's new sprite,
+            which can be either, and may lack `.cloth`.
         `piece`: a building that repeats along its footprint, as a wall does.
         `complexions`: if not zero, NAME.K and NAME.step.K also exist for each K below it. A hero's K is
             `overlay.art.outfits.complexion_of(user_id)`.
@@ -44,7 +46,7 @@ def web_atlas(sprite_folder: Path | None = None) -> tuple[bytes, dict[str, Any]]
     index = {
         "density": atlas.density,
         "cells": {name: [*map(int, cell[:4]), *map(float, cell[4:])] for name, cell in atlas.cells.items()},
-        "sprites": {name: _sprite(name) for name in sorted(SPRITES)},
+        "sprites": {name: _sprite(name) for name in sorted([*SPRITES, *new_names(atlas)])},
         "stand_ins": dict(STAND_INS),
         "boss_zoom": BORROWED_BOSS_ZOOM,
         "effects": {
@@ -59,7 +61,7 @@ def web_atlas(sprite_folder: Path | None = None) -> tuple[bytes, dict[str, Any]]
 def _sprite(name: str) -> dict[str, Any]:
     grid = grid_of(name)
     return {
-        "building": name in read_sheet("buildings"),
+        "building": name in read_sheet("buildings") if name in SPRITES else None,
         "piece": bool(grid.number("piece")),
         "complexions": len(COMPLEXIONS) if grid.number("varies") else 0,
         "weapon": grid.options.get("holds"),

@@ -2,6 +2,7 @@
 
 import zlib
 
+from overlay.art.new_cells import NEW_CELLS
 from overlay.art.palette import COMPLEXIONS
 from overlay.art.sheets import UNIT_SHEETS, Grid, read_sheet
 
@@ -14,11 +15,13 @@ STAND_INS = {
 }
 # A boss that borrows a small sprite must still tower over the rest.
 BORROWED_BOSS_ZOOM = 2.2
+# A streamer's new sprite holds no weapon, and has a hand for tools where a hero has.
+_NEW_SPRITE = Grid(("." * 14,) * 16, {"hand": "12,10"})
 
 
 def known_sprite(sprite: str, role: str) -> str:
     sheets = ["buildings"] if role == "building" else [s for s in UNIT_SHEETS if s != "buildings"]
-    known = "." not in sprite and any(sprite in read_sheet(sheet) for sheet in sheets)
+    known = "." not in sprite and (sprite in NEW_CELLS or any(sprite in read_sheet(s) for s in sheets))
     return sprite if known else STAND_INS[role]
 
 
@@ -28,7 +31,7 @@ def load_of(material: str) -> str:
 
 
 def grid_of(sprite: str) -> Grid:
-    return next(read_sheet(sheet)[sprite] for sheet in UNIT_SHEETS if sprite in read_sheet(sheet))
+    return next((read_sheet(s)[sprite] for s in UNIT_SHEETS if sprite in read_sheet(s)), _NEW_SPRITE)
 
 
 def hand_of(grid: Grid) -> tuple[float, float]:

@@ -72,7 +72,11 @@ def test_a_state_and_the_cloth_can_have_pngs_of_their_own(tmp_path):
 @pytest.mark.parametrize(
     ("name", "write", "cause"),
     [
-        ("gobblin.png", lambda file: Image.new("RGB", (8, 8)).save(file), r"did you mean goblin\.png"),
+        ("goblin.stp.png", lambda file: Image.new("RGB", (8, 8)).save(file), r"mean goblin\.step\.png"),
+        ("mycat.step.png", lambda file: Image.new("RGB", (8, 8)).save(file), r"needs mycat\.png beside it"),
+        ("photo 1.2.3.png", lambda file: Image.new("RGB", (8, 8)).save(file), "name has no dot"),
+        ("ring.png", lambda file: Image.new("RGB", (8, 8)).save(file), "keeps this name for itself"),
+        ("mycat.png", lambda file: Image.new("RGBA", (8, 8)).save(file), "wholly transparent"),
         ("orc.png", lambda file: Image.new("RGB", (8, 8)).save(file, "JPEG"), "not a PNG"),
         ("orc.png", lambda file: file.write_bytes(web_atlas()[0][:900]), "damaged"),
         ("orc.png", lambda file: Image.new("1", (3000, 8)).save(file), "more than 2048 pixels"),

@@ -1,6 +1,7 @@
 """`chatkeep overlay`: the window and the simulation on a streamer's PC, against a hosted server."""
 
 import contextlib
+import dataclasses
 import getpass
 import itertools
 import logging
@@ -42,6 +43,11 @@ def play_hosted(settings: Settings, data_dir: Path, servers: Sequence[str], runn
         dead_after_ms=_GIVE_UP_AFTER_MS,
     )
     caller = _Caller(link, addresses, key, data_dir, stop)
+    if not runner.headless:
+        # Imported here, so that an overlay with no window loads no imaging library.
+        from app.runtime.hosted.served_art import fetch_sprites
+
+        runner = dataclasses.replace(runner, served=fetch_sprites(addresses))
     code = runner.run(settings, link, stop)
     if caller.turned_away:
         raise InputError(caller.turned_away)

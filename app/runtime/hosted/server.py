@@ -29,7 +29,7 @@ from app.runtime.held_chat import HeldChat
 from app.runtime.hosted.key_format import channel_of_key
 from app.runtime.hosted.readiness import add_operations, shared_relay, shared_store
 from app.runtime.http_listener import listen
-from app.runtime.sprites import check_sprites
+from app.runtime.sprites import check_sprites, warn_of_missing_art
 from app.runtime.wiring import ChatInput, catalog_for, parser_for
 from app.store.database import StoreError
 from app.toml_files import InputError
@@ -65,6 +65,7 @@ async def started(settings: Settings) -> AsyncIterator["Server"]:
     """On the way out, every battle is left in the store for another server to carry on."""
     catalog = catalog_for(settings)
     check_sprites(settings.overlay)
+    warn_of_missing_art(catalog, sprites=settings.overlay.sprites)
     parser_for(catalog, settings)
     for channel in settings.hosting.chat:
         try:

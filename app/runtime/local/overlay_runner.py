@@ -4,14 +4,19 @@ import contextlib
 import gc
 import logging
 import threading
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from app.config import Settings
 from app.toml_files import InputError
 from overlay.link import MasterLink
 from overlay.view.display.errors import NoDisplayError
 from overlay.view.display.frame_pacing import FramePacing
+
+if TYPE_CHECKING:
+    from overlay.art.new_sprites import NewSprite
 
 logger = logging.getLogger(__name__)
 
@@ -23,6 +28,7 @@ class OverlayRunner:
     headless: bool
     seconds: float | None
     screenshot: Path | None
+    served: "Mapping[str, NewSprite] | None" = None  # a host's new sprites
 
     def __post_init__(self) -> None:
         if self.screenshot and self.headless:
@@ -57,7 +63,7 @@ class OverlayRunner:
         from overlay.view.display.window import open_window
 
         try:
-            window = open_window(settings.overlay, chat=settings.chat)
+            window = open_window(settings.overlay, chat=settings.chat, served=self.served)
         except NoDisplayError as error:
             logger.warning("No window can be opened: %s. Playing on headless.", str(error).rstrip("."))
             return False

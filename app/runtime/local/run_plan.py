@@ -17,7 +17,8 @@ from app.runtime import log_file
 from app.runtime.local.pipe_messages import ServicePlan
 from app.runtime.local.remembered_picture import choices_in, staging_in
 from app.runtime.local.saved_answers import amend, recall, write_control_shortcut
-from app.runtime.wiring import DEMO_CHANNEL, catalog_for, parser_for, warn_of_missing_art, with_room_for
+from app.runtime.sprites import warn_of_missing_art
+from app.runtime.wiring import DEMO_CHANNEL, catalog_for, parser_for, with_room_for
 
 logger = logging.getLogger(__name__)
 DEMO_VIEWERS = 12
@@ -29,7 +30,7 @@ class RunPlanner:
         self._settings, self._data_dir, self._viewers = settings, data_dir, viewers
         self._catalog = catalog_for(settings)
         parser_for(self._catalog, settings)
-        warn_of_missing_art(self._catalog)
+        warn_of_missing_art(self._catalog, sprites=settings.overlay.sprites)
         self._answers = recall(data_dir)
         self._staging = staging_in(self._answers, settings.overlay)
         self._overlay_token = secrets.token_urlsafe(32)

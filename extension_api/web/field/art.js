@@ -55,9 +55,8 @@ export class Art {
 
   /** @param {string} sprite @param {Look["role"]} role */
   spriteFor(sprite, role) {
-    return this.index.sprites[sprite]?.building === (role === "building")
-      ? sprite
-      : this.index.stand_ins[role];
+    const building = this.index.sprites[sprite]?.building;
+    return building === null || building === (role === "building") ? sprite : this.index.stand_ins[role];
   }
 
   /** @param {string} name */

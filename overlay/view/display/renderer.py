@@ -28,7 +28,7 @@ class Renderer:
     def __init__(self, context: ArcadeContext, key: Colour | None, art: Atlas) -> None:
         """With no `key` colour, the background is transparent."""
         self._context, self._key = context, key
-        self._atlas = context.texture(ATLAS_SIZE)
+        self._atlas = context.texture((max(ATLAS_SIZE[0], art.pixels.shape[1]), ATLAS_SIZE[1]))
         context.framebuffer(color_attachments=[self._atlas]).clear()
         self._patch(0, 0, art.pixels)
         square = context.buffer(data=np.array([0, 0, 1, 0, 0, 1, 1, 1], np.float32).tobytes())

@@ -4,13 +4,14 @@ import contextlib
 import os
 import signal
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from app.config import ChatSettings, OverlaySettings
 from app.rules.field import Point
 from app.toml_files import typed_path
+from overlay.art.new_sprites import NewSprite, show_in_window
 from overlay.art.replacements import atlas_with
 from overlay.compiled.kernel import compile_all
 from overlay.frame import Feed, Scene
@@ -116,12 +117,18 @@ class GameWindow:
         return x / width * self._projection.width, (1 - y / height) * self._projection.height
 
 
-def open_window(settings: OverlaySettings, *, chat: ChatSettings | None = None) -> GameWindow:
+def open_window(
+    settings: OverlaySettings,
+    *,
+    chat: ChatSettings | None = None,
+    served: Mapping[str, NewSprite] | None = None,
+) -> GameWindow:
     """Raises NoDisplayError when there is no display, no OpenGL library or no OpenGL 3.3.
 
     Raises InputError for a sprite folder or a PNG that cannot be used.
     """
-    art = atlas_with(typed_path(settings.sprites) if settings.sprites else None)
+    art = atlas_with(typed_path(settings.sprites) if settings.sprites else None, served)
+    show_in_window(art)
     # Before there is a window, which would hang meanwhile.
     compile_all()
     if settings.sound:

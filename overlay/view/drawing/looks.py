@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from overlay.art.atlas import Cells, bake
 from overlay.art.legibility import CLOTH_BRIGHTNESS
+from overlay.art.new_cells import NEW_CELLS
 from overlay.art.outfits import (
     BORROWED_BOSS_ZOOM,
     complexion_of,
@@ -125,6 +126,7 @@ def _look_table(looks: tuple[Look, ...]) -> LookTable:
     weapons = [_with_variants(grid.options.get("holds", "nothing"), tiers) for grid in grids]
     role = np.array([look.role for look in looks], np.str_)
     zooms = np.where(role == "boss", BORROWED_BOSS_ZOOM, 1)
+    cells = bake().cells | NEW_CELLS
     return LookTable(
         sprite=sprites,
         building=role == "building",
@@ -135,7 +137,7 @@ def _look_table(looks: tuple[Look, ...]) -> LookTable:
         width=varied[:, 0, 0, 2].astype(float),
         height=varied[:, 0, 0, 3].astype(float),
         varied=varied,
-        cloth=np.array([bake().cells.get(f"{n}.cloth", cell("nothing")) for n in steps]).reshape(-1, 2, 6),
+        cloth=np.array([cells.get(f"{n}.cloth", cell("nothing")) for n in steps]).reshape(-1, 2, 6),
         weapon=np.array(weapons).reshape(-1, len(tiers) + 1, 6),
         tool=np.array([cell(grid.options.get("tool", "hammer")) for grid in grids]).reshape(-1, 6),
         hand=np.array([hand_of(grid) for grid in grids]).reshape(-1, 2),

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from overlay.art.atlas import Cells, bake
+from overlay.art.new_cells import NEW_CELLS
 from overlay.view.drawing.colours import INK, SLATE, WHITE, Colour
 
 Quads = NDArray[np.float32]
@@ -31,7 +32,7 @@ _PACKED = struct.Struct(f"{FLOATS}f")
 
 
 def cell(name: str) -> Cells:
-    return bake().cells[name]
+    return NEW_CELLS[name] if name in NEW_CELLS else bake().cells[name]
 
 
 def stamps(
