@@ -136,6 +136,7 @@ interface Sprite {
   building: boolean | null;
   piece: boolean;
   complexions: number;
+  eye: Point | null;
   weapon: string | null;
   hand: Point;
   swing: number;
@@ -150,6 +151,8 @@ interface AtlasIndex {
   boss_zoom: number;
   effects: Record<string, { cell: string; colour: string }>;
   rarities: string[];
+  born_with: [string, string][];
+  open_hats: string[];
 }
 
 /** A unit on screen: `x` and `y` are its feet, and `head` is the top of its picture. */

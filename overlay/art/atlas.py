@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from overlay.art import lettering, paint
+from overlay.art import lettering, paint, styles
 from overlay.art.palette import COMPLEXIONS, RARITIES
 from overlay.art.sheets import EFFECT_SHEET, UNIT_SHEETS, Grid, read_sheet
 
@@ -55,7 +55,7 @@ def _states(name: str, sheet: str) -> dict[str, paint.Rows]:
 
 
 def _pictures() -> dict[str, tuple[paint.Pixels, Point]]:
-    pictures = {}
+    pictures = dict(styles.pictures())
     for sheet in UNIT_SHEETS:
         for name, grid in read_sheet(sheet).items():
             for state, rows in _states(name, sheet).items():

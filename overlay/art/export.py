@@ -12,6 +12,7 @@ from overlay.art.outfits import BORROWED_BOSS_ZOOM, STAND_INS, grid_of, hand_of,
 from overlay.art.palette import COMPLEXIONS, PALETTE, RARITIES
 from overlay.art.replacements import atlas_with
 from overlay.art.sheets import EFFECT_SHEET, read_sheet
+from overlay.art.styles import eye_of
 
 
 def web_atlas(sprite_folder: Path | None = None) -> tuple[bytes, dict[str, Any]]:
@@ -32,11 +33,13 @@ def web_atlas(sprite_folder: Path | None = None) -> tuple[bytes, dict[str, Any]]
             `overlay.art.outfits.complexion_of(user_id)`.
         `weapon`: its cell, or null. WEAPON.T is the same at gear tier T, from 1.
         `hand`: [x, y] from the feet. `swing`: how far a blow turns the weapon, 0 to 1.
+        `eye`: [x, y] from the feet, or null. With one it can show a style: see `overlay.art.styles`.
         `zoom`: draw it this much larger than the rest.
     }
     `stand_ins`: role -> the sprite to use when a unit's own is not in `sprites`.
     `boss_zoom`: the zoom of a boss whose sprite has a zoom of 1.
     `effects`: name -> {`cell`, `colour`}.
+    `born_with`: each complexion's skin and hair colours. `open_hats`: those that hide no hair.
     `rarities`: the colour of each gear tier, from 1. The white cell armour.T is worn in it.
 
     Other cells include `grave`, `flag`, `scaffold`, `chest`, `load.MATERIAL` and `load`.
@@ -53,6 +56,8 @@ def web_atlas(sprite_folder: Path | None = None) -> tuple[bytes, dict[str, Any]]
             name: {"cell": f"effect.{name}", "colour": PALETTE[grid.options["colour"]]}
             for name, grid in read_sheet(EFFECT_SHEET).items()
         },
+        "born_with": [[colours["f"], colours["h"]] for colours in COMPLEXIONS],
+        "open_hats": [name for name, grid in read_sheet("hats").items() if grid.number("open")],
         "rarities": [light for light, _ in RARITIES],
     }
     return file.getvalue(), index
@@ -66,6 +71,7 @@ def _sprite(name: str) -> dict[str, Any]:
         "complexions": len(COMPLEXIONS) if grid.number("varies") else 0,
         "weapon": grid.options.get("holds"),
         "hand": list(hand_of(grid)),
+        "eye": list(eye) if (eye := eye_of(name)) else None,
         "swing": swing_of(grid),
         "zoom": grid.number("zoom", 1),
     }

@@ -14,6 +14,12 @@ def picture_for(name: str, pictures: Mapping[str, Image.Image], size: Size) -> I
     """A state with no PNG of its own, such as `mage.step`, follows the nearest one that has."""
     if name in pictures:
         return fitted(pictures[name], size)
+    # A style's layers fit only the game's own drawing of a class.
+    sprite, *states = name.split(".")
+    if sprite in pictures and states[:1] in (["skin"], ["hair"]):
+        return Image.new("RGBA", size)
+    if sprite in pictures and "bare" in states:
+        return picture_for(name.replace(".bare", ""), pictures, size)
     base, _, state = name.rpartition(".")
     if not (state in ("step", "cloth", *_WEAR) or state.isdigit()):
         return None

@@ -33,6 +33,11 @@ def cloth(rows: Rows) -> Pixels:
     return _coloured(rows, CLOTH)
 
 
+def only(rows: Rows, colours: Mapping[str, str]) -> Pixels:
+    """These letters alone, with no outline: a layer to tint and draw over the body."""
+    return _coloured(rows, colours)
+
+
 def enchanted(rows: Rows, light: str, dark: str) -> Pixels:
     """A weapon whose head is in a rarity's two shades."""
     return body(rows, swaps=dict.fromkeys("wcyN", light) | dict.fromkeys("Ssuo", dark))

@@ -8,7 +8,20 @@ from typing import Any, NamedTuple
 from app.config import ChatSettings
 from app.rules.field import ROWS
 from overlay.compiled.kernel import compile_all
-from overlay.frame import Amount, Bubble, Burst, Cue, Frame, Headline, Moment, Recap, Retraction, Scene, Shot
+from overlay.frame import (
+    Amount,
+    Bubble,
+    Burst,
+    Cue,
+    Emote,
+    Frame,
+    Headline,
+    Moment,
+    Recap,
+    Retraction,
+    Scene,
+    Shot,
+)
 from overlay.hud.model import HudModel
 from overlay.hud.style import HINT_MS
 from overlay.hud.widgets import Hud, Text
@@ -24,6 +37,7 @@ from overlay.view.field.celebrations import Celebrations
 from overlay.view.field.combat_text import CombatText
 from overlay.view.field.declutter import Declutter
 from overlay.view.field.effects import MOST_SHOTS, Effects
+from overlay.view.field.emotes import Emotes
 from overlay.view.field.figures import Drawn, figures
 from overlay.view.field.poses import Rigs
 from overlay.view.input.commander import Commander
@@ -79,6 +93,7 @@ class Composer:
         self._combat_text = CombatText()
         self._effects = Effects()
         self._celebrations = Celebrations()
+        self._emotes = Emotes()
         self._hud_model = HudModel()
         self._tags = Tags(self._labels)
         self._news = NewsFeed(self._labels)
@@ -203,6 +218,7 @@ class Composer:
     def _set_stage(self, scene: Scene, frame: Frame, projection: Projection, elapsed_s: float) -> Stage:
         cues = self._cues
         self._celebrations.hear(cues[Moment], frame.time_ms)
+        self._emotes.hear(cues[Emote], frame.time_ms)
         size = self._crowd.follow(frame, projection.layout, elapsed_s)
         frame, nudging = self._declutter.spread(frame, projection.whole, size, elapsed_s)
         # A tick that is only a little late must not freeze everyone until the next picture.
@@ -235,7 +251,7 @@ class Composer:
             lambda: (buildings.foundations(stage), *buildings.town(stage, gizmos.marked)),
         )
         outfits, flashing = self._outfits.of(stage.frame), self._combat_text.flashing(stage)
-        crowd = figures(stage, outfits, flashing, walls, wall_depth)
+        crowd = figures(stage, outfits, flashing, walls, wall_depth, self._emotes.poses(stage))
         beams, celebrations = self._celebrations.draw(stage)
         rims, throng = telegraphs.rims(stage), stage.is_throng
         under = [
@@ -254,6 +270,7 @@ class Composer:
             *([nearest_cells, threads] if throng else []),
             self._effects.in_the_air(stage),
             celebrations,
+            self._emotes.signs(stage),
             wall_bars,
             self._combat_text.draw(stage),
             beams,

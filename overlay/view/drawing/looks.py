@@ -7,6 +7,8 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+from app.rules.looks.style import PLAIN, Style
+from overlay.art import styles
 from overlay.art.atlas import Cells, bake
 from overlay.art.legibility import CLOTH_BRIGHTNESS
 from overlay.art.new_cells import NEW_CELLS
@@ -19,6 +21,7 @@ from overlay.art.outfits import (
     swing_of,
 )
 from overlay.art.palette import COMPLEXIONS, RARITIES
+from overlay.art.sheets import read_sheet
 from overlay.compiled import records
 from overlay.compiled.kernel import kernel
 from overlay.compiled.records import Record, several
@@ -31,7 +34,13 @@ _LIVERY_WASH = 0.7
 _HORDE = (1.0, 0.3, 0.22, 0.6)
 # The columns of an outfit. A complexion counts from 1, as a tier does; zero is the art as drawn.
 DYE, COMPLEXION, WEAPON_TIER, ARMOUR_TIER = slice(0, 4), 4, 5, 6
-_PLAIN_OUTFIT = (*BONE, 0, 0, 0)
+# Those of a style. A layer is a place in one of the lists below, and each colour takes four columns.
+IS_BARE, SKIN, HAIR, HAT, SKIN_COLOUR, HAIR_COLOUR = 7, 8, 9, 10, 11, 15
+_SKINS = ("", "skin", "skin.bare")
+_HAIRS = ("", "hair", *(f"hair.{cut}{state}" for cut in styles.haircuts() for state in ("", ".hatted")))
+HATS = ("", *(f"hat.{name}" for name in read_sheet("hats")))
+_NO_STYLE = (0.0,) * 12
+_PLAIN_OUTFIT = (*BONE, 0, 0, 0, *_NO_STYLE)
 
 
 class Art(Record):
@@ -53,6 +62,12 @@ class Art(Record):
     cloth: Cells = several(np.float32(0), 2, 6)
     weapon: Cells = several(np.float32(0), len(RARITIES) + 1, 6)
     tool: Cells = several(np.float32(0), 6)
+    # For a style. They are empty for a sprite that cannot show one.
+    eye: Floats = several(0.0, 2)
+    bare: Cells = several(np.float32(0), 2, 6)
+    bare_cloth: Cells = several(np.float32(0), 2, 6)
+    skins: Cells = several(np.float32(0), len(_SKINS), 6)
+    hairs: Cells = several(np.float32(0), len(_HAIRS), 6)
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,8 +93,31 @@ class LookTable:
     art: records.Rows[Art] = field(init=False)
 
     def __post_init__(self) -> None:
-        columns = {name: getattr(self, name) for name in Art.__annotations__}
+        columns = _style_columns(self.sprite)
+        columns |= {name: getattr(self, name) for name in Art.__annotations__ if name not in columns}
         object.__setattr__(self, "art", Art.rows(len(self.sprite), **columns))
+
+
+def cells_if_any(names: Iterable[str]) -> Cells:
+    return np.array([bake().cells.get(name, cell("nothing")) for name in names]).reshape(-1, 6)
+
+
+def _style_columns(sprites: Sequence[str]) -> dict[str, NDArray[np.floating]]:
+    states = {
+        "bare": ("bare", "step.bare"),
+        "bare_cloth": ("bare.cloth", "step.bare.cloth"),
+        "skins": _SKINS,
+        "hairs": _HAIRS,
+    }
+    columns: dict[str, NDArray[np.floating]] = {
+        column: cells_if_any(f"{sprite}.{end}" for sprite in sprites for end in ends).reshape(
+            -1, len(ends), 6
+        )
+        for column, ends in states.items()
+    }
+    return columns | {
+        "eye": np.array([styles.eye_of(sprite) or (0.0, 0.0) for sprite in sprites]).reshape(-1, 2)
+    }
 
 
 def _with_variants(name: str, suffixes: range) -> list[Cells]:
@@ -189,7 +227,22 @@ def among(ids: Rows, few: Iterable[int]) -> Mask:
 
 def _outfit(plate: Nameplate) -> tuple[float, ...]:
     tiers = (min(tier, len(RARITIES)) for tier in (plate.weapon_tier, plate.armour_tier))
-    return *chat_colour(plate.colour, CLOTH_BRIGHTNESS), complexion_of(plate.user_id) + 1, *tiers
+    dye = parsed(plate.style.dye) or chat_colour(plate.colour, CLOTH_BRIGHTNESS)
+    complexion = complexion_of(plate.user_id)
+    return *dye, complexion + 1, *tiers, *_style(plate.style, complexion)
+
+
+def _style(style: Style, complexion: int) -> tuple[float, ...]:
+    if style == PLAIN:
+        return _NO_STYLE
+    layers = styles.layers_of(style, complexion)
+    places = _SKINS.index(layers.skin), _HAIRS.index(layers.hair), HATS.index(layers.hat)
+    return (
+        layers.is_bare,
+        *places,
+        *(parsed(layers.skin_colour) or BONE),
+        *(parsed(layers.hair_colour) or BONE),
+    )
 
 
 class Outfits:

@@ -13,18 +13,33 @@ from overlay.frame import Mark, Pose
 from overlay.view.drawing import writing
 from overlay.view.drawing.colours import rarity_colour
 from overlay.view.drawing.figure import Figure
-from overlay.view.drawing.looks import ARMOUR_TIER, COMPLEXION, WEAPON_TIER, Art
+from overlay.view.drawing.looks import (
+    ARMOUR_TIER,
+    COMPLEXION,
+    HAIR,
+    HAIR_COLOUR,
+    HAT,
+    HATS,
+    IS_BARE,
+    SKIN,
+    SKIN_COLOUR,
+    WEAPON_TIER,
+    Art,
+    cells_if_any,
+)
 from overlay.view.drawing.quads import Floats, Mask, Quads, Rows, cell
 from overlay.view.drawing.stage import Stage
 from overlay.view.drawing.writing import CellRows, FloatRows, Numbers, Quad, QuadRows
-from overlay.view.field.poses import BODY, CYCLE_MS, FALL_MS, HELD, STILL, WORN, Rig, Rigs
+from overlay.view.field.poses import BODY, CYCLE_MS, EMOTE_BEAT_MS, FALL_MS, HELD, STILL, WORN, Rig, Rigs
 from overlay.view.field.units import SPOTLIT_DEPTH
 
 _FLASH = (3.0, 3.0, 3.0, 0.45)
 _CHILL = (0.45, 0.75, 1.0, 0.6)
 _SILHOUETTE = (99.0, 99.0, 99.0, 1.0)
 _AROUND = ((-2.0, -2.0), (2.0, -2.0), (-2.0, 2.0), (2.0, 2.0))
+# A boss in a throng has its outline, and a hero has as many layers of style.
 _MOST_QUADS_EACH = len(_AROUND) + 4
+_HATS, _HAT_CLOTHS = cells_if_any(HATS), cells_if_any(f"{hat}.cloth" for hat in HATS)
 _GRAVE, _GRAVE_CLOTH, _HAMMER = cell("grave"), cell("grave.cloth"), cell("hammer")
 _NO_LOADS = np.zeros((0, 6), np.float32)
 _ARMOUR = np.array([cell(f"armour.{tier + 1}") for tier in range(len(RARITIES))])
@@ -43,6 +58,7 @@ class _Crowd(NamedTuple):
     art: records.Rows[Art]
     outfits: FloatRows
     flashing: Mask
+    emotes: Rows  # the pose that each acts out, else zero
     tools: CellRows  # by row; only a worker's is set
     carrying: Rows
     loads: CellRows
@@ -50,7 +66,14 @@ class _Crowd(NamedTuple):
     is_throng: bool
 
 
-def figures(stage: Stage, outfits: Floats, flashing: Mask, walls: Quads, wall_depth: Floats) -> Drawn:
+def figures(
+    stage: Stage,
+    outfits: Floats,
+    flashing: Mask,
+    walls: Quads,
+    wall_depth: Floats,
+    emotes: Rows | None = None,
+) -> Drawn:
     frame, units, art = stage.frame, stage.figures, stage.looks.art
     # Small whole numbers sort fastest.
     depth, tools = np.empty(len(walls) + len(units), np.int16), np.empty((len(units), 6), np.float32)
@@ -62,8 +85,9 @@ def figures(stage: Stage, outfits: Floats, flashing: Mask, walls: Quads, wall_de
     loads, carrying = _NO_LOADS, np.ascontiguousarray(frame.carrying, np.int64)
     if frame.status.phase != "wave":
         loads = np.array([cell(load_of(material)) for material in (*frame.town.materials, "")])
+    emotes = np.zeros(len(units), np.int64) if emotes is None else emotes
     crowd = _Crowd(
-        units, art, outfits, flashing, tools, carrying, loads, round(stage.now_ms), stage.is_throng
+        units, art, outfits, flashing, emotes, tools, carrying, loads, round(stage.now_ms), stage.is_throng
     )
     quads = writing.room_for(len(walls) + _MOST_QUADS_EACH * len(units))
     rigs = np.empty(len(quads), Rig.DTYPE)
@@ -139,6 +163,8 @@ def _draw(
                 at = _grave(unit, outfit, in_livery, quads, rigs, at)
             else:
                 at = _body(unit, art, outfit, crowd.flashing[row], crowd.is_throng, quads, rigs, at)
+                if art.bare[0, 2] and not in_livery:
+                    at = _style(unit, art, outfit, crowd.flashing[row], quads, rigs, at)
             if unit.alive and unit.pose != _WORK and len(crowd.loads) and crowd.carrying[row] >= 0:
                 load = crowd.loads[min(crowd.carrying[row], len(crowd.loads) - 1)]
                 _put(unit, quads[at], rigs[at], WORN, load, 4.0, -3.0, 1.0)
@@ -148,6 +174,9 @@ def _draw(
                 at = _gear(unit, art, held, 0 if in_livery else int(outfit[ARMOUR_TIER]), quads, rigs, at)
             for part in range(first, at):
                 _time(rigs[part], unit, art, crowd.now_ms)
+                if crowd.emotes[row] and unit.alive:
+                    rig = rigs[part]
+                    rig.pose, rig.age_ms, rig.swing = crowd.emotes[row], crowd.now_ms % EMOTE_BEAT_MS, 1
         if depths[item] < SPOTLIT_DEPTH // 2:
             unlit = at
     return at, unlit
@@ -177,6 +206,9 @@ def _body(
     at: int,
 ) -> int:
     standing, stepping = art.varied[0, int(outfit[COMPLEXION])], art.varied[1, int(outfit[COMPLEXION])]
+    cloth = art.cloth
+    if outfit[IS_BARE] and art.bare[0, 2] and (unit.spotlit or not is_throng):
+        standing, stepping, cloth = art.bare[0], art.bare[1], art.bare_cloth
     if is_throng and unit.boss and unit.alive:
         for across, down in _AROUND:
             beside, below = across / unit.scale * unit.facing, down / unit.scale
@@ -194,11 +226,43 @@ def _body(
         writing.wash(quads[at], art.throng_wash if is_throng else art.wash, 1.0)
     if unit.spotlit or not is_throng:
         at += 1
-        _put(unit, quads[at], rigs[at], BODY, art.cloth[0], 0.0, 0.0, 1.0)
-        rigs[at].step_x, rigs[at].step_y = art.cloth[1, 0], art.cloth[1, 1]
+        _put(unit, quads[at], rigs[at], BODY, cloth[0], 0.0, 0.0, 1.0)
+        rigs[at].step_x, rigs[at].step_y = cloth[1, 0], cloth[1, 1]
         writing.tint(quads[at], outfit, 1.0)
         if is_struck:
             writing.wash(quads[at], _FLASH, share)
+    return at + 1
+
+
+@inner
+def _style(
+    unit: Figure, art: Art, outfit: Floats, is_struck: bool, quads: QuadRows, rigs: records.Rows[Rig], at: int
+) -> int:
+    first, hat = at, int(outfit[HAT])
+    for picture, colour in (
+        (art.skins[int(outfit[SKIN])], SKIN_COLOUR),
+        (art.hairs[int(outfit[HAIR])], HAIR_COLOUR),
+    ):
+        if picture[2]:
+            _put(unit, quads[at], rigs[at], BODY, picture, 0.0, 0.0, 1.0)
+            writing.tint(quads[at], outfit[colour:], 1.0)
+            at += 1
+    if hat:
+        at = _hat(unit, art, _HATS[hat], quads, rigs, at)
+    if _HAT_CLOTHS[hat, 2]:
+        at = _hat(unit, art, _HAT_CLOTHS[hat], quads, rigs, at)
+        writing.tint(quads[at - 1], outfit, 1.0)
+    if is_struck or unit.marks & _SLOWED:
+        for layer in range(first, at):
+            writing.wash(quads[layer], _FLASH if is_struck else _CHILL, 1.0)
+    return at
+
+
+@inner
+def _hat(unit: Figure, art: Art, picture: Numbers, quads: QuadRows, rigs: records.Rows[Rig], at: int) -> int:
+    _put(unit, quads[at], rigs[at], BODY, picture, art.eye[0], art.eye[1], 1.0)
+    # It bends and falls with the body, and so about the feet.
+    rigs[at].x, rigs[at].y = unit.x, unit.y - unit.lift
     return at + 1
 
 

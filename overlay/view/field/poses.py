@@ -2,11 +2,12 @@
 
 import math
 from functools import cache
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
+from app.rules.looks.style import EmoteKind
 from overlay.compiled.records import Record
 from overlay.frame import Pose
 from overlay.view.drawing.quads import Floats, Rows
@@ -23,6 +24,9 @@ STRIDE_MS, BREATH_MS = 170, 600
 CYCLE_MS = math.lcm(2 * STRIDE_MS, 2 * BREATH_MS, TOOL_STROKE_MS)
 
 STILL, BODY, HELD, WORN = range(4)
+# An emote is a pose that comes after those of the simulation, and repeats.
+EMOTE_POSES = {kind: number for number, kind in enumerate(get_args(EmoteKind), len(Pose))}
+EMOTE_BEAT_MS = 600
 
 
 class Rig(Record):
@@ -61,7 +65,7 @@ class Posture(NamedTuple):
 
 @cache
 def _table() -> Floats:
-    pose, age = np.arange(len(Pose))[:, None], np.arange(_STEPS) * STEP_MS
+    pose, age = np.arange(len(Pose) + len(EMOTE_POSES))[:, None], np.arange(_STEPS) * STEP_MS
     windup = (pose == Pose.WINDUP) * np.minimum(age / _WINDUP_MS, 1)
     strike = (pose == Pose.STRIKE) * np.clip(1.4 - 1.4 * age / _STRIKE_MS, 0, 1)
     cast = (pose == Pose.CAST) * np.minimum(age / 120, 1)
@@ -69,21 +73,23 @@ def _table() -> Floats:
     working, stroke = pose == Pose.WORK, age / TOOL_STROKE_MS % 1
     windup += working * (stroke < 0.6) * stroke / 0.6
     strike += working * (stroke >= 0.6) * (1 - stroke) * 2.2
+    wave, dance, clap = (pose == EMOTE_POSES[kind] for kind in ("wave", "dance", "clap"))
+    sway = np.sin(age / EMOTE_BEAT_MS * 2 * np.pi)
     stance = Posture(
-        lunge=3 * strike - 1.5 * windup,
-        hop=1.5 * cast,
-        stretch=1 - 0.08 * windup + 0.06 * cast,
-        topple=-np.minimum(fall * 3, 1) * np.pi / 2,
+        lunge=3 * strike - 1.5 * windup + 2 * dance * sway,
+        hop=1.5 * cast + (3 * dance + clap) * abs(sway),
+        stretch=1 - 0.08 * windup + 0.06 * cast + 0.04 * wave - 0.1 * clap * (1 - abs(sway)),
+        topple=-np.minimum(fall * 3, 1) * np.pi / 2 + (0.2 * dance + 0.06 * wave) * sway,
         opacity=np.minimum(2.5 - 2.5 * fall, 1),
-        swing=0.2 + 1.6 * strike - 1.2 * windup - 0.2 * cast,
-        hand_lift=3 * cast + windup,
+        swing=0.2 + 1.6 * strike - 1.2 * windup - 0.2 * cast + 0.6 * (wave + dance) * sway,
+        hand_lift=3 * cast + windup + 3 * (wave + dance),
     )
     return np.reshape(stance, (len(stance), -1))
 
 
 def postures() -> NDArray[np.float32]:
     """By pose, then by STEP_MS of age: a `Posture`, padded to two RGBA texels."""
-    return np.pad(_table().T, ((0, 0), (0, 1))).reshape(len(Pose), _STEPS, 8).astype(np.float32, order="C")
+    return np.pad(_table().T, ((0, 0), (0, 1))).reshape(-1, _STEPS, 8).astype(np.float32, order="C")
 
 
 def stance_of(pose: Rows, age_ms: Rows) -> Posture:
