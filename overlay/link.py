@@ -157,11 +157,7 @@ class MasterLink:
                     await self._publish(socket)
                 await self._report_load(socket)
                 heard.clear()
-                with contextlib.suppress(TimeoutError):
-                    async with asyncio.timeout(
-                        max(1, session.next_tick_ms() - session.battle_ms(_now_ms())) / 1000
-                    ):
-                        await heard.wait()
+                await _until_due(session.next_tick_ms() - session.battle_ms(_now_ms()), heard)
             if listener.done():
                 listener.result()
             elif self._stop.is_set():
@@ -208,6 +204,16 @@ class MasterLink:
             logger.info("Wave %d %s.", event.wave, "won" if event.won else "lost")
         elif isinstance(event, Phase) and world and event.name == "wave" != world.phase.name:
             logger.info("Wave %d begins. Heroes on the field: %d.", event.wave, len(world.players))
+
+
+async def _until_due(wait_ms: int, heard: asyncio.Event) -> None:
+    """Only the long wait of an empty field is cut short by news: waking for each answer costs CPU."""
+    if wait_ms <= TICK_MS:
+        await asyncio.sleep(max(1, wait_ms) / 1000)
+        return
+    with contextlib.suppress(TimeoutError):
+        async with asyncio.timeout(wait_ms / 1000):
+            await heard.wait()
 
 
 async def _first_message(socket: aiohttp.ClientWebSocketResponse) -> bytes:

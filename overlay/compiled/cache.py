@@ -8,6 +8,7 @@ import hashlib
 import inspect
 import sys
 from collections.abc import Iterator
+from enum import EnumType
 from functools import cache
 from pathlib import Path
 from types import ModuleType
@@ -30,6 +31,8 @@ def _stamp(module_name: str) -> bytes:
             continue
         if isinstance(value, _CONSTANTS):
             digest.update(value.tobytes() if isinstance(value, np.ndarray) else repr(value).encode())
+        elif isinstance(value, EnumType):  # By its members, so that other edits to its module cost nothing.
+            digest.update(repr(list(value)).encode())
         elif (home := _home(value)) and home is not module and _is_ours(home, module):
             # What `app` lends is small and stands alone, and following its imports would reach all of it.
             digest.update(_source(home) if home.__name__.startswith("app.") else _stamp(home.__name__))

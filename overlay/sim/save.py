@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from app.protocol import Decree, Phase, Player, Report, Staging, TownNews
 from app.rules.commands import When
 from app.rules.field import Point
+from overlay.sim.tactics import remember
 from overlay.sim.world import Order, Pending, Squad, SuspendedOrders, Telegraph, World
 
 FORMAT_VERSION = 1
@@ -82,5 +83,4 @@ def unpack(data: bytes, world: World) -> None:
     for name in _PLAIN:
         setattr(world, name, getattr(stash, name))
     for unit, player in world.players.items():
-        if player.tactics:
-            world.tactics[unit] = [When.model_validate(tactic) for tactic in player.tactics]
+        remember(world, world.units.slot_of[unit], [When.model_validate(tactic) for tactic in player.tactics])

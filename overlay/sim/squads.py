@@ -1,5 +1,7 @@
 """Which building each monster squad is after, and what it must break to get there."""
 
+from weakref import WeakKeyDictionary
+
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
@@ -7,12 +9,14 @@ from scipy.sparse.csgraph import dijkstra
 from app.rules.content import Monster
 from overlay.sim.arrays import NONE, Ints, Slots, lengths
 from overlay.sim.targeting import set_targets
-from overlay.sim.terrain import SIDE_BY_SIDE, TILES, tile_of, tiles_under
+from overlay.sim.terrain import SIDE_BY_SIDE, TILES, Ground, tile_of, tiles_under
 from overlay.sim.world import Squad, World
 
 # In tiles of walking. Any open way round is cheaper, and a gate is worth a short detour.
 _WALL_COST, _GATE_COST = 1000, 992
 _UNBREAKABLE_COST = 1e9
+# They last until a building rises or falls.
+_ROUTES: "WeakKeyDictionary[Ground, _Routes]" = WeakKeyDictionary()
 
 
 def update_squads(world: World) -> None:
@@ -25,7 +29,7 @@ def update_squads(world: World) -> None:
     world.building_fell = False
     if not stale:
         return
-    units, routes = world.units, _Routes(world)
+    units, routes = world.units, _ROUTES.get(world.ground) or _ROUTES.setdefault(world.ground, _Routes(world))
     for squad_id, squad in stale.items():
         members = np.flatnonzero((units.squad == squad_id) & units.alive)
         if not len(members):

@@ -29,7 +29,7 @@ def step(world: World, tick: int) -> Batch:
     attacks.attack(world)
     work.work(world)
     if at_war or not world.at_ease:
-        movement.move(world)
+        movement.move(world, at_war=at_war)
     batch = Batch(tick, world.requests, world.reports, world.works, world.decrees)
     world.requests, world.reports, world.works, world.decrees = [], [], [], []
     return batch

@@ -10,6 +10,10 @@ from app.rules.content import Building, Monster, Skill, Targeting, Unit, Weapon
 from overlay.sim.arrays import NONE, Floats, Ints, Mask
 from overlay.sim.kernels.state import AIMS, BAND_NAMES, Action, Kind, Relation, Taste
 
+_RANGED_FROM = 5
+_RANKS_BY_RANGE = 8, 13
+_CROWD_RANGE = 1.7
+
 
 class KindTable:
     """Indexed by kind."""
@@ -32,6 +36,8 @@ class KindTable:
         self.buildings_only: Mask = of_spec(lambda spec: isinstance(spec, Monster) and spec.buildings_only)
         self.sets_own_siege: Mask = of_spec(lambda spec: isinstance(spec, Monster) and spec.siege is not None)
         self.defender: Mask = np.array([kind.role in ("hero", "militia") for kind in self.kinds])
+        self.hero: Mask = np.array([kind.role == "hero" for kind in self.kinds])
+        self.keep: Mask = np.array([kind.id == KEEP for kind in self.kinds])
         self.boss: Mask = np.array([kind.role == "boss" for kind in self.kinds])
         self.gate: Mask = of_spec(lambda spec: isinstance(spec, Building) and spec.gate)
         self.drop_off: Mask = of_spec(lambda spec: isinstance(spec, Building) and spec.drop_off)
@@ -52,6 +58,11 @@ class KindTable:
                 for row in self.weapon.tolist()
             ]
         )
+
+        self.ranged: Mask = self.reach[:, 0] >= _RANGED_FROM
+        self.rank: Floats = np.interp(self.reach[:, 0], _RANKS_BY_RANGE, (0, 1))
+        # Those who draw less anger than others are not there to hold the line.
+        self.flanks: Mask = ~self.ranged & of_spec(lambda spec: spec.threat < 1)
 
         # By kind, then by whether it is dug in; for the reach, then by whether the target flies.
         self.speed_by_stance: Floats = np.stack([self.speed, self.speed * siege_speed], axis=1)
@@ -84,6 +95,12 @@ class KindTable:
         self.rows = Kind.rows_from(self, len(specs))
         pairs = self.value.size
         self.tastes = Taste.rows(pairs, value=self.value.ravel(), band=self.band.reshape(pairs, -1))
+
+    def stretch_ranges(self, crowding: float) -> None:
+        """In a crowd the ranged heroes shoot over the ranks ahead of them."""
+        times = 1 + (_CROWD_RANGE - 1) * crowding * (self.hero & self.ranged)
+        self.rows["reach_by_stance"] = self.reach_by_stance * times[:, None, None]
+        self.rows["range_factor"] = self.range_factor * times[:, None]
 
 
 class ActionTable:

@@ -1,50 +1,46 @@
 """Viewers' saved tactics, which act for them through video delay and while they lurk."""
 
-from app.rules.catalog import KEEP
 from app.rules.commands import CastSkill, Source, UseItem, When
-from app.rules.tactics import Situation, citation, holds
+from app.rules.tactics import citation
 from overlay.sim import orders, viewer_commands
-from overlay.sim.arrays import NONE, which
+from overlay.sim.arrays import NONE
+from overlay.sim.kernels.tactics import EVERY_TICKS, TRIGGERS, due
 from overlay.sim.world import World
 
-EVERY_TICKS = 5
+__all__ = ["EVERY_TICKS", "follow_tactics", "learn", "remember"]
+
 # A tactic ranks below chat: it leaves a viewer's fresh order alone for this long.
 _YIELDS_MS = 10_000
 
 
 def follow_tactics(world: World) -> None:
-    due = [unit for unit in world.tactics if unit % EVERY_TICKS == world.tick % EVERY_TICKS]
-    if not due:
-        return
-    units, (gate, keep, boss) = world.units, _town(world)
-    for unit in sorted(due):
-        slot = units.slot_of[unit]
-        situation = Situation(100 * units.hp.item(slot) / units.max_hp.item(slot), gate, keep, boss)
-        for place, tactic in enumerate(world.tactics[unit] if units.alive[slot] else ()):
-            met = holds(tactic.trigger, tactic.below, situation)
+    units = world.units
+    count = due(units.rows, world.kinds.rows, world.tick, units.listed, units.beside) if world.tactics else 0
+    for slot, bits in zip(units.listed[:count].tolist(), units.beside[:count].tolist(), strict=True):
+        for place, tactic in enumerate(world.tactics.get(units.id.item(slot), ())):
+            met = bool(bits >> place & 1)
             if met or units.tactic_holds[slot, place]:
                 _follow(world, slot, place, tactic, met=met)
 
 
 def learn(world: World, slot: int, tactics: list[When]) -> None:
-    unit = int(world.units.id[slot])
-    if tactics == world.tactics.get(unit, []):
+    if tactics == world.tactics.get(world.units.id.item(slot), []):
         return
-    world.tactics.pop(unit, None)
-    if tactics:
-        world.tactics[unit] = tactics
+    remember(world, slot, tactics)
     if world.units.tactic_holds[slot].any():
         world.units.tactic_holds[slot] = False
         orders.take_up(world, slot)
 
 
-def _town(world: World) -> tuple[float, float, bool]:
-    """The health of the weakest gate and of the keep, and whether a boss is about."""
-    units, kinds, buildings = world.units, world.kinds, which(world.units.building)
-    kind, health = units.kind[buildings], 100 * units.hp[buildings] / units.max_hp[buildings]
-    gate = min(health[kinds.gate[kind]].tolist(), default=100)
-    keep = min(health[kind == world.catalog.kinds[KEEP].index].tolist(), default=100)
-    return gate, keep, len(which(units.alive & kinds.boss[units.kind])) > 0
+def remember(world: World, slot: int, tactics: list[When]) -> None:
+    units, unit = world.units, world.units.id.item(slot)
+    world.tactics.pop(unit, None)
+    if tactics:
+        world.tactics[unit] = tactics
+    units.tactic_trigger[slot], units.tactic_below[slot] = NONE, 0
+    for place, tactic in enumerate(tactics):
+        units.tactic_trigger[slot, place] = TRIGGERS.index(tactic.trigger)
+        units.tactic_below[slot, place] = tactic.below or 0
 
 
 def _follow(world: World, slot: int, place: int, tactic: When, *, met: bool) -> None:

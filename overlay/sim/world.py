@@ -28,6 +28,9 @@ from overlay.sim.tables import ActionTable, FactionTable, KindTable
 from overlay.sim.terrain import AIR, Ground, Terrain
 from overlay.sim.units import Units
 
+# The ranks grow deeper between these numbers of heroes.
+_PARTY, _CROWD = 6, 40
+
 
 class Squad(Struct):
     """Buildings are named by unit id; zero is none."""
@@ -130,6 +133,7 @@ class World:
         self._ground: Ground | None = None
         self._state: State | None = None
         self._at_war: bool | None = None  # None until this tick's survey
+        self._told: object = None  # what the state's `now` was last filled from
         self.crowd: Crowd
 
     @property
@@ -160,10 +164,16 @@ class World:
     def state(self) -> State:
         """What the kernels take."""
         if self._state is None or self._state.units is not self.units.rows:
-            self._state, self._at_war = self._new_state(), None
-        now = self._state.now
-        now.tick, now.ms, now.enraged = self.tick, self.now_ms, self.phase.enraged
-        now.spacing, now.heroes = self.spacing, len(self.players)
+            self._state, self._at_war, self._told = self._new_state(), None, None
+        now, phase = self._state.now, self.phase
+        now.tick, now.ms = self.tick, self.now_ms
+        # Setting a field is slow, and these seldom change.
+        if self._told != (told := (phase, len(self.units.slot_of), len(self.players))):
+            self._told, now.enraged, now.wave = told, phase.enraged, phase.wave
+            now.spacing, now.heroes = self.spacing, len(self.players)
+            if now.crowding != (crowding := min(max((len(self.players) - _PARTY) / (_CROWD - _PARTY), 0), 1)):
+                now.crowding = crowding
+                self.kinds.stretch_ranges(crowding)
         return self._state
 
     def surveyed(self) -> State:
@@ -199,7 +209,7 @@ class World:
             self.factions.rows,
             self.ground.layers,
             rules,
-            Now.one(),
+            Now.one(crowding=NONE),
             Survey.one(),
             new_grid(slots, factions),
             new_outbox(min(slots, int(self.actions.max_targets.max()))),

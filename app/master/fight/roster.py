@@ -59,13 +59,16 @@ class Roster:
         # Heroes of an earlier stream's wave, whose viewers have not been heard from since.
         self.absent: set[str] = set()
         self.bonus = Bonus()
+        self._classes: Counter[str] = Counter()
 
     def of_unit(self, unit: int) -> Hero | None:
         fighter = self._referee.combat.fighters.get(unit)
         return self.heroes.get(fighter.user_id) if fighter else None
 
     def class_counts(self) -> Counter[str]:
-        return Counter(hero.fighter.kind for hero in self.heroes.values())
+        if self._classes.total() != len(self.heroes):  # A saved battle brings its heroes without a join.
+            self._classes = Counter(hero.fighter.kind for hero in self.heroes.values())
+        return +self._classes
 
     def mark_active(self, user_id: str) -> None:
         self.heroes[user_id] = self.heroes.pop(user_id)
@@ -86,6 +89,7 @@ class Roster:
         fighter.id = self._referee.new_unit_id()
         fighter.items = self.belt(profile)
         hero = self.heroes[profile.user_id] = Hero(profile, fighter)
+        self._classes[fighter.kind] += 1
         hero.last_reward = self.away_rewards.pop(profile.user_id, None)
         self._referee.record(Enter(fighter))
         self._referee.announce(self._spawned(hero))
@@ -94,6 +98,7 @@ class Roster:
     def leave(self, user_id: str) -> None:
         hero = self.heroes.pop(user_id)
         fighter = self.away[user_id] = hero.fighter
+        self._classes[fighter.kind] -= 1
         self.away_rewards[user_id] = hero.last_reward
         self._referee.permits.pop(fighter.id, None)
         self._referee.record(Exit(fighter.id))
@@ -120,7 +125,9 @@ class Roster:
     def renew(self, hero: Hero) -> None:
         """Full health, with the class, level and gear that the profile has now."""
         before = spawned(hero.fighter)
+        self._classes[hero.fighter.kind] -= 1
         hero.fighter = self._renewed(hero.fighter, hero.profile)
+        self._classes[hero.fighter.kind] += 1
         hero.revision += 1
         self._referee.record(Enter(hero.fighter))
         if spawned(hero.fighter) != before:

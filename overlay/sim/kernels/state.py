@@ -19,8 +19,15 @@ class Kind(Record):
 
     armed: bool = False
     defender: bool = False
+    hero: bool = False
+    boss: bool = False
+    gate: bool = False
+    keep: bool = False
+    ranged: bool = False
+    flanks: bool = False
     buildings_only: bool = False
     sets_own_siege: bool = False
+    rank: float = 0.0  # from 0 for the shortest of the ranged weapons to 1 for the longest
     scan_range: float = 0.0
     threat_made: float = 0.0
     weapon: Ints = several(NONE, 2)  # by whether the target flies
@@ -84,6 +91,9 @@ class Now(Record):
     enraged: bool = False
     spacing: float = 0.0
     heroes: int = 0
+    crowding: float = 0.0  # from 0 for a party to 1 for a crowd
+    wave: int = 0
+    strolling: bool = False
 
 
 class Survey(Record):

@@ -122,6 +122,8 @@ class Unit(Record):
     patrol_end_x: float = 0.0  # where it turns for once it reaches home
     patrol_end_y: float = 0.0
     steered_ms: int = LONG_AGO_MS
+    tactic_trigger: Ints = several(NONE, MOST_TACTICS)
+    tactic_below: Ints = several(0, MOST_TACTICS)
     tactic_holds: Mask = several(False, MOST_TACTICS)
     tactic_rests_ms: Ints = several(0, COLUMNS)
 
@@ -130,13 +132,23 @@ class Unit(Record):
 def forget(units: Rows[Unit], gone: int) -> None:
     """Its slot will be another's, so nobody may go on naming it."""
     for unit in units:
-        unit.target = NONE if unit.target == gone else unit.target
-        unit.ordered_target = NONE if unit.ordered_target == gone else unit.ordered_target
-        unit.swing_target = NONE if unit.swing_target == gone else unit.swing_target
-        unit.attacker = NONE if unit.attacker == gone else unit.attacker
-        unit.rival = NONE if unit.rival == gone else unit.rival
-        unit.taunter = NONE if unit.taunter == gone else unit.taunter
-        unit.origin = NONE if unit.origin == gone else unit.origin
-        unit.objective = NONE if unit.objective == gone else unit.objective
-        unit.obstacle = NONE if unit.obstacle == gone else unit.obstacle
-        unit.site = NONE if unit.site == gone else unit.site
+        if unit.target == gone:
+            unit.target = NONE
+        if unit.ordered_target == gone:
+            unit.ordered_target = NONE
+        if unit.swing_target == gone:
+            unit.swing_target = NONE
+        if unit.attacker == gone:
+            unit.attacker = NONE
+        if unit.rival == gone:
+            unit.rival = NONE
+        if unit.taunter == gone:
+            unit.taunter = NONE
+        if unit.origin == gone:
+            unit.origin = NONE
+        if unit.objective == gone:
+            unit.objective = NONE
+        if unit.obstacle == gone:
+            unit.obstacle = NONE
+        if unit.site == gone:
+            unit.site = NONE

@@ -12,7 +12,7 @@ from tests.tools.balance.play import Stream, play
 WAVES = 20
 EARLY, LATE = 9, 15
 # A lone viewer plays each class in turn. Fewer seeds serve a crowd, whose luck evens out.
-SEEDS = {1: range(5), 5: range(3), 50: range(2), 500: range(1)}
+SEEDS = {1: range(10), 5: range(8), 50: range(6), 500: range(2)}
 
 
 def streams():

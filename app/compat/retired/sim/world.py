@@ -9,7 +9,7 @@ from app.compat.retired.sim.terrain import split
 from app.rules.effects import Condition
 from overlay.sim.arrays import Floats, Ints, Mask, Slots, which
 from overlay.sim.kernels.casting import EXPIRES_MS
-from overlay.sim.kernels.movement import default_post
+from overlay.sim.kernels.ranks import default_post
 from overlay.sim.terrain import AIR, Terrain
 from overlay.sim.world import World
 
