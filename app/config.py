@@ -203,7 +203,7 @@ class OverlaySettings(Section):
     @property
     def picture(self) -> Picture:
         values = {key: getattr(self, key) for key in PICTURE_KEYS}
-        return Picture(**values, usual_layout="lane" if self.layout == "lane" else "strip")
+        return Picture(**values, usual_layout="lane" if self.layout == "lane" else "strip", sound=self.sound)
 
 
 class Settings(Section):

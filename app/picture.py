@@ -26,6 +26,7 @@ class Picture(Struct, frozen=True):
     hide_when_empty: bool = False
     message: Annotated[str, Meta(max_length=LONGEST_MESSAGE)] = ""  # the arena's
     usual_layout: Literal["lane", "strip"] = "strip"  # where a switch from the arena returns to
+    sound: bool = False  # a setting alone, here for the Browser Source
 
     def following(self, before: "Picture", after: "Picture") -> "Picture":
         """With each value that differs between those two as it is `after`."""
@@ -33,7 +34,7 @@ class Picture(Struct, frozen=True):
         return structs.replace(self, **{key: value for key, value in new.items() if value != old[key]})
 
 
-PICTURE_KEYS = tuple(key for key in Picture.__struct_fields__ if key != "usual_layout")
+PICTURE_KEYS = tuple(key for key in Picture.__struct_fields__ if key not in ("usual_layout", "sound"))
 
 
 class Standing(Struct, frozen=True, array_like=True):

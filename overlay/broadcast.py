@@ -14,6 +14,7 @@ Each message is a little-endian u32, a JSON header of that many bytes, and then 
   seconds and a sample of the other `cues` since the frame before, each with its class's name as `cue`.
   A RECORD for each unit follows. Some frames have `hud_changes`, which holds until the next or a new cast.
   It is all that differs from the cast's HUD, so any one of them brings a page up to date.
+  `retractions` counts the names taken back: when it changes, a page drops the lines that it still holds.
 """
 
 import dataclasses
@@ -97,6 +98,7 @@ class Broadcast:
         self._headlines: deque[Headline] = deque(maxlen=5)
         self._effects: deque[Cue] = deque(maxlen=_MOST_EFFECTS)
         self._speech: deque[Cue] = deque(maxlen=_MOST_WORDS)
+        self._retractions = 0
         self._roster: object = None
         self._roster_ms = self._frame_ms = -_HEADLINE_MS
 
@@ -108,6 +110,7 @@ class Broadcast:
             elif isinstance(cue, Headline):
                 self._headlines.append(cue)
             elif isinstance(cue, Retraction):
+                self._retractions += 1
                 for line in [line for line in self._headlines if cue.name in line.text]:
                     self._headlines.remove(line)
             else:
@@ -153,6 +156,8 @@ class Broadcast:
             "headlines": [line for line in self._headlines if frame.time_ms - line.time_ms < _HEADLINE_MS],
             "cues": cues,
         }
+        if self._retractions:
+            header["retractions"] = self._retractions
         if self._hud_changes_are_due(frame):
             header["hud_changes"] = self._hud_changes
             self._bytes_before_recast -= len(msgspec.json.encode(self._hud_changes))
