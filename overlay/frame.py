@@ -113,6 +113,7 @@ class Offer:
     votes: int
     sprite: str = ""
     tiles: tuple[int, int] | None = None
+    about: str = ""  # what it does, in a few words
 
 
 @dataclass(frozen=True, slots=True)
@@ -207,6 +208,9 @@ class Headline:
     text: str
     tone: Literal["plain", "good", "bad"]
     banner: bool = False
+    # An answer to the viewer called `name`, in a few short lines. A view shows them in place of `text`.
+    card: tuple[str, ...] = ()
+    name: str = ""
 
 
 @dataclass(frozen=True, slots=True)

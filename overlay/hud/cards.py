@@ -12,6 +12,7 @@ from overlay.hud.widgets import Card, Icon, Row, Text, Widget, Widgets
 RECAP_MS = 9000
 _DEEDS = {"damage": "sword.5", "healing": "effect.heal", "tanking": "effect.shield", "gathering": "pickaxe"}
 _MOST_ROWS = max(MOST_CARD_ROWS.values())
+_MOST_STANDINGS = 5
 
 
 def cost(amounts: Mapping[str, int], stock: Mapping[str, int]) -> Widgets:
@@ -26,7 +27,12 @@ def cost(amounts: Mapping[str, int], stock: Mapping[str, int]) -> Widgets:
 def offer_row(town: TownStatus, offer: Offer, text: str, *, lit: bool) -> Row:
     icon = known_sprite(offer.sprite, "building") if offer.tiles else "effect.buff"
     votes = (Text(f"+{offer.votes}", "note"),) if offer.votes else ()
-    return Row((Icon(icon, 24), Text(text)), (*votes, *cost(offer.cost, town.stock)), lit)
+    about = (Text(offer.about, "note", small=True),) if offer.about else ()
+    return Row((Icon(icon, 24), Text(text), *about), (*votes, *cost(offer.cost, town.stock)), lit)
+
+
+def leading(town: TownStatus) -> list[Offer]:
+    return sorted(town.offers, key=lambda offer: (offer.id != town.next_up, -offer.votes))
 
 
 def recap(state: HudState) -> Card | None:
@@ -50,14 +56,29 @@ def ballot(state: HudState) -> Card | None:
     town = state.frame.town
     if not town.offers or state.frame.status.phase != "break":
         return None
-    leading = sorted(town.offers, key=lambda offer: (offer.id != town.next_up, -offer.votes))[:_MOST_ROWS]
+    offers = leading(town)[:_MOST_ROWS]
     if town.overruled:
         title = Row((Text("The streamer chose what is next", "title"),))
-    elif vote := state.words.typed(f"vote {leading[0].id}"):
+    elif vote := state.words.typed(f"vote {offers[0].id}"):
         title = Row((Text(vote, "good"),), (Text("what to build next", "note"),))
     else:
         title = Row((Text("What the town may build", "title"),))
-    return Card(title, tuple(offer_row(town, each, each.id, lit=each.id == town.next_up) for each in leading))
+    return Card(title, tuple(offer_row(town, each, each.id, lit=each.id == town.next_up) for each in offers))
+
+
+def leaderboard(state: HudState) -> Card | None:
+    """The channel's best, whether or not they are here. It stands in the arena's sky."""
+    rows = tuple(
+        Row(
+            (
+                Text(f"{place}", "note"),
+                Text(each.name, "title" if place == 1 else "plain", fallback="A hero"),
+            ),
+            (Text(f"level {each.level}", "note", small=True),),
+        )
+        for place, each in enumerate(state.frame.status.standings[:_MOST_STANDINGS], 1)
+    )
+    return Card(Row((Icon("helm", 18), Text("Top heroes", "title"))), rows) if rows else None
 
 
 # There is room for one: the first that has something to say.

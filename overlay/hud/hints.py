@@ -36,6 +36,10 @@ def legend(state: HudState) -> Widgets:
     return (Text(goto, "good"),) if goto else ()
 
 
+def joining(state: HudState) -> Widgets:
+    return next(iter(_worded(state.words, _RESTING, ())), ())
+
+
 def in_turn(state: HudState) -> tuple[Widgets, ...]:
     """In the streamer's words. A hint for a command that is switched off is left out."""
     town, phase = state.frame.town, state.frame.status.phase

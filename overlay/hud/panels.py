@@ -12,6 +12,7 @@ from overlay.hud.widgets import Countdown, Fill, Icon, Meter, Panel, Text, Widge
 
 _MOST_MATERIALS = 4
 _MOST_PREVIEWED = 5
+_AN_ARMY = 100
 
 
 def status(state: HudState) -> Panel:
@@ -78,5 +79,19 @@ def boss(state: HudState) -> Panel | None:
     return Panel((Icon("skull", 18), Meter("The boss", health, "red", 330, title)))
 
 
+def balance(state: HudState) -> Panel | None:
+    """Who is winning, where there are too many to tell: the heroes' health against the wave that is left."""
+    frame, now = state.frame, state.frame.status
+    if now.phase != "wave" or now.heroes < _AN_ARMY or not now.monsters_left:
+        return None
+    is_hero = np.array([look.role == "hero" for look in frame.looks], np.bool_)[frame.look]
+    ours = float(frame.health @ is_hero) / now.heroes
+    theirs = now.monsters_left / max(state.lately.most_monsters, now.monsters_left)
+    share = round(ours / (ours + theirs) * 50) / 50
+    verdict = "Chat is winning" if share > 0.55 else "Monsters are winning" if share < 0.45 else "Even"
+    meter = Meter("The heroes' share of the strength", share, "blue", 220, verdict, rest="red")
+    return Panel((Icon("helm", 18), meter, Icon("skull", 18)))
+
+
 PANELS: tuple[Callable[[HudState], Panel | None], ...] = (stockpile,)
-THREATS: tuple[Callable[[HudState], Panel | None], ...] = (boss, next_wave)
+THREATS: tuple[Callable[[HudState], Panel | None], ...] = (boss, balance, next_wave)

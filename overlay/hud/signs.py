@@ -6,6 +6,7 @@ from overlay.hud.state import HudState
 from overlay.hud.widgets import Countdown, Sign, clipped
 
 _MOST_SIGNS = 6
+_GRID_MS = 6000
 
 
 def soonest(frame: Frame) -> list[Danger]:
@@ -14,6 +15,12 @@ def soonest(frame: Frame) -> list[Danger]:
 
 def dangers(state: HudState) -> tuple[Sign, ...]:
     return tuple(map(_warning, soonest(state.frame)))
+
+
+def needs_grid(state: HudState) -> bool:
+    """While a sign names a cell, and for a moment after a viewer named one or was told how to."""
+    moments_ms = state.frame.status.placed_ms, state.lately.taught_goto_ms
+    return bool(state.frame.dangers) or any(state.within(ms, _GRID_MS) for ms in moments_ms)
 
 
 def _warning(danger: Danger) -> Sign:

@@ -51,6 +51,7 @@ class Meter(Struct, frozen=True, tag="meter"):
     width: int
     text: str
     small: bool = False
+    rest: Fill | None = None  # of the part that is not filled
 
 
 Widget = Text | Countdown | Icon | Meter
@@ -92,6 +93,10 @@ class Hud(Struct, frozen=True):
     signs: tuple[Sign, ...]
     legend: Widgets  # in the footer, before the zones' names
     hints: tuple[Widgets, ...]  # they take turns in the footer
+    news: tuple[Panel, ...] = ()  # the lane shows these in place of the panels, the card and the footer
+    invitation: Panel | None = None  # while there is one, the lane shows no field
+    needs_grid: bool = False
+    board: Card | None = None  # the arena's
 
 
 def clipped(name: str, characters: int) -> str:

@@ -63,7 +63,7 @@ def _woods(chance, pen, pixels, depth):
         tall, leaves = 6500 / depth[y, x], np.array(_LEAVES[chance.integers(len(_LEAVES))])
         pen.line((x, y, x, y - tall * 0.6), fill=(60, 40, 35), width=max(round(tall / 12), 1))
         for light in np.linspace(0.45, 1.15, 26):
-            across, up = chance.normal(0, tall * 0.13, 2) + (0, tall * (0.45 + 0.3 * light))
+            across, up = chance.normal((0, tall * (0.45 + 0.3 * light)), tall * 0.13)
             pen.circle((x + across, y - up), tall * 0.09, tuple(np.minimum(leaves * light, 255).astype(int)))
 
 

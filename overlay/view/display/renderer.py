@@ -86,30 +86,38 @@ class Renderer:
         if self._unkeyed is None or self._unkeyed.size != size:
             self._unkeyed = self._canvas(size)
         self._paint(picture, self._unkeyed, size)
-        self._aim(target, size, size[1])
+        self._aim(target, size, (0, 0, *size))
         self._unkeyed.color_attachments[0].use(0)
         self._keyer["key"] = self._key[:3]
         self._whole.render(self._keyer, vertices=4)
 
-    def _aim(self, target: Framebuffer, size: tuple[int, int], rows: int) -> None:
-        """Clear `target`, and let only its lowest `rows` be drawn on."""
+    def _aim(self, target: Framebuffer, size: tuple[int, int], area: tuple[int, int, int, int]) -> None:
+        """Clear `target`, and let only `area` be drawn on: its left, bottom, width and height."""
         target.use()
         # Set directly: arcade would scale the window's own by the desktop's zoom, and these are pixels.
         gl.glViewport(0, 0, *size)
         gl.glScissor(0, 0, *size)
         gl.glClearColor(0, 0, 0, 0)
         gl.glClear(gl.GL_COLOR_BUFFER_BIT)
-        gl.glScissor(0, 0, size[0], rows)
+        gl.glScissor(*area)
 
     def _paint(self, picture: Picture, target: Framebuffer, size: tuple[int, int]) -> None:
         context, projection = self._context, picture.projection
-        self._aim(target, size, math.floor(size[1] - projection.top * projection.pixels_per_point + 1e-6))
+        scale = projection.pixels_per_point
+        top = 0 if picture.is_tall else math.ceil(projection.top * scale - 1e-6)
+        bottom = round(projection.height * scale)
+        self._aim(
+            target,
+            size,
+            (projection.left_px, size[1] - bottom, round(projection.width * scale), bottom - top),
+        )
         context.enable(context.BLEND)
         context.blend_func = context.ONE, context.ONE_MINUS_SRC_ALPHA
         self._postures.use(1)
         self._atlas.use(0)
         self._painter["size_px"] = size
-        self._painter["pixels_per_point"] = projection.pixels_per_point
+        self._painter["pixels_per_point"] = scale
+        self._painter["left_px"] = projection.left_px
         self._painter["age_s"] = picture.age_s
         self._painter["posed_ms"] = round(picture.age_s * 1000) if picture.is_running else 0
         ranges = [edge for first, rigs in picture.rigs for edge in (first, first + len(rigs))]

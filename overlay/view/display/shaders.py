@@ -58,6 +58,7 @@ void pose(inout vec2 start, inout vec2 right, inout vec2 below, inout vec2 cell,
 
 _PLACING = """
 uniform vec2 size_px;
+uniform float left_px;
 uniform float pixels_per_point;
 uniform float art_density;
 uniform float text_top;
@@ -79,7 +80,7 @@ void main() {
     v_colour = colour;
     v_wash = wash;
     pose(start, right, below, cell, v_colour.a);
-    start = (start + drift * age_s) * pixels_per_point;
+    start = (start + drift * age_s) * pixels_per_point + vec2(left_px, 0.0);
     // A picture starts on a whole pixel to stay crisp. Boxes do not, or neighbours would leave seams.
     if (source.z > 1.0) start = floor(start + 0.5);
     vec2 pixel = start + (right * unit.x + below * unit.y) * pixels_per_point;

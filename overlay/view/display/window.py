@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from app.config import ChatSettings, OverlaySettings
+from app.picture import LAYOUTS
 from app.rules.field import Point
 from app.toml_files import typed_path
 from overlay.art.new_sprites import NewSprite, show_in_window
@@ -44,7 +45,9 @@ class GameWindow:
         self._chat, self._sound = chat, sound
         self._layout_called = ""
         self._layout: Layout = settings.layout
-        self._projection = Projection.fit(settings.layout, settings.width, settings.height)
+        self._choices = settings.picture
+        self._size = settings.width, settings.height
+        self._projection = Projection.fit(settings.layout, *self._size, self._choices)
 
     def switch_layout(self, layout: Layout) -> None:
         """From the next frame. Any thread may call this."""
@@ -71,7 +74,7 @@ class GameWindow:
         try:
             pace.graphics = screen.ctx.info.RENDERER or "unknown"
             commander = Commander(self._settings.keys, feed.send)
-            composer = Composer(self._chat, commander)
+            composer = Composer(self._chat, commander, self._choices)
             # pyglet holds its handlers weakly.
             controls = InputHandler(commander, self._to_point, self._flip_layout)
             screen.push_handlers(controls)
@@ -94,7 +97,9 @@ class GameWindow:
 
     def _show(self, composer: Composer, scene: Scene, size: tuple[int, int], clock_s: float) -> Picture:
         self._heed_moderators(scene.frame.status.layout if scene.frame else "")
-        self._projection = Projection.fit(self._layout, *size)
+        if scene.frame and scene.frame.status.picture:
+            self._choices = scene.frame.status.picture
+        self._size, self._projection = size, Projection.fit(self._layout, *size, self._choices)
         picture = composer.compose(scene, self._projection, clock_s)
         self._renderer.draw(picture, self._screen.ctx.screen, size)
         self._screen.flip()
@@ -104,17 +109,19 @@ class GameWindow:
 
     def _heed_moderators(self, layout: str) -> None:
         """Only when their choice changes, so that the streamer's key still works."""
-        if layout and layout != self._layout_called:
+        if layout in LAYOUTS and layout != self._layout_called:
             self._layout_called = layout
-            self.switch_layout("arena" if layout == "arena" else "strip")
+            self.switch_layout(layout)
 
     def _flip_layout(self) -> None:
-        self.switch_layout("arena" if self._layout == "strip" else "strip")
+        self.switch_layout(self._choices.usual_layout if self._layout == "arena" else "arena")
 
     def _to_point(self, x: int, y: int) -> Point:
         """pyglet counts from the bottom left, in units that need not be pixels."""
         width, height = (max(side, 1) for side in self._screen.get_size())
-        return x / width * self._projection.width, (1 - y / height) * self._projection.height
+        scale = self._projection.pixels_per_point
+        across_px, down_px = x / width * self._size[0], (1 - y / height) * self._size[1]
+        return (across_px - self._projection.left_px) / scale, down_px / scale
 
 
 def open_window(

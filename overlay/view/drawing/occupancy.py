@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from overlay.compiled.kernel import inner, kernel
 from overlay.compiled.records import Rows
 from overlay.view.drawing.figure import Figure
-from overlay.view.drawing.projection import FOOTER_HEIGHT, Projection
+from overlay.view.drawing.projection import Projection
 from overlay.view.drawing.quads import Floats
 
 _SLACK = 1.0
@@ -35,7 +35,7 @@ class Occupancy:
     def __init__(self, projection: Projection) -> None:
         self.width, self._height = projection.width, projection.height
         self.taken: list[tuple[float, float, float, float]] = []
-        self.top, self._bottom = projection.top, projection.height - FOOTER_HEIGHT
+        self.top, self._bottom = projection.top, projection.floor
         self._bodies = _NO_BODIES
 
     def space(self, spare_boxes: int = 0) -> Space:

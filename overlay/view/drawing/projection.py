@@ -2,21 +2,25 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from app import picture as choices
 from app.rules import field
 from app.rules.field import Point
 from overlay.art.atlas import Cells
 from overlay.compiled.kernel import inner
+from overlay.hud.style import LANE_FOOT, LANE_HEIGHT, LANE_SLANT, LEAST_WIDTH
 from overlay.view.drawing.colours import Colour
+from overlay.view.drawing.lane import WHOLE_FIELD, Span, depth_for
 from overlay.view.drawing.quads import ACROSS, CORNER, DOWN, Floats, Quad, Quads
 
-Layout = Literal["strip", "arena"]
+Layout = choices.Layout
 STRIP_HEIGHT = 240
 FOOTER_HEIGHT = 22
+_AS_IT_COMES = choices.Picture()
 
 
 class Box(NamedTuple):
@@ -37,7 +41,7 @@ class Plane(NamedTuple):
 
     left: float
     top: float
-    across: float
+    across: float  # negative with the keep on the right
     lean: float  # across, for a step down the field
     down: float
 
@@ -59,16 +63,47 @@ class Projection:
     slant: float  # how far right the far edge lies of the near one, which shows the wall's face
     zoom: float = 1
     origin: Point = (0, 0)  # the point of the whole picture that is at the top left when zoomed in
+    mirrored: bool = False  # the keep is on the right
+    left_px: int = 0  # the margin that points are counted from
+    span: Span = WHOLE_FIELD  # what fills the lane's width
 
     @classmethod
     @lru_cache(maxsize=4)
-    def fit(cls, layout: Layout, width_px: int, height_px: int) -> "Projection":
-        scale = min(width_px / 1280, height_px / (STRIP_HEIGHT if layout == "strip" else 720))
+    def fit(
+        cls, layout: Layout, width_px: int, height_px: int, picture: choices.Picture = _AS_IT_COMES
+    ) -> "Projection":
+        """The arena fills the frame, so scale and margins apply only to the others."""
+        mirrored, left_px = picture.keep_side == "right", 0
+        scale = min(width_px / 1280, height_px / 720)
+        if layout != "arena":
+            tall = LANE_HEIGHT if layout == "lane" else STRIP_HEIGHT
+            # A window this low is not the whole frame.
+            if layout == "strip" or width_px >= 3 * height_px:
+                scale = min(width_px / 1280, height_px / tall)
+            left_px = round(width_px * picture.margin_left / 100)
+            width_px -= left_px + round(width_px * picture.margin_right / 100)
+            height_px -= round(height_px * picture.margin_bottom / 100)
+            scale = min(scale * picture.scale, width_px / LEAST_WIDTH[layout], height_px / tall)
         width, height = width_px / scale, height_px / scale
         bottom = height - FOOTER_HEIGHT - 4
-        if layout == "strip":
-            return cls(layout, scale, width, height, height - STRIP_HEIGHT, bottom - 146, bottom, 112)
-        return cls(layout, scale, width, height, 0, 214, bottom - 12, 56)
+        edges = {
+            "lane": (height - LANE_HEIGHT, height - LANE_FOOT - depth_for(2), height - LANE_FOOT, LANE_SLANT),
+            "strip": (height - STRIP_HEIGHT, bottom - 146, bottom, 112),
+            "arena": (0, 214, bottom - 12, 56),
+        }
+        return cls(layout, scale, width, height, *edges[layout], mirrored=mirrored, left_px=left_px)
+
+    @property
+    def floor(self) -> float:
+        """The top of the footer, which the lane does without."""
+        return self.height if self.layout == "lane" else self.height - FOOTER_HEIGHT
+
+    def from_the_keep(self, inset: float, width: float) -> float:
+        """The left edge of a box that stands this far in from the keep's side."""
+        return self.width - inset - width if self.mirrored else inset
+
+    def from_the_far_side(self, inset: float, width: float) -> float:
+        return inset if self.mirrored else self.width - inset - width
 
     @property
     def whole(self) -> "Projection":
@@ -76,8 +111,8 @@ class Projection:
 
     @property
     def across(self) -> float:
-        """Points to one world unit, left to right."""
-        return (self.width - self.slant) / field.WIDTH * self.zoom
+        """Points to one world unit, from the keep outwards."""
+        return (self.width - self.slant) / (self.span[1] - self.span[0]) * self.zoom
 
     @property
     def down(self) -> float:
@@ -85,7 +120,8 @@ class Projection:
 
     @cached_property
     def _matrix(self) -> Floats:
-        return np.array([[self.across, 0], [-self.slant / field.HEIGHT * self.zoom, self.down]])
+        way = -1 if self.mirrored else 1
+        return np.array([[way * self.across, 0], [-way * self.slant / field.HEIGHT * self.zoom, self.down]])
 
     @cached_property
     def _inverse(self) -> Floats:
@@ -93,7 +129,8 @@ class Projection:
 
     @cached_property
     def _corner(self) -> Floats:
-        return np.asarray(np.subtract((self.slant, self.field_top), self.origin) * self.zoom)
+        x = self.from_the_keep(self.slant - self.span[0] * self.across / self.zoom, 0)
+        return np.asarray(np.subtract((x, self.field_top), self.origin) * self.zoom)
 
     @cached_property
     def plane(self) -> Plane:

@@ -11,6 +11,7 @@ from app.rules.readiness import TICK_MS
 from overlay.compiled import records
 from overlay.compiled.kernel import inner, kernel
 from overlay.frame import Frame, Pose
+from overlay.hud.style import SPRITE_SIZES
 from overlay.view.drawing.figure import FROM_THE_FRAME, OF_THE_STAGE, Figure
 from overlay.view.drawing.looks import Art, LookTable, look_table
 from overlay.view.drawing.projection import Layout, Plane, Projection, on_screen
@@ -18,14 +19,9 @@ from overlay.view.drawing.quads import Floats, Mask, Rows
 from overlay.view.drawing.writing import FloatRows
 
 _HOVER = 13
-# Points to a pixel of the art, and the most walkers that each size suits.
-_SIZES: dict[Layout, tuple[tuple[float, float], ...]] = {
-    "strip": ((2.5, 20), (2, 54), (1.5, 320), (1, np.inf)),
-    "arena": ((3, 32), (2.5, 54), (2, 300), (1.5, 800), (1, np.inf)),
-}
 _THRONG_BELOW = 1.5
 _SMALLEST_BOSS = 1.75
-_BOSS_IN_A_THRONG = {"strip": 2.1, "arena": 2.75}
+_BOSS_IN_A_THRONG = {"lane": 2.1, "strip": 2.1, "arena": 2.75}
 _SMALLEST_SPOTLIT = 3
 _PANEL_ROW = 28
 _LEAST_BOSS_IN_THE_STRIP = _BOSS_IN_A_THRONG["strip"]
@@ -87,7 +83,7 @@ class _Columns(NamedTuple):
 class _Setting(NamedTuple):
     plane: Plane
     top: float
-    is_strip: bool
+    is_strip: bool  # or the lane
     now_ms: float
     blend: float
     is_running: bool
@@ -107,7 +103,7 @@ def set_stage(
     nudging: Floats | None,
     is_running: bool,
 ) -> Stage:
-    looks, strip, zoom = look_table(frame.looks), projection.layout == "strip", float(projection.zoom)
+    looks, strip, zoom = look_table(frame.looks), projection.layout != "arena", float(projection.zoom)
     blend = min(max(float(blend), 0.0), 1.0)
     now_ms = frame.time_ms - (1 - blend) * TICK_MS
     least = _BOSS_IN_A_THRONG[projection.layout] if size < _THRONG_BELOW else _SMALLEST_BOSS
@@ -141,9 +137,10 @@ def _place_all(
     figures: records.Rows[Figure],
 ) -> None:
     plane, ticks_per_s = setting.plane, 1000 / TICK_MS * setting.is_running
+    way = 1 if plane.across > 0 else -1
     for row in range(len(figures)):
         unit, art = figures[row], looks[frame.look[row]]
-        unit.id, unit.look, unit.facing = frame.ids[row], frame.look[row], frame.facing[row]
+        unit.id, unit.look, unit.facing = frame.ids[row], frame.look[row], frame.facing[row] * way
         unit.pose, unit.pose_since_ms = frame.pose[row], frame.pose_since_ms[row]
         unit.marks, unit.number, unit.health = frame.marks[row], frame.number[row], frame.health[row]
         unit.commanded_ms, unit.alive = frame.commanded_ms[row], frame.pose[row] != _DEAD
@@ -200,12 +197,29 @@ def _count_walkers(extent: FloatRows, pose: Rows) -> tuple[int, int]:
     return walkers, living
 
 
+def heroes_reach(frame: Frame) -> tuple[float, float, int] | None:
+    """The least and the greatest x of the heroes, and how many there are. None if there are none."""
+    look, position = np.ascontiguousarray(frame.look), np.ascontiguousarray(frame.position)
+    reach = _heroes_reach(look, position, look_table(frame.looks).art)
+    return reach if reach[2] else None
+
+
+@kernel
+def _heroes_reach(look: Rows, position: FloatRows, looks: records.Rows[Art]) -> tuple[float, float, int]:
+    first, last, heroes = math.inf, -math.inf, 0
+    for row in range(len(look)):
+        if looks[look[row]].hero:
+            first, last, heroes = min(first, position[row, 0]), max(last, position[row, 0]), heroes + 1
+    return first, last, heroes
+
+
 class CrowdSize:
     """Shrinks sprites as the crowd grows. It glides between a few crisp sizes, and is slow to grow back."""
 
     _GROW_AFTER_S = 8.0
 
     def __init__(self) -> None:
+        self._layout = ""
         self._size = 0.0
         self._goal = 0.0
         self._roomy_s = 0.0
@@ -213,10 +227,10 @@ class CrowdSize:
     def follow(self, frame: Frame, layout: Layout, elapsed_s: float) -> float:
         # Counting a wave's monsters ahead of time keeps the size steady while they come and go.
         walkers = max(count_walkers(frame)[0], frame.status.heroes * 1.3)
-        fitting = next(size for size, most in _SIZES[layout] if walkers <= most)
+        fitting = next(size for size, most in SPRITE_SIZES[layout] if walkers <= most or not most)
         self._roomy_s = self._roomy_s + elapsed_s if fitting > self._goal else 0
-        if not self._size:
-            self._size = self._goal = fitting
+        if layout != self._layout:
+            self._layout, self._size, self._goal = layout, fitting, fitting
         elif fitting < self._goal or self._roomy_s > self._GROW_AFTER_S:
             self._goal = fitting
         self._size += min(max(self._goal - self._size, -elapsed_s), elapsed_s)

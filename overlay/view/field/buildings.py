@@ -7,6 +7,7 @@ import numpy as np
 from app.rules.field import TILE
 from overlay.art.atlas import bake
 from overlay.art.outfits import grid_of, known_sprite
+from overlay.hud.style import LANE_TOWN_SIZE
 from overlay.view.drawing.colours import BLUE, GREEN, ICE, INK, ORANGE, Colour, faded
 from overlay.view.drawing.projection import Projection
 from overlay.view.drawing.quads import (
@@ -29,6 +30,7 @@ _BURNING_BELOW = 0.35
 _FLICKER_MS = 140
 # The art's pixels from one piece of a wall to the next: the depth of a battlement.
 _PIECE_DEPTH = 5
+_LANE_PIECE_DEPTH = 4  # world units
 
 Footprint = tuple[float, ...]  # left, top, right, bottom
 
@@ -38,16 +40,21 @@ def _pieces(
     sprite: str, state: str, footprint: Footprint, wash: tuple[float, ...], projection: Projection
 ) -> tuple[Quads, Floats]:
     left, top, right, bottom = footprint
+    is_lane = projection.layout == "lane"
     if not grid_of(sprite).number("piece"):
         # The picture stands a little inside its footprint, and overhangs it as a roof does.
         x, y = projection.to_screen(((left + right) / 2, bottom - (bottom - top) / 5))
         overhang = 1.0 if projection.layout == "strip" else 1.15
         scale = overhang * (right - left) * projection.across / (cell(sprite)[2] - 2)
+        scale = LANE_TOWN_SIZE if is_lane else scale
         return stamps(cell(sprite + state), x, y, scale, wash=wash), np.array([y])
     columns = max(1, round((right - left) / TILE))
     width = (right - left) / columns
     scale = 1.1 * width * projection.across / (cell(sprite)[2] - 2)
     rows = max(1, round((bottom - top) * projection.down / (_PIECE_DEPTH * scale)))
+    if is_lane:
+        # It runs more across the screen than down it.
+        scale, rows = LANE_TOWN_SIZE, max(1, round((bottom - top) / _LANE_PIECE_DEPTH))
     across, down = np.meshgrid(
         left + width * (np.arange(columns) + 0.5), np.linspace(top, bottom, rows + 1)[1:]
     )
@@ -57,7 +64,7 @@ def _pieces(
     cells[columns:] += (0, 1, 0, -1, 0, -1)
     if (post := bake().cells.get(f"{sprite}.post{state}")) is not None:
         # In the strip a near post would hide what stands between the two.
-        cells[[0] if projection.layout == "strip" else [0, -1]] = post
+        cells[[0, -1] if projection.layout == "arena" else [0]] = post
     return stamps(cells, x, y, scale, wash=wash), y
 
 

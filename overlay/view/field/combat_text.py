@@ -19,7 +19,7 @@ from overlay.view.drawing.stage import Stage
 from overlay.view.drawing.writing import QuadRows
 
 LIFE_MS = 900
-MOST_AMOUNTS = {"strip": 6, "arena": 14}
+MOST_AMOUNTS = {"lane": 5, "strip": 6, "arena": 14}
 _MERGE_MS = 450
 _FLASH_MS = 90
 _LARGEST = 999_999
@@ -148,7 +148,8 @@ def _add_up(
                 continue
             new = numbers[kept]
             new.born_ms, new.x, new.y, new.kind, new.total, new.critical = blow.time_ms, x, y, kind, 0, False
-            new.way = 0 if kind == _HEAL else 1 if blow.x >= blow.source_x else -1
+            rightwards = (blow.x >= blow.source_x) == (screen.plane.across > 0)
+            new.way = 0 if kind == _HEAL else 1 if rightwards else -1
             kept += 1
         numbers[joins].total += blow.amount
         numbers[joins].critical |= blow.kind == _CRITICAL

@@ -15,6 +15,7 @@ from app.rules.field import HEIGHT, Point
 from overlay.compiled import records
 from overlay.compiled.kernel import inner, kernel
 from overlay.frame import Burst, Frame, Pose, Shot
+from overlay.hud.style import LANE_MOST_NUDGE, LANE_OWN_SPACE
 from overlay.view.drawing.looks import Art, look_table, rows_of
 from overlay.view.drawing.projection import Plane, Projection, on_screen
 from overlay.view.drawing.quads import Floats, Rows
@@ -58,7 +59,11 @@ class Declutter:
             nudges, spots = shown.copy(), np.empty((len(walking), 4))
             looks, ids = np.ascontiguousarray(frame.look), np.ascontiguousarray(frame.ids)
             art, extent = look_table(frame.looks).art, np.ascontiguousarray(frame.extent)
-            crowd = _Crowd(walking, ids, looks, position, extent, art, whole.plane, float(size))
+            is_lane = whole.layout == "lane"
+            limits = (*LANE_MOST_NUDGE, *LANE_OWN_SPACE) if is_lane else (MOST_NUDGE, MOST_NUDGE, *_OWN_SPACE)
+            crowd = _Crowd(
+                walking, ids, looks, position, extent, art, whole.plane, *map(float, (size, *limits))
+            )
             _nudge(crowd, step, spots, nudges)
         self._ids, self._stands, self._nudges = frame.ids, position, nudges
         # They drift to their new places by the next picture.
@@ -95,6 +100,10 @@ class _Crowd(NamedTuple):
     art: records.Rows[Art]
     plane: Plane
     size: float
+    most_across: float
+    most_down: float
+    own_width: float
+    own_height: float
 
 
 @kernel
@@ -106,15 +115,16 @@ def _nudge(crowd: _Crowd, step: float, spots: FloatRows, nudges: FloatRows) -> N
         x, y = on_screen(crowd.plane, x, y)
         # The ids part two who stand on one spot.
         spots[at, 0], spots[at, 1] = x + crowd.ids[row] % 7 * 0.1, y + crowd.ids[row] % 3 * 0.1
-        spots[at, 2] = art.width * art.zoom * crowd.size * _OWN_SPACE[0] / 2
-        spots[at, 3] = art.height * art.zoom * crowd.size * _OWN_SPACE[1] / 2
+        spots[at, 2] = art.width * art.zoom * crowd.size * crowd.own_width / 2
+        spots[at, 3] = art.height * art.zoom * crowd.size * crowd.own_height / 2
     for at, row in enumerate(crowd.walking):
         across, down = _push(spots, at)
         down /= crowd.plane.down
         across = (across - down * crowd.plane.lean) / crowd.plane.across
         x, y = nudges[row, 0], nudges[row, 1]
-        wanted_x = min(max(x + step * (across - _PULL_BACK * x), -MOST_NUDGE), MOST_NUDGE)
-        wanted_y = min(max(y + step * (down - _PULL_BACK * y), -MOST_NUDGE), MOST_NUDGE)
+        wanted_x = min(max(x + step * (across - _PULL_BACK * x), -crowd.most_across), crowd.most_across)
+        wanted_y = min(max(y + step * (down - _PULL_BACK * y), -crowd.most_down), crowd.most_down)
+        wanted_y = min(max(wanted_y, -crowd.position[row, 1]), HEIGHT - crowd.position[row, 1])
         if _is_blocked(crowd, crowd.position[row, 0] + wanted_x, crowd.position[row, 1] + wanted_y):
             wanted_x, wanted_y = x * (1 - step), y * (1 - step)
         nudges[row, 0], nudges[row, 1] = wanted_x, wanted_y
@@ -139,10 +149,10 @@ def _push(spots: FloatRows, at: int) -> Point:
 
 @inner
 def _is_blocked(crowd: _Crowd, x: float, y: float) -> bool:
-    """Off the field, or in a building."""
+    """In a building."""
     for row in range(len(crowd.extent)):
         wide, tall = crowd.extent[row, 0], crowd.extent[row, 1]
         across, down = abs(x - crowd.position[row, 0]), abs(y - crowd.position[row, 1])
         if wide > 0 and across < wide + 0.5 and down < tall + 0.5:
             return True
-    return not 0 <= y <= HEIGHT
+    return False

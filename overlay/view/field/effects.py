@@ -166,7 +166,7 @@ def _in_the_air(
                     at = _sparks(quads, at, burst, plane, x, y - chest, age, size)
                 else:
                     grown = size * (1 + age)
-                    wide = grown if burst.x >= burst.source_x else -grown
+                    wide = grown if (burst.x >= burst.source_x) == (plane.across > 0) else -grown
                     writing.stamp(quads[at], _PICTURE[burst.style], x, y - chest, wide, grown)
                     quads[at].colour[3] = min(max(2.5 - 5 * age, 0), 1)
                     at += 1
@@ -194,7 +194,7 @@ def _sparks(
     quads: QuadRows, at: int, burst: _Effect, plane: Plane, x: float, y: float, age: float, size: float
 ) -> int:
     spread, style = 1 - (1 - age) ** 3, burst.style
-    wide = spread * max(burst.radius * plane.across, 11 * size)
+    wide = spread * max(burst.radius * abs(plane.across), 11 * size)
     tall = spread * max(burst.radius * plane.down, 7 * size)
     y -= _RISE[style] * (age - 0.3) * (14 * size)
     count, scale = (_SPARKS, size) if burst.radius > 0 else (3, 0.7 * size)

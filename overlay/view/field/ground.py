@@ -1,10 +1,11 @@
-"""What lies under the fight: the arena's terrain or the strip's lane, and the grid."""
+"""What lies under the fight: the arena's terrain or the others' turf, and the grid."""
 
 from functools import lru_cache
 
 import numpy as np
 
 from app.rules import field
+from overlay.hud.style import SMALL_TEXT
 from overlay.view.drawing import colours
 from overlay.view.drawing.colours import Colour, faded
 from overlay.view.drawing.labels import Labels
@@ -20,16 +21,29 @@ _SKY_HIGH, _SKY_LOW = (0.24, 0.42, 0.72, 1), (0.72, 0.84, 0.86, 1)
 _BLOCK = 4  # points; the grain of the terrain
 
 
+@lru_cache(maxsize=4)
+def backdrop(projection: Projection, *, ground: bool = True, grid: bool = True) -> Quads:
+    parts = [_ground(projection)] if ground else []
+    if grid and projection.layout == "lane":
+        parts.append(_column_lines(projection))
+    elif grid:
+        shade, lines = (0.07, 0.12) if projection.layout == "arena" else (0.12, 0.14)
+        parts.append(_grid(projection, shade, lines) if ground else _grid(projection, 0.3, 0.7))
+    # The footer names the zones all the time, and the lane has none.
+    if grid or (ground and projection.layout != "lane"):
+        parts.append(_pennants(projection))
+    return joined(parts)
+
+
 @lru_cache(maxsize=2)
-def backdrop(projection: Projection) -> Quads:
-    if projection.layout == "strip":
-        return joined([_lane(projection), _grid(projection, 0.12, 0.14), _pennants(projection)])
+def _ground(projection: Projection) -> Quads:
+    if projection.layout != "arena":
+        return _turf(projection)
     horizon = projection.field_top - 26
-    land = [_sky(projection, horizon), _meadow(projection, horizon), _grid(projection, 0.07, 0.12)]
-    return joined([*land, _forest(projection, horizon), _pennants(projection)])
+    return joined([_sky(projection, horizon), _meadow(projection, horizon), _forest(projection, horizon)])
 
 
-def _lane(projection: Projection) -> Quads:
+def _turf(projection: Projection) -> Quads:
     """A plain strip of turf, since sprites get lost on a busy game."""
     x = np.arange(0.0, projection.width, _BLOCK)
     top = _blocky(projection.field_top - 5 + 4 * _waves(x, 5, 13, 37))
@@ -56,6 +70,8 @@ def _band(x: Floats, top: Floats, height: Floats | float, colour: Colour) -> Qua
 def _road(projection: Projection, x: Floats) -> tuple[Floats, Floats]:
     """The far and near edges of the road, which widens into the keep's yard."""
     keep_x, road_y = projection.to_screen(field.ZONES["keep"])
+    if projection.mirrored:
+        x, keep_x = projection.width - x, projection.width - keep_x
     bend = 2.4 * _waves(x, 150, 95) * np.clip(x / projection.width * 3 - 1, 0, 1)
     half = 2.8 + 4.4 * np.sqrt(np.clip(1 - ((x - keep_x + 20) / 170) ** 2, 0, 1))
     return (
@@ -93,34 +109,42 @@ def _sky(projection: Projection, horizon: float) -> Quads:
     )
 
 
-def _meadow(projection: Projection, horizon: float) -> Quads:
-    chance, width, height = np.random.default_rng(1), projection.width, projection.height
+def _scatter(seed: int, count: int) -> Floats:
+    """From 0 to 1. The pages scatter by the same sum."""
+    return np.asarray(np.abs(np.sin((np.arange(1, count + 1) + 1000 * seed) * 127.1) * 43758.5) % 1)
 
-    def scattered(count: int) -> tuple[Floats, Floats]:
-        return _blocky(chance.uniform(0, width, count)), _blocky(chance.uniform(horizon + 8, height, count))
+
+def _meadow(projection: Projection, horizon: float) -> Quads:
+    width, height = projection.width, projection.height
+
+    def scattered(seed: int, count: int) -> tuple[Floats, Floats]:
+        down = horizon + 8 + _scatter(seed + 1, count) * (height - horizon - 8)
+        return _blocky(_scatter(seed, count) * width), _blocky(down)
 
     x = np.arange(0.0, width, _BLOCK)
     top, bottom = _road(projection, x)
-    flecks = np.where(chance.random((900, 1)) < 0.5, (0.1, 0.15, 0.1, 0.13), (0.9, 1, 0.5, 0.08))
+    flecks = np.where(_scatter(1, 900)[:, None] < 0.5, (0.1, 0.15, 0.1, 0.13), (0.9, 1, 0.5, 0.08))
     parts = [
         boxes(0, horizon, width, height - horizon, _GRASS),
-        stamps(cell("tuft"), *scattered(170), 2, colour=(0.95, 0.9, 0.9, 0.8)),
-        stamps(cell("flower"), *scattered(36), 2, colour=(1, 1, 1, 0.75)),
+        stamps(cell("tuft"), *scattered(2, 170), 2, colour=(0.95, 0.9, 0.9, 0.8)),
+        stamps(cell("flower"), *scattered(4, 36), 2, colour=(1, 1, 1, 0.75)),
         _band(x, top - _BLOCK, _BLOCK, faded(colours.INK, 0.2)),
         _band(x, top, bottom - top, _EARTH),
-        boxes(*scattered(900), _BLOCK * chance.integers(1, 5, 900), _BLOCK, flecks),
+        boxes(*scattered(6, 900), _BLOCK * np.floor(1 + 4 * _scatter(8, 900)), _BLOCK, flecks),
     ]
     return joined(parts)
 
 
 def _forest(projection: Projection, horizon: float) -> Quads:
-    chance, parts = np.random.default_rng(2), []
-    for foot, gap, shade in ((2, 22, (0.5, 0.62, 0.7, 1)), (14, 46, (0.8, 0.86, 0.86, 1))):
+    parts = []
+    for seed, foot, gap, shade in ((10, 2, 22, (0.5, 0.62, 0.7, 1)), (13, 14, 46, (0.8, 0.86, 0.86, 1))):
         x = np.arange(0.0, projection.width + gap, gap)
-        trees = np.where(chance.random((len(x), 1)) < 0.7, cell("pine"), cell("oak"))
-        x, y = x + chance.uniform(-14, 14, len(x)), horizon + foot + chance.uniform(0, 8, len(x))
-        parts.append(stamps(trees, x, y, 2 + foot // 14, colour=shade))
-    rocks = chance.uniform(0, projection.width, 9)
+        kind, across, down = (_scatter(seed + part, len(x)) for part in range(3))
+        trees = np.where(kind[:, None] < 0.7, cell("pine"), cell("oak"))
+        parts.append(
+            stamps(trees, x + 28 * across - 14, horizon + foot + 8 * down, 2 + foot // 14, colour=shade)
+        )
+    rocks = _scatter(16, 9) * projection.width
     return joined([*parts, stamps(cell("boulder"), rocks, projection.field_top - 2, 2)])
 
 
@@ -134,6 +158,13 @@ def _grid(projection: Projection, shade: float, lines: float) -> Quads:
         boxes(0, np.arange(rows + 1) * _CELL_HEIGHT, field.WIDTH, thin_y, chalk),
     ]
     return projection.laid_flat(joined(parts))
+
+
+def _column_lines(projection: Projection) -> Quads:
+    """Pale with a dark edge, to show on any footage."""
+    x, thin = np.arange(1, len(field.COLUMNS)) * _CELL_WIDTH, 1 / projection.across
+    edge = boxes(x - 3 * thin, 0, 6 * thin, field.HEIGHT, faded(colours.INK, 0.6))
+    return projection.laid_flat(joined([edge, boxes(x - thin, 0, 2 * thin, field.HEIGHT, colours.BONE)]))
 
 
 def _pennants(projection: Projection) -> Quads:
@@ -162,9 +193,30 @@ def cell_names(projection: Projection, labels: Labels, rows: range, alpha: float
     )
 
 
+def ruler(projection: Projection, labels: Labels) -> Quads:
+    """The lane is too shallow to name each cell. Columns and zones go along its edge, and rows at its end."""
+    names = {(column + 0.5) * _CELL_WIDTH: [letter] for column, letter in enumerate(field.COLUMNS)}
+    for zone, (x, _) in field.ZONES.items():
+        column = next((middle for middle in names if abs(middle - x) < _CELL_WIDTH / 3), x)
+        names[column] = [*names.get(column, ()), zone]
+    parts, middle = [], projection.height - 8
+    for x, words in names.items():
+        width = sum(labels.width(word, SMALL_TEXT) + 3 for word in words) + 3
+        left = projection.to_screen((x, field.HEIGHT))[0] - width / 2
+        parts.append(boxes(left, middle - 7, width, 15, colours.PANEL))
+        for word in words:
+            colour = colours.GOLD if word in field.ZONES else colours.WHITE
+            parts.append(labels.write(word, left + 3, middle, scale=SMALL_TEXT, colour=colour))
+            left += labels.width(word, SMALL_TEXT) + 3
+    for row in range(field.ROWS):
+        x, y = projection.to_screen((projection.span[1], (row + 0.25) * _CELL_HEIGHT))
+        parts.append(labels.write(str(row + 1), x, y - 3, scale=SMALL_TEXT, align=0.5))
+    return joined(parts)
+
+
 def footer(projection: Projection, labels: Labels) -> Quads:
     """The bar along the bottom, with each zone's name below its pennant."""
-    top = projection.height - FOOTER_HEIGHT
+    top, scale = projection.floor, 1 if projection.width > 1050 else SMALL_TEXT
     parts = [
         boxes(0, top, projection.width, FOOTER_HEIGHT + 1, colours.INK),
         boxes(0, top - 2, projection.width, 2, colours.from_palette("n")),
@@ -172,6 +224,6 @@ def footer(projection: Projection, labels: Labels) -> Quads:
     for zone, (x, _) in zip(
         field.ZONES, projection.to_screen(list(field.ZONES.values())).tolist(), strict=True
     ):
-        parts.append(stamp(cell("pennant"), x - labels.width(zone) / 2 - 4, top + 18, 2))
-        parts.append(labels.write(zone, x + 6, top + 10, colour=colours.GOLD, align=0.5))
+        parts.append(stamp(cell("pennant"), x - labels.width(zone, scale) / 2 - 4, top + 18, 2))
+        parts.append(labels.write(zone, x + 6, top + 10, scale=scale, colour=colours.GOLD, align=0.5))
     return joined(parts)

@@ -21,8 +21,8 @@ class Camera:
         return _ZOOMS[round(self._notches)]
 
     def over(self, whole: Projection) -> Projection:
-        """The strip always shows the whole field."""
-        if whole.layout == "strip" or self.zoom == 1:
+        """Only the arena is zoomed by hand."""
+        if whole.layout != "arena" or self.zoom == 1:
             return whole
         size = np.array([whole.width, whole.height])
         left, top = np.clip(whole.to_screen(self._centre) - size / self.zoom / 2, 0, size - size / self.zoom)

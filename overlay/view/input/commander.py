@@ -60,6 +60,10 @@ class Commander:
         if self.placing and all(offer.id != self.placing.id for offer in stage.frame.town.offers):
             self.placing = None
 
+    def wait(self, clock_s: float) -> None:
+        """While nothing is drawn. The mouse still wakes it."""
+        self._stage, self.clock_s = None, clock_s
+
     @property
     def in_use(self) -> bool:
         return self.clock_s - self._used_s < IDLE_S or self._pressed_at is not None

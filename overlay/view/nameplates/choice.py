@@ -8,40 +8,48 @@ import numpy as np
 from overlay.compiled import records
 from overlay.compiled.kernel import inner, kernel
 from overlay.view.drawing.figure import Figure
-from overlay.view.drawing.quads import Floats, Rows
+from overlay.view.drawing.quads import Floats, Mask, Rows
 from overlay.view.drawing.stage import Stage
+from overlay.view.nameplates.rota import IN_ITS_TURN, IN_THE_SPOTLIGHT, SPEAKING, WAITING, Rota, claim
 
-_LONGER_THAN_ANY_BATTLE_MS = 2**40
+# A throng gives dozens of commands a second, and tags that made way for each could not be read.
+READ_MS = 1800
+_LONGER_THAN_ANY_BATTLE_MS = 2.0**32
+_BETWEEN_EQUALS = 1e-5
 
 
 class Chosen(NamedTuple):
-    heroes: Rows  # the spotlit, then those who speak, then those being read, then the last to command
+    heroes: Rows  # the strongest claim first
     monsters: Rows  # bosses, then the rest, by number
     stars: Rows  # no tag may cover these
+    claims: Rows  # by row
     heroes_in_sight: int
 
 
-def choose(stage: Stage, speaking: Iterable[int], being_read: Iterable[int], most: tuple[int, int]) -> Chosen:
+def choose(stage: Stage, speaking: Iterable[int], rota: Rota, most: tuple[int, int]) -> Chosen:
     """`most` is how many heroes and how many monsters are wanted."""
     heroes, monsters, stars = (np.empty(count, np.int64) for count in (*most, len(stage.figures)))
+    claims = np.empty(len(stage.figures), np.int64)
     in_sight, numbered, starring = _choose(
         stage.figures,
         np.fromiter(speaking, np.int64),
-        np.fromiter(being_read, np.int64),
+        rota.is_named,
+        rota.for_ms,
         stage.projection.width,
         stage.projection.height,
         stage.is_throng,
-        Chosen(heroes, monsters, stars, 0),
+        Chosen(heroes, monsters, stars, claims, 0),
         np.empty(sum(most)),
     )
-    return Chosen(heroes[:in_sight], monsters[:numbered], stars[:starring], in_sight)
+    return Chosen(heroes[:in_sight], monsters[:numbered], stars[:starring], claims, in_sight)
 
 
 @kernel
 def _choose(
     figures: records.Rows[Figure],
     speaking: Rows,
-    being_read: Rows,
+    is_named: Mask,
+    for_ms: Floats,
     width: float,
     height: float,
     is_throng: bool,
@@ -54,8 +62,15 @@ def _choose(
         if not (0 <= unit.x < width and unit.y > 0 and unit.head < height):
             continue
         if unit.hero:
-            claim = 4 * unit.spotlit + 2 * _is_in(speaking, unit.id) + _is_in(being_read, unit.id)
-            place = -float(claim * _LONGER_THAN_ANY_BATTLE_MS + unit.commanded_ms)
+            strength, order = claim(is_named[row], for_ms[row])
+            if is_throng:
+                # A turn would come once in minutes, so names go to the last to command.
+                is_being_read = is_named[row] and for_ms[row] < READ_MS
+                strength, order = IN_ITS_TURN if is_being_read else WAITING, 0.0
+            if unit.spotlit or _is_in(speaking, unit.id):
+                strength = IN_THE_SPOTLIGHT if unit.spotlit else SPEAKING
+            chosen.claims[row] = strength
+            place = -(strength * _LONGER_THAN_ANY_BATTLE_MS + order + unit.commanded_ms * _BETWEEN_EQUALS)
             _line_up(chosen.heroes, places, heroes, row, place)
             heroes += 1
         if unit.number > 0 and unit.alive:

@@ -43,7 +43,8 @@ def paint(
         if rows[index] < 0:
             continue
         unit, first, first_thread = figures[rows[index]], at, threaded
-        left, top = unit.x + tag.across - tag.width / 2, unit.head + tag.down - tag.height
+        left = unit.x + tag.across - tag.width / 2
+        top = (0.0 if tag.shelved else unit.head) + tag.down - tag.height
         if tag.kind == NUMBER:
             writing.box(quads[at], left, top, tag.width, tag.height, INK)
             writing.box(quads[at + 1], left + 1, top + 1, tag.width - 2, tag.height - 2, RED)
@@ -52,7 +53,7 @@ def paint(
         elif letterings[names].name[2]:
             threaded, at = _name(tag, unit, letterings[names], left, top, threads, threaded, quads, at)
         for written in range(first, at):
-            writing.drift(quads[written], unit.drift[0], unit.drift[1])
+            writing.drift(quads[written], unit.drift[0], 0.0 if tag.shelved else unit.drift[1])
         for written in range(first_thread, threaded):
             writing.drift(threads[written], unit.drift[0], unit.drift[1])
     return threaded, at

@@ -6,11 +6,14 @@ from typing import Any, NamedTuple
 from overlay.compiled import records
 from overlay.compiled.kernel import inner, kernel
 from overlay.compiled.records import Record, several
+from overlay.hud.style import SHELF_MOST_COST
 from overlay.view.drawing.figure import Figure
 from overlay.view.drawing.occupancy import Space, hidden_share, is_free
 from overlay.view.drawing.quads import Floats, Rows
 from overlay.view.drawing.writing import FloatRows, digits_in
 from overlay.view.nameplates.choice import Chosen
+from overlay.view.nameplates.rota import LONG_OVERDUE, OVERDUE, SPEAKING, WAITING
+from overlay.view.nameplates.shelves import NO_SHELF, best_shelf, cost, shelf_top, slide
 
 NAME, SPOTLIT, NUMBER = range(3)
 NOWHERE = 9  # as a spot's side
@@ -19,7 +22,9 @@ LINE_HEIGHT, BUBBLE_HEIGHT = 20, 16
 # A tag looks for a better spot only this often, and one that has none a little more often.
 TURN_MS, _REVIEW_TURNS, RETRY_TURNS = 50, 30, 6
 _LEVEL_HEIGHT = 11
-_COST_OF_MOVING = 0.25
+_COST_OF_MOVING, _COST_OF_HOPPING = 0.25, 0.14
+_STILL_ASIDE = 0.9  # after one layout, of a name that is free to slide back over its hero
+_FAR_AWAY = -1e6
 # The share of the way to a new spot that a tag covers in a turn. It jumps a long way, or it would cross
 # other tags.
 _GLIDE = 0.35
@@ -30,6 +35,7 @@ class Tag(Record):
 
     kind: int = 0
     unit: int = 0
+    row: int = 0  # when it was laid out
     scale: float = 0.0
     width: float = 0.0
     height: float = 0.0
@@ -39,6 +45,7 @@ class Tag(Record):
     # Where the middle of its bottom edge is drawn meanwhile, measured from its unit's head.
     across: float = 0.0
     down: float = 0.0
+    shelved: bool = False  # then `level` is its shelf, and `down` is measured from the top of the picture
 
 
 class _Reach(Record):
@@ -63,6 +70,7 @@ _SIDES = (-1, 0, 1)
 _LIMITS = {
     "anywhere": _Limits(range(-7, 13), _SIDES, most_hidden=1, eager=True),
     "nearest": _Limits(range(-7, 13), _SIDES, most_hidden=1, eager=True, shyness=0),
+    "in its turn": _Limits(range(-7, 13), _SIDES, most_hidden=1, eager=True, shyness=8),
     "if clear": _Limits(range(-5, 9), _SIDES, most_hidden=0.08, eager=False),
     "as soon as clear": _Limits(range(-5, 9), _SIDES, most_hidden=0.08, eager=True),
     # Few spots in a throng are clear, so it is not worth trying them all.
@@ -89,6 +97,7 @@ def _reaches() -> Any:
 REACHES = _reaches()
 REACH = {name: index for index, name in enumerate(_LIMITS)}
 _NEAREST, _OVERHEAD, _OVER_A_BOSS = REACH["nearest"], REACH["overhead"], REACH["over a boss"]
+_IN_ITS_TURN, _AS_SOON_AS_CLEAR = REACH["in its turn"], REACH["as soon as clear"]
 
 
 class Rules(NamedTuple):
@@ -98,6 +107,8 @@ class Rules(NamedTuple):
     turns_passed: int
     leading: int  # this many names outrank the monsters' numbers, and those outrank the other names
     leading_reach: int
+    has_rota: bool
+    has_shelves: bool
     other_reach: int
     most_numbers: int
     bold_numbers: int  # this many may lie on fighters, as a boss's may
@@ -127,8 +138,9 @@ def lay_out(
         height = star.y - star.lift - star.head
         _take(space.boxes, boxes_taken, star.x - star.half_width, star.head, 2 * star.half_width, height)
         boxes_taken += 1
-    count = names = numbers = 0
-    # The leading names, the numbers, the other names that are on show and so keep their spots, and the rest.
+    count = numbers = 0
+    first_box = boxes_taken
+    # The leading names, the numbers, the other names that are on show or due to be, and the rest.
     for group in range(4):
         rows = chosen.monsters if group == 1 else chosen.heroes
         for at in range(len(rows)):
@@ -140,24 +152,95 @@ def lay_out(
                 _size_number(tags[count], unit, rules.number_scale)
             else:
                 was = _find(before, NAME, unit.id)
-                its_group = 0 if at < rules.leading else 2 if was >= 0 and before[was].side != NOWHERE else 3
-                if its_group != group or not widths[at, 0]:
+                claim = chosen.claims[rows[at]] if rules.has_rota else WAITING
+                has_a_claim = claim >= OVERDUE or (was >= 0 and before[was].side != NOWHERE)
+                if (0 if at < rules.leading else 2 if has_a_claim else 3) != group or not widths[at, 0]:
                     continue
-                reach = _NEAREST if unit.spotlit else rules.other_reach if group else rules.leading_reach
+                reach = _reach_of(unit, claim, group == 0, rules)
                 _size_name(tags[count], unit, rules.name_scale, widths[at, 0], widths[at, 1])
-            room = Space(space.width, space.top, space.bottom, space.boxes[: 4 * boxes_taken], space.bodies)
-            tag = tags[count]
-            count += 1
-            left, top = _place(room, tag, unit, reaches[reach], before, rules)
-            if tag.side != NOWHERE:
-                _take(space.boxes, boxes_taken, left, top, tag.width, tag.height)
-                boxes_taken += 1
-                if group == 1:
-                    numbers += 1
-                else:
-                    named[names] = unit.id
-                    names += 1
+            room, tag = _with_boxes(space, boxes_taken), tags[count]
+            tag.row, tag.shelved = rows[at], rules.has_shelves and group != 1
+            if tag.shelved:
+                left, top = _keep_shelf(room, tag, unit, chosen.claims[tag.row], before)
+            else:
+                left, top = _place(room, tag, unit, reaches[reach], before, rules)
+            # Each has a box, so that it can find its own again. That of one with no spot is out of sight.
+            _take(
+                space.boxes,
+                boxes_taken,
+                left,
+                _FAR_AWAY if tag.side == NOWHERE else top,
+                tag.width,
+                tag.height,
+            )
+            count, boxes_taken = count + 1, boxes_taken + 1
+            numbers += int(group == 1 and tag.side != NOWHERE)
+    names = 0
+    for at in range(count):
+        tag = tags[at]
+        if tag.shelved:
+            _improve_shelf(_with_boxes(space, boxes_taken), tag, figures[tag.row], first_box + at, rules)
+        if tag.kind != NUMBER and tag.side != NOWHERE:
+            named[names] = tag.unit
+            names += 1
     return count, boxes_taken, names
+
+
+@inner
+def _reach_of(hero: Figure, claim: int, is_leading: bool, rules: Rules) -> int:
+    if hero.spotlit:
+        return _NEAREST
+    if is_leading:
+        return rules.leading_reach
+    if claim >= LONG_OVERDUE:
+        return _IN_ITS_TURN
+    return _AS_SOON_AS_CLEAR if claim == OVERDUE else rules.other_reach
+
+
+@inner
+def _with_boxes(space: Space, count: int) -> Space:
+    return Space(space.width, space.top, space.bottom, space.boxes[: 4 * count], space.bodies)
+
+
+@inner
+def _keep_shelf(
+    space: Space, tag: Tag, hero: Figure, claim: int, before: records.Rows[Tag]
+) -> tuple[float, float]:
+    """It stays on its shelf if it can. Only a pressing claim looks further, and so turns others out."""
+    was, shelf, left = _find(before, tag.kind, tag.unit), NO_SHELF, math.inf
+    if was >= 0 and before[was].side != NOWHERE:
+        wanted = hero.x + before[was].across * _STILL_ASIDE - tag.width / 2
+        shelf, left = before[was].level, slide(space, hero, before[was].level, wanted, tag.width, tag.height)
+    most = math.inf if claim == LONG_OVERDUE or claim >= SPEAKING else SHELF_MOST_COST
+    bearable = math.inf if claim >= LONG_OVERDUE else 2 * SHELF_MOST_COST
+    if left == math.inf or cost(space, hero, shelf, left, tag.width, tag.height) > bearable:
+        shelf, left = NO_SHELF, 0.0
+        if claim >= OVERDUE:
+            shelf, left = best_shelf(space, hero, tag.width, tag.height, most)
+    return _shelve(space, tag, hero, shelf, left)
+
+
+@inner
+def _improve_shelf(space: Space, tag: Tag, hero: Figure, box: int, rules: Rules) -> None:
+    """Among the room that all the others have left."""
+    below = SHELF_MOST_COST
+    if tag.side != NOWHERE:
+        if (7 * hero.id + rules.turn) % _REVIEW_TURNS >= rules.turns_passed:
+            return
+        below = cost(space, hero, tag.level, space.boxes[4 * box], tag.width, tag.height) - _COST_OF_HOPPING
+    top, space.boxes[4 * box + 1] = space.boxes[4 * box + 1], _FAR_AWAY
+    shelf, left = best_shelf(space, hero, tag.width, tag.height, below)
+    if shelf != NO_SHELF:
+        space.boxes[4 * box], top = _shelve(space, tag, hero, shelf, left)
+    space.boxes[4 * box + 1] = top
+
+
+@inner
+def _shelve(space: Space, tag: Tag, hero: Figure, shelf: int, left: float) -> tuple[float, float]:
+    top = shelf_top(space, shelf, tag.height)
+    tag.level, tag.side = shelf, NOWHERE if shelf == NO_SHELF else 0
+    tag.across, tag.down = left + tag.width / 2 - hero.x, top + tag.height
+    return left, top
 
 
 @inner

@@ -9,6 +9,7 @@ import numpy as np
 
 from overlay.art.lettering import text_width
 from overlay.frame import Bubble, Frame, Moment
+from overlay.hud.style import MOST_NAMES, MOST_NAMES_IN_A_THRONG, MOST_NAMES_IN_A_WAVE, MOST_TITLED
 from overlay.view.drawing import colours, writing
 from overlay.view.drawing.colours import Colour
 from overlay.view.drawing.labels import Labels, name_width, shown_name
@@ -19,18 +20,16 @@ from overlay.view.drawing.quads import Quads
 from overlay.view.drawing.stage import Stage
 from overlay.view.field.celebrations import LASTS_MS
 from overlay.view.nameplates import placement
-from overlay.view.nameplates.choice import choose
+from overlay.view.nameplates.choice import READ_MS, Chosen, choose
 from overlay.view.nameplates.painting import MOST_QUADS_EACH, Lettering, paint
 from overlay.view.nameplates.placement import REACH, RETRY_TURNS, SMALL_TEXT, TURN_MS, Rules, Tag
+from overlay.view.nameplates.rota import Rota
 
 BUBBLE_MS = 2600
-MOST_BUBBLES = {"strip": 4, "arena": 6}
-MOST_NAMES = {"strip": 16, "arena": 40}
-MOST_NUMBERS = {"strip": 8, "arena": 20}
+MOST_BUBBLES = {"lane": 3, "strip": 4, "arena": 6}
+MOST_NUMBERS = {"lane": 6, "strip": 8, "arena": 20}
 _BUBBLE_WIDTH = 400
 _SMALL_PARTY, _PARTY = 7, 16
-# A throng gives dozens of commands a second, and tags that made way for each could not be read.
-_READ_MS = 1800
 _LAID_OUT_EACH_TIME_FROM = 2.5  # a size of sprite
 # Tags only follow their units for this long. Any longer, and two that close in would be seen to overlap.
 _HOLDS_MS = 120
@@ -54,8 +53,18 @@ def _words(cue: Bubble | Moment, frame: Frame) -> _Words:
     rank = {"deposit": 0, "spotlight": 2}.get(cue.kind, 1)
     plate = frame.plates.get(cue.unit)
     # The name is on the plate already.
-    text = f"level {plate.level}" if plate and cue.text == plate.name else cue.text
+    text = cue.text
+    if plate and text == plate.name:
+        text = ", ".join(filter(None, (plate.title, f"level {plate.level}")))
     return _Words(text, colour, cue.time_ms, cue.time_ms + LASTS_MS[cue.kind] + 600, rank)
+
+
+def _most_names(stage: Stage) -> int:
+    if stage.is_throng:
+        return MOST_NAMES_IN_A_THRONG[stage.projection.layout]
+    return (MOST_NAMES_IN_A_WAVE if stage.frame.status.phase == "wave" else MOST_NAMES)[
+        stage.projection.layout
+    ]
 
 
 def _is_spotlight(cue: Bubble | Moment) -> bool:
@@ -66,7 +75,7 @@ class Tags:
     def __init__(self, labels: Labels) -> None:
         self._labels = labels
         self._bubbles: dict[int, _Words] = {}
-        self._named_ms: dict[int, float] = {}  # since when each name has been on show
+        self._rota = Rota()
         self._turn, self._laid_out_ms = 0, 0.0
         self._projection: Projection | None = None
         self._tags, self._letterings = Tag.rows(0), Lettering.rows(0)
@@ -76,7 +85,7 @@ class Tags:
         # The far bound drops what was left when the battle's clock started again.
         bubbles = {u: words for u, words in self._bubbles.items() if 0 < words.until_ms - now_ms < 10_000}
         if stage.is_throng:
-            reading = sum(now_ms - words.since_ms < _READ_MS for words in bubbles.values())
+            reading = sum(now_ms - words.since_ms < READ_MS for words in bubbles.values())
             cues = [*cues[::-1][: max(most - reading, 0)], *filter(_is_spotlight, cues)]
         for cue in cues:
             words, held = _words(cue, stage.frame), bubbles.get(cue.unit)
@@ -97,13 +106,18 @@ class Tags:
 
     def _lay_out(self, stage: Stage, room: Occupancy) -> None:
         layout, share, plates = stage.projection.layout, 2 if stage.is_throng else 1, stage.frame.plates
-        read = [unit for unit, since_ms in self._named_ms.items() if 0 <= stage.now_ms - since_ms < _READ_MS]
+        self._rota.advance(stage.frame.ids, min(max(stage.now_ms - self._laid_out_ms, 0), 1000))
         # In a dense horde the lowest numbers have no clear spot, so more are tried than are shown.
-        most = MOST_NAMES[layout] // share, MOST_NUMBERS[layout] // share * 2
-        chosen = choose(stage, self._bubbles, read if stage.is_throng else (), most)
+        most = (
+            _most_names(stage),
+            MOST_NUMBERS[layout] // share * 2,
+        )
+        chosen = choose(stage, self._bubbles, self._rota, most)
         heroes = stage.frame.ids[chosen.heroes].tolist()
         names = {unit: shown_name(plates[unit]) for unit in heroes if unit in plates}
         said = {unit: self._labels.fitted(it.text, _BUBBLE_WIDTH) for unit, it in self._bubbles.items()}
+        for unit in self._titled(stage, chosen):
+            said.setdefault(unit, plates[unit].title)
         widths = [
             (
                 name_width(names[unit]) if unit in names else 0,
@@ -118,7 +132,7 @@ class Tags:
             stage.figures,
             chosen,
             np.array(widths, float).reshape(-1, 2),
-            self._next_rules(stage, chosen.heroes_in_sight),
+            self._next_rules(stage, chosen),
             placement.REACHES,
             self._tags,
             space,
@@ -128,12 +142,21 @@ class Tags:
         )
         room.taken += struct.iter_unpack("4d", space.boxes[4 * boxes_before : 4 * boxes].tobytes())
         self._tags, self._projection = tags[:count], stage.projection
-        self._named_ms = {unit: self._named_ms.get(unit, stage.now_ms) for unit in named[:shown].tolist()}
-        words = [self._lettering(u, names[u], plates[u].colour, said.get(u)) for u in self._named_ms]
+        self._rota.note(named[:shown])
+        words = [self._lettering(u, names[u], plates[u].colour, said.get(u)) for u in named[:shown].tolist()]
         self._letterings = np.frombuffer(bytearray().join(words), Lettering.DTYPE)
 
-    def _next_rules(self, stage: Stage, heroes: int) -> Rules:
-        layout, throng = stage.projection.layout, stage.is_throng
+    def _titled(self, stage: Stage, chosen: Chosen) -> list[int]:
+        """A title takes the bubble's place: for a few heroes, and for one in the spotlight."""
+        status, plates = stage.frame.status, stage.frame.plates
+        is_roomy = status.heroes <= MOST_TITLED[stage.projection.layout] // (
+            2 if status.phase == "wave" else 1
+        )
+        rows = chosen.heroes if is_roomy else chosen.stars
+        return [unit for unit in stage.frame.ids[rows].tolist() if unit in plates and plates[unit].title]
+
+    def _next_rules(self, stage: Stage, chosen: Chosen) -> Rules:
+        layout, throng, heroes = stage.projection.layout, stage.is_throng, chosen.heroes_in_sight
         passed = min(max(round((stage.now_ms - self._laid_out_ms) / TURN_MS), 1), RETRY_TURNS // 2)
         self._turn, self._laid_out_ms = self._turn + passed, stage.now_ms
         others = "if clear of a throng" if throng else "as soon as clear" if heroes <= _PARTY else "if clear"
@@ -142,6 +165,8 @@ class Tags:
             passed,
             leading=heroes if heroes <= _SMALL_PARTY else MOST_BUBBLES[layout],
             leading_reach=REACH["in a throng" if throng else "anywhere"],
+            has_rota=not throng,
+            has_shelves=layout == "lane",
             other_reach=REACH[others],
             most_numbers=MOST_NUMBERS[layout] // (2 if throng else 1),
             bold_numbers=4 if stage.size < 2 else 0,
@@ -156,4 +181,5 @@ class Tags:
         )
         if said is None:
             return plate.ljust(Lettering.DTYPE.itemsize, b"\0")
-        return plate + self._labels.line(said).tobytes() + _packed_colour(*self._bubbles[unit].colour)
+        tone = self._bubbles[unit].colour if unit in self._bubbles else colours.GOLD
+        return plate + self._labels.line(said).tobytes() + _packed_colour(*tone)

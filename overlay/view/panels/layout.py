@@ -10,7 +10,7 @@ from overlay.view.drawing import colours
 from overlay.view.drawing.colours import Colour
 from overlay.view.drawing.labels import Labels
 from overlay.view.drawing.occupancy import Occupancy
-from overlay.view.drawing.projection import FOOTER_HEIGHT, Box, Projection
+from overlay.view.drawing.projection import Box, Projection
 from overlay.view.drawing.quads import NO_QUADS, Quads, boxes, joined
 from overlay.view.drawing.stage import Stage
 from overlay.view.panels import cards
@@ -21,28 +21,37 @@ _MARGIN, _GAP, _PADDING = 6, 4, 8
 
 
 def top_row(hud: Hud, stage: Stage, labels: Labels, room: Occupancy, cache: PanelCache) -> Quads:
-    projection, strip = stage.projection, stage.projection.layout == "strip"
-    top = projection.top + (2 if strip else 8)
-    parts: list[Quads] = []
+    projection = stage.projection
+    if projection.layout == "arena":
+        first = line_up([hud.status, *hud.panels], 8, stage, labels, room, cache)
+        return joined([first, line_up(hud.threats, 8 + PANEL_HEIGHT + _GAP, stage, labels, room, cache)])
+    panels = [shown for shown in (hud.status, *hud.panels, *hud.threats) if not shown.optional]
+    return line_up(panels, 2, stage, labels, room, cache)
 
-    def line_up(panels: Sequence[Panel], top: float) -> None:
-        left: float = _MARGIN
-        for shown in panels:
-            widgets, corner = stilled(shown.widgets, stage.now_ms), (left, top)
+
+def line_up(
+    panels: Sequence[Panel], below: float, stage: Stage, labels: Labels, room: Occupancy, cache: PanelCache
+) -> Quads:
+    """From the keep's side, `below` the top. One with no room is left out."""
+    projection, painter, parts = stage.projection, WidgetPainter(labels, step=10), []
+    inset: float = _MARGIN
+    for place, shown in enumerate(panels):
+        widgets, name = stilled(shown.widgets, stage.now_ms), f"panel {place} at {below}"
+        width = cache.keep(f"width of {name}", widgets, room, partial(painter.width, widgets)) + 2 * _PADDING
+        corner = projection.from_the_keep(inset, width), projection.top + below
+        if widgets and inset + width <= projection.width and room.is_free(*corner, width, PANEL_HEIGHT):
             draw = partial(panel, widgets, labels, room, corner)
-            quads, right = cache.keep(f"panel {len(parts)}", (widgets, corner), room, draw)
-            parts.append(quads)
-            left = right + _GAP
-
-    if not strip:
-        line_up([hud.status, *hud.panels], top)
-        line_up(hud.threats, top + PANEL_HEIGHT + _GAP)
-    elif room.is_free(projection.width / 2 - 4, top + 4, 8, 8):
-        line_up([shown for shown in (hud.status, *hud.panels, *hud.threats) if not shown.optional], top)
-    else:
-        # A banner takes the rest of the row.
-        line_up([hud.status], top)
+            parts.append(cache.keep(name, (widgets, corner), room, draw)[0])
+            inset += width + _GAP
     return joined(parts)
+
+
+def in_the_corner(shown: Panel, projection: Projection, labels: Labels, room: Occupancy) -> Quads:
+    """On the bottom edge, where the keep would stand."""
+    widgets = stilled(shown.widgets, 0)
+    left = projection.from_the_keep(_MARGIN, WidgetPainter(labels, step=10).width(widgets) + 2 * _PADDING)
+    corner = left, projection.floor - PANEL_HEIGHT - _MARGIN
+    return panel(widgets, labels, room, corner)[0] if widgets else NO_QUADS
 
 
 def panel(widgets: Sequence[Still], labels: Labels, room: Occupancy, corner: Point) -> tuple[Quads, float]:
@@ -58,6 +67,8 @@ def card(shown: Card | None, stage: Stage, labels: Labels, room: Occupancy, cach
         return NO_QUADS
     projection, now_ms = stage.projection, stage.now_ms
     rows = shown.title, *shown.rows[: MOST_CARD_ROWS[projection.layout]]
+    if not room.is_free(*cards.box_for(projection, len(rows) - 1)):
+        return NO_QUADS
     shows = projection, rows, [stilled(row.left + row.right, now_ms) for row in rows]
     return cache.keep("card", shows, room, lambda: cards.draw(projection, labels, room, rows, now_ms))
 
@@ -78,9 +89,12 @@ def _sign(at: Point, widgets: list[Still], projection: Projection, labels: Label
     painter = WidgetPainter(labels)
     width, (x, y) = painter.width(widgets) + 10, projection.to_screen(at)
     left = min(max(x - width / 2, 2), projection.width - width - 2)
-    lowest = min(y + 4, projection.height - FOOTER_HEIGHT - 26)
-    tops = (lowest - 28 * step for step in range(4))
-    top = next((top for top in tops if room.is_free(left, top, width, 22)), lowest)
+    # In the lane it goes along the top, since anywhere lower is on the fighters.
+    first, step = (
+        (projection.top + 5, 29) if projection.layout == "lane" else (min(y + 4, projection.floor - 26), -28)
+    )
+    tops = (first + step * tried for tried in range(2 if step > 0 else 4))
+    top = next((top for top in tops if room.is_free(left, top, width, 22)), first)
     room.take(left - 2, top - 2, width + 4, 26)
     frame = [boxes(left - 2, top - 2, width + 4, 26, colours.INK), boxes(left, top, width, 22, colours.RED)]
     return joined([*frame, *painter.draw(widgets, left + 5, top + 10)])
@@ -88,8 +102,9 @@ def _sign(at: Point, widgets: list[Still], projection: Projection, labels: Label
 
 def legend(widgets: Sequence[Still], projection: Projection, labels: Labels) -> Quads:
     """It ends before the first zone's name."""
-    middle = projection.height - FOOTER_HEIGHT + 10
-    return joined(WidgetPainter(labels).draw(widgets, _PADDING, middle, projection.width * 0.125))
+    painter, most = WidgetPainter(labels), projection.width * 0.125 - _PADDING
+    left = projection.from_the_keep(_PADDING, min(painter.width(widgets), most))
+    return joined(painter.draw(widgets, left, projection.floor + 10, left + most))
 
 
 def hint(
@@ -99,8 +114,8 @@ def hint(
     widgets = [part for widget in widgets for part in _in_liveries(widget, liveries)]
     most, width = projection.width * 0.385, WidgetPainter(labels).width(widgets)
     painter = WidgetPainter(labels, 1 if width < most else min(SMALL_TEXT, most / width))
-    left = projection.width - _PADDING - painter.width(widgets)
-    return joined(painter.draw(widgets, left, projection.height - FOOTER_HEIGHT + 10))
+    left = projection.from_the_far_side(_PADDING, painter.width(widgets))
+    return joined(painter.draw(widgets, left, projection.floor + 10))
 
 
 def _in_liveries(widget: Still, liveries: Mapping[str, Colour]) -> Sequence[Still]:

@@ -1,13 +1,14 @@
 """The whole field in the arena's corner."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from app.rules import field
 from app.rules.field import Point
 from overlay.view.drawing import colours
 from overlay.view.drawing.occupancy import Occupancy
-from overlay.view.drawing.projection import FOOTER_HEIGHT, Box, Projection
-from overlay.view.drawing.quads import Quads, Rows, boxes, joined, outline
+from overlay.view.drawing.projection import Box, Projection
+from overlay.view.drawing.quads import Floats, Quads, Rows, boxes, joined, outline
 from overlay.view.drawing.stage import Stage
 from overlay.view.panels.cards import panel
 
@@ -18,11 +19,18 @@ _GRASS = (0.16, 0.27, 0.18, 1)
 
 def box(projection: Projection) -> Box:
     width, height = field.WIDTH * _SCALE, field.HEIGHT * _SCALE
-    return Box(projection.width - width - 10, projection.height - FOOTER_HEIGHT - height - 10, width, height)
+    return Box(projection.from_the_far_side(10, width), projection.floor - height - 10, width, height)
+
+
+def _turned(projection: Projection, points: ArrayLike) -> Floats:
+    """The map has the keep on the same side as the picture has."""
+    points = np.asarray(points, float)
+    return np.asarray((field.WIDTH, 0) + points * (-1, 1)) if projection.mirrored else points
 
 
 def ground_at(projection: Projection, pointer: Point) -> Point:
-    x, y = np.clip(np.subtract(pointer, box(projection)[:2]) / _SCALE, 0.5, np.subtract(_FIELD, 0.5))
+    point = _turned(projection, np.subtract(pointer, box(projection)[:2]) / _SCALE)
+    x, y = np.clip(point, 0.5, np.subtract(_FIELD, 0.5))
     return float(x), float(y)
 
 
@@ -32,9 +40,9 @@ def draw(stage: Stage, selected: Rows, room: Occupancy) -> Quads:
     colour[stage.building] = colours.STEEL
     colour[selected] = colours.LIME
     half = np.maximum(frame.extent * _SCALE, np.where(stage.boss, 4, 1.5)[:, None])
-    corner = np.clip(frame.position, 0, _FIELD) * _SCALE + area[:2] - half
+    corner = np.clip(_turned(projection, frame.position), 0, _FIELD) * _SCALE + area[:2] - half
     seen = projection.to_world([(0, 0), (projection.width, projection.height)])
-    near, far = np.clip(seen, 0, _FIELD) * _SCALE + area[:2]
+    near, far = np.clip(_turned(projection, seen), 0, _FIELD) * _SCALE + area[:2]
     return joined(
         [
             panel(room, area.grown(4)),

@@ -10,7 +10,7 @@ from overlay.hud.style import SMALL_TEXT
 from overlay.hud.widgets import Countdown, Icon, Meter, Text, Widgets
 from overlay.view.drawing import colours
 from overlay.view.drawing.labels import Labels
-from overlay.view.drawing.quads import Quads, bar, cell, stamp
+from overlay.view.drawing.quads import COLOUR, Quads, bar, cell, stamp
 
 Still = Text | Icon | Meter
 _GAP, _GAP_AFTER_ICON = 8, 2
@@ -47,6 +47,8 @@ class WidgetPainter(NamedTuple):
         """Text that would pass `right` is shortened."""
         parts = []
         for widget in widgets:
+            if left > right - _GAP:
+                break
             match widget:
                 case Text():
                     parts.append(self._text(widget, left, middle, right - left))
@@ -93,10 +95,10 @@ class WidgetPainter(NamedTuple):
     def _meter(self, meter: Meter, left: float, middle: float) -> list[Quads]:
         width, height, scale = self._width(meter), _METER_HEIGHT * self.scale, self._text_scale(meter)
         words = self.labels.fitted(meter.text, width / scale)
-        return [
-            bar(left, middle - height / 2, width, height, meter.share, colours.NAMED[meter.fill]),
-            self.labels.write(words, left + width / 2, middle, scale=scale, align=0.5),
-        ]
+        gauge = bar(left, middle - height / 2, width, height, meter.share, colours.NAMED[meter.fill])
+        if meter.rest:
+            gauge[1, COLOUR] = colours.NAMED[meter.rest]
+        return [gauge, self.labels.write(words, left + width / 2, middle, scale=scale, align=0.5)]
 
 
 def writable(text: Text) -> str:
