@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from app.rules.commands import Command
+from app.rules.looks.choices import Part
 
 
 class Model(BaseModel):
@@ -126,6 +127,25 @@ class LastReward(Model):
     sold_for: int = Field(default=0, description="Gold, on top of `gold`.")
 
 
+class LookChoice(Model):
+    """With no price and no needs, everyone has it."""
+
+    part: Part
+    id: str
+    name: str
+    value: str = Field(description="A colour, a hat's or a haircut's name in the art, or a title.")
+    price: int = 0
+    needs: dict[str, int] = Field(default={}, description="The least `level`, and the least of each deed.")
+    needs_in_words: str = ""
+
+
+class HeroLook(Model):
+    worn: dict[Part, str] = Field(description="A part that is left out looks as it did at first.")
+    bought: dict[str, list[str]] = Field(description="By part.")
+    deeds: dict[str, int]
+    chat_colour: str
+
+
 class Hero(Model):
     user_id: str
     name: str
@@ -161,6 +181,7 @@ class Hero(Model):
         default={}, description="Wares that no amount of gold would buy, and why."
     )
     hits_flyers: bool = True
+    look: HeroLook | None = None
 
 
 class ClassInfo(Model):
@@ -199,6 +220,7 @@ class Guide(Model):
     )
     bag_size: int | None = Field(default=None, description="Past it, new gear sells the poorest spare.")
     most_tactics: int | None = None
+    looks: list[LookChoice] = []
 
 
 class Hello(Model):

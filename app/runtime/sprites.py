@@ -8,7 +8,7 @@ from pathlib import Path
 from app.config import OverlaySettings
 from app.rules.catalog import Catalog
 from app.toml_files import typed_path
-from overlay.art import EFFECTS, SPRITES
+from overlay.art import EFFECTS, HAIRCUTS, HATS, SPRITES
 
 logger = logging.getLogger(__name__)
 
@@ -42,6 +42,11 @@ def warn_of_missing_art(
     for action in catalog.actions:
         if action.spec.visual not in EFFECTS:
             warn(f"{action.id} has no picture. Set its visual to one of: {', '.join(sorted(EFFECTS))}.")
+    for name, hat in catalog.content.looks.hats.items():
+        if (hat.sprite or name) not in HATS:
+            warn(f"The hat {name} has no picture. Set its sprite to one of: {', '.join(sorted(HATS))}.")
+    for haircut in sorted(set(catalog.content.looks.haircuts) - HAIRCUTS):
+        warn(f"The haircut {haircut} has no picture. There are: {', '.join(sorted(HAIRCUTS))}.")
 
 
 def _as_a_name(sprite: str) -> str:

@@ -14,6 +14,7 @@ from app.rules.inventory import obstacle, piece_name, wares
 from app.rules.payout import Reward
 from app.rules.profile import Piece, Profile, gear_stats, hero_stats, is_known, level_at, rarity_tier, xp_for
 from app.rules.tactics import MOST_TACTICS
+from app.runtime.api.looks import hero_look, look_choices
 from extension_api import models
 from extension_api.game import Stamp
 
@@ -56,6 +57,7 @@ def guide(battle: Battle, prefix: str) -> models.Guide:
         field=(field.WIDTH, field.HEIGHT),
         bag_size=content.rewards.bag_size,
         most_tactics=MOST_TACTICS,
+        looks=look_choices(content),
     )
 
 
@@ -157,6 +159,7 @@ def hero(battle: Battle, profile: Profile) -> models.Hero:
         last_reward=_last_reward(content, *last) if last else None,
         cannot_buy={ware: why for ware in wares(content) if (why := obstacle(content, profile, ware))},
         hits_flyers=any("air" in content.weapons[name].hits for name in spec.weapons) if spec else True,
+        look=hero_look(content, profile),
     )
 
 

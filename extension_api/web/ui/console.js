@@ -9,6 +9,7 @@ import { gearTab } from "./gear.js";
 import { heroTab } from "./hero.js";
 import { hotbar, vitals } from "./hotbar.js";
 import { leadersTab } from "./leaders.js";
+import { lookTab } from "./look.js";
 import { ordersTab } from "./orders.js";
 import { icon, note } from "./parts.js";
 import { banner, feed, outage, statusBar, stoppage, threats } from "./status.js";
@@ -27,6 +28,7 @@ const TAB_ICONS = {
   Town: "castle",
   Gear: "chest",
   Hero: "helm",
+  Look: "hat.crown",
   Top: "effect.holy",
 };
 
@@ -41,6 +43,7 @@ export function showConsole(root, game, art, { door, hotkeys, account }) {
   // Where there is room for both, the Field tab is hidden and stands for Orders.
   let tab = "Field";
   const leaders = leadersTab(game);
+  const look = lookTab(game, art);
 
   const created = (/** @type {HTMLCanvasElement} */ canvas) => {
     view = new FieldView(canvas, game, art);
@@ -85,6 +88,7 @@ export function showConsole(root, game, art, { door, hotkeys, account }) {
     if (tab === "Top") return leaders();
     if (tab === "Town") return townTab(game, art);
     if (!hero) return [...primer(game), tab === "Hero" && h("div", {}, account?.())];
+    if (tab === "Look") return look(hero);
     if (tab === "Gear") return gearTab(game, art, hero);
     return tab === "Hero"
       ? [...heroTab(game, art, hero), h("div", {}, account?.())]

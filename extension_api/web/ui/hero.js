@@ -3,6 +3,7 @@
 import { rewardText } from "../words.js";
 import { classPicker } from "./classes.js";
 import { choices, entry, icon, lockedUntil, meter, note, order, section } from "./parts.js";
+import { portrait, sitterOf } from "./portrait.js";
 
 /** @import { Art } from "../field/art.js" */
 /** @import { Game } from "../game.js" */
@@ -10,8 +11,6 @@ import { choices, entry, icon, lockedUntil, meter, note, order, section } from "
 /** @param {Game} game @param {Art} art @param {Hero} hero */
 export function heroTab(game, art, hero) {
   const classOf = (/** @type {string | null} */ id) => game.guide?.classes.find((each) => each.id === id);
-  const dye = game.battle.plates.get(hero.unit ?? -1)?.dye;
-  const portrait = icon(art, art.spriteFor(classOf(hero.class)?.sprite ?? "", "hero"), 40, dye);
   const goal = hero.next_level_xp;
   // As `stats` gives it in chat.
   const experience = `${hero.xp}${goal ? `/${goal}` : ""} XP`;
@@ -32,7 +31,7 @@ export function heroTab(game, art, hero) {
       hero.name,
       `Level ${hero.level} ${classOf(hero.class)?.name ?? hero.class} · ${experience} · ${hero.gold} gold`,
       null,
-      portrait,
+      portrait(art, sitterOf(game, art, hero), 48),
     ),
     goal
       ? meter(
