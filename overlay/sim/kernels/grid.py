@@ -16,6 +16,8 @@ GROUPS = 5
 FIGHTERS, WORKERS, BUILDINGS, WOUNDED, SCRATCHED = range(GROUPS)
 # The AI saves a heal until this much health is gone; a viewer may heal a scratch.
 WOUNDED_BELOW = 0.9
+# In a column with no more than these, looking at each is quicker than finding the near tiles.
+_FEW = 16
 
 
 class Spot(Record):
@@ -149,6 +151,10 @@ def look_in(grid: Grid, group: int) -> None:
             break
         top = group * TILES + column * TILES_DOWN
         if not 0 <= column < TILES_ACROSS or starts[top] == starts[top + TILES_DOWN]:
+            continue
+        if starts[top + TILES_DOWN] - starts[top] <= _FEW:
+            for place in range(starts[top], starts[top + TILES_DOWN]):
+                _consider(search, grid.found, grid.spots[place])
             continue
         across = _to_cell(search.x, column)
         for row_step in range(2 * TILES_DOWN):
