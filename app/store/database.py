@@ -185,7 +185,7 @@ class Database:
 
     @contextlib.contextmanager
     def _syncing(self, wanted: bool) -> Iterator[None]:
-        if wanted or self._engine.name != "sqlite":
+        if wanted or not is_file(self._engine.url):
             yield
             return
         with contextlib.closing(self._engine.raw_connection()) as connection:

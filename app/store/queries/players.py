@@ -18,23 +18,29 @@ _SAVE = update(players).where(players.c.user_id == bindparam("key"))
 
 
 @cache  # Building it costs more than running it.
-def _locking_query(dialect: str) -> Executable:
-    chosen = players.c.user_id.in_(bindparam("ids", expanding=True))
+def _locking_query(dialect: str, *, of_one: bool) -> Executable:
+    key = players.c.user_id
+    chosen = key == bindparam("ids") if of_one else key.in_(bindparam("ids", expanding=True))
     # The weaker lock lets others add ledger rows that refer to these players.
     return select(players).where(chosen).order_by(_id_order(dialect)).with_for_update(key_share=True)
 
 
 def load(connection: Connection, user_ids: Collection[str]) -> dict[str, Profile]:
     """The rows stay locked until the transaction ends. A fixed order keeps two lockers from deadlock."""
-    query, ordered, found = _locking_query(connection.dialect.name), sorted(user_ids), {}
+    ordered, of_one = sorted(user_ids), len(user_ids) == 1
+    query, found = _locking_query(connection.dialect.name, of_one=of_one), {}
     for start in range(0, len(ordered), _IDS_PER_QUERY):
-        rows = connection.execute(query, {"ids": ordered[start : start + _IDS_PER_QUERY]})
-        found.update({row.user_id: profile_in(row) for row in rows})
+        ids = ordered[0] if of_one else ordered[start : start + _IDS_PER_QUERY]
+        profiles = map(profile_in, connection.execute(query, {"ids": ids}).all())
+        found.update({profile.user_id: profile for profile in profiles})
     return found
 
 
 def save(connection: Connection, profiles: Iterable[Profile]) -> None:
-    rows = [{**msgspec.to_builtins(profile), "key": profile.user_id} for profile in profiles]
+    rows = msgspec.to_builtins(list(profiles))
+    for row in rows:
+        # Setting the id too would have the database check every row that refers to it.
+        row["key"] = row.pop("user_id")
     if rows:
         connection.execute(_SAVE, rows)
 
@@ -96,4 +102,4 @@ def id_collation(dialect: str) -> str:
 
 
 def profile_in(row: Any) -> Profile:
-    return msgspec.convert({str(name): value for name, value in row._mapping.items()}, Profile)
+    return msgspec.convert(dict(zip(map(str, row._fields), row, strict=True)), Profile)
