@@ -23,10 +23,12 @@ class Kind(Record):
     boss: bool = False
     gate: bool = False
     keep: bool = False
+    drop_off: bool = False
     ranged: bool = False
     flanks: bool = False
     buildings_only: bool = False
     sets_own_siege: bool = False
+    yields: int = NONE
     rank: float = 0.0  # from 0 for the shortest of the ranged weapons to 1 for the longest
     scan_range: float = 0.0
     threat_made: float = 0.0
