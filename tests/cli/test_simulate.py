@@ -76,6 +76,12 @@ def test_the_output_has_its_fields_and_a_line_for_each_line_of_chat(simulate):
     assert (lines[-1]["type"], lines[-1]["ticks"]) == ("summary", 900)
 
 
+def test_the_summary_comes_after_what_the_end_of_the_run_pays(simulate, monkeypatch):
+    monkeypatch.setenv("CHATKEEP_WAVES__BREAK_SECONDS", "600")
+    lines = simulate("--seconds", 40, chat=[(0, "!join"), (1, "!gather wood")])
+    assert [(line["type"], line["t"]) for line in lines[-2:]] == [("reward", 40_000), ("summary", 40_000)]
+
+
 def test_quiet_prints_the_same_summary_alone(simulate):
     assert simulate("--seconds", 5, "--quiet") == simulate("--seconds", 5)[-1:]
 

@@ -34,6 +34,12 @@ class Simulation:
             rig.host.on_settled = self._paid
 
     async def play(self, seconds: float, script: Sequence[ScriptLine], crowd: SimulatedViewers) -> None:
+        self._write(await self.play_to_summary(seconds, script, crowd))
+
+    async def play_to_summary(
+        self, seconds: float, script: Sequence[ScriptLine], crowd: SimulatedViewers
+    ) -> str:
+        """Returns the last line unwritten, since closing the rig pays for a break's work."""
         rig, waiting = self._rig, deque(script)
         ticks = unit_ticks = 0
         while rig.now_ms < seconds * 1000:
@@ -46,7 +52,7 @@ class Simulation:
             ticks += 1
         await self._type(waiting, until_ms=round(seconds * 1000))
         digest = hashlib.sha256((state_hash(rig.world) + rig.host.battle.referee.combat.digest()).encode())
-        self._print(
+        return self._line(
             "summary",
             ticks=ticks,
             mean_units=round(unit_ticks / max(1, ticks), 2),
@@ -95,7 +101,10 @@ class Simulation:
             )
 
     def _print(self, kind: str, **fields: object) -> None:
-        self._write(json.dumps({"type": kind, "t": self._rig.now_ms, **fields}))
+        self._write(self._line(kind, **fields))
+
+    def _line(self, kind: str, **fields: object) -> str:
+        return json.dumps({"type": kind, "t": self._rig.now_ms, **fields})
 
 
 async def run_simulation(
@@ -127,8 +136,9 @@ async def run_simulation(
     try:
         with store as url:
             async with Rig.open(catalog, settings, seed=seed, database_url=url) as rig:
-                await Simulation(rig, print, quiet=quiet).play(
+                summary = await Simulation(rig, print, quiet=quiet).play_to_summary(
                     seconds, script, SimulatedViewers(viewers, seed, settings.chat.prefix)
                 )
     except StoreError as error:
         raise InputError(f"The store in {data_dir} failed: {error}.") from None
+    print(summary)
