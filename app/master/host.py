@@ -135,7 +135,7 @@ class Host:
             self._spawn(self.moderation.store_names())
 
     def walk_on(self, viewer: Viewer) -> None:
-        """Call it for a line of chat that neither joins nor leaves, before any command in it."""
+        """Call it for a line of chat that neither joins, leaves nor moderates, before any command in it."""
         regulars, user_id = self.moderation.regulars, viewer.user_id
         if regulars.is_due(user_id) and not self.moderation.bars(viewer):
             regulars.set_out(user_id)

@@ -3,6 +3,7 @@
 import math
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from msgspec import Struct, field
@@ -11,6 +12,8 @@ from app.rules.content import Content, LevelRules, StanceName
 
 # A total must still fit a saved battle's 64 bits.
 _MOST = 10**15
+# Content may allow millions of levels.
+_LEVELS_LISTED = 200
 
 
 class Piece(Struct):
@@ -38,8 +41,8 @@ class Wardrobe(Struct):
     def add_deeds(self, deeds: Mapping[str, int]) -> None:
         for deed, count in deeds.items():
             before = self.deeds.get(deed, 0)
-            if count:
-                self.deeds[deed] = max(before, count) if deed == "reached" else min(before + count, _MOST)
+            if count > 0:
+                self.deeds[deed] = min(max(before, count) if deed == "reached" else before + count, _MOST)
 
 
 class Profile(Struct):
@@ -71,7 +74,16 @@ def xp_for(levels: LevelRules, level: int) -> int:
 
 
 def level_at(levels: LevelRules, xp: int) -> int:
+    thresholds = _thresholds(levels.first_xp, levels.exponent, min(levels.highest, _LEVELS_LISTED))
+    if (level := 1 + bisect_right(thresholds, xp)) < _LEVELS_LISTED:
+        return level
     return 1 + bisect_right(range(2, levels.highest + 1), xp, key=lambda level: xp_for(levels, level))
+
+
+@lru_cache(maxsize=16)
+def _thresholds(first_xp: int, exponent: float, highest: int) -> list[int]:
+    levels = LevelRules(first_xp=first_xp, exponent=exponent, highest=highest, power=0, hp=0)
+    return [xp_for(levels, level) for level in range(2, highest + 1)]
 
 
 def is_known(content: Content, piece: Piece) -> bool:

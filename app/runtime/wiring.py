@@ -4,7 +4,7 @@ from app.config import Settings
 from app.content.loader import load_catalog
 from app.master.host import Host
 from app.rules.catalog import Catalog
-from app.rules.commands import Join, Leave, Source
+from app.rules.commands import Join, Keep, Leave, Source
 from app.rules.viewer import Viewer
 from app.toml_files import typed_path
 from chat_bot.parsing.parser import Parsed, Parser
@@ -42,7 +42,7 @@ class ChatInput:
             return Parsed()
         self._host.heard(viewer)
         parsed = self._parser.parse(text)
-        if not is_bot and not isinstance(parsed.command, Join | Leave):
+        if not is_bot and not isinstance(parsed.command, Join | Leave | Keep):
             self._host.walk_on(viewer)
         # A bot that posts from the streamer's own account must not cost them their commands.
         if is_bot and (parsed.with_talk or parsed.hint):

@@ -13,12 +13,12 @@ from sqlalchemy import update
 from app.admin import doctor
 from app.config import Settings
 from app.rules.payout import Reward
-from app.rules.profile import Piece, Profile
+from app.rules.profile import Piece, Profile, Wardrobe
 from app.rules.town import Town
 from app.rules.wave_log import SealedPeriod
 from app.store.database import FILE_NAME, Database, store_url
 from app.store.maintenance import lock, pruning
-from app.store.queries import bans, hero_claims, overlay_keys, ownership, periods, players
+from app.store.queries import bans, hero_claims, overlay_keys, ownership, periods, players, regulars
 from app.store.tables import outbox
 from tests.releases import data_folder
 from tests.releases.recordings import RECORDED, having, holds, read
@@ -251,3 +251,25 @@ def test_the_advised_dump_and_restore_go_back(run, hosted, postgres_url):
     hosted.run_now(players.change, "101", lambda profile: setattr(profile, "gold", 9999))
     subprocess.run([program(restore[0]), *restore[1:]], check=True)
     assert hosted.run_now(data_folder.dump) == before
+
+
+def test_looks_are_moved_exported_and_forgotten(run, data, hosted, tmp_path):
+    theirs = Wardrobe({"hat": "top"}, {"hat": ["top"]}, {"reached": 9})
+    hosted.run_now(play, "other", Profile("101", "Host", "rogue", wardrobe=theirs), Town())
+    ours = Wardrobe({"hat": "cat", "hair": "red"}, {"hat": ["cat", "top"]}, {"waves": 4, "reached": 4})
+    with contextlib.closing(Database(store_url("", data))) as local:
+        for user_id in ("101", "102"):
+            local.run_now(players.change, user_id, lambda profile: setattr(profile, "wardrobe", ours))
+        local.run_now(regulars.set_away, "demo", "102", True)
+
+    assert run("move-store")[0] == run("export", tmp_path / "all.json")[0] == 0
+
+    found = {p["user_id"]: p for p in json.loads((tmp_path / "all.json").read_bytes())["players"]}
+    assert found["101"]["wardrobe"] == {
+        "worn": {"hat": "top", "hair": "red"},
+        "bought": {"hat": ["top", "cat"]},
+        "deeds": {"waves": 5, "reached": 9},
+    }
+    assert (found["102"]["wardrobe"]["deeds"], found["102"]["stays_away_from"]) == (ours.deeds, ["demo"])
+    assert asyncio.run(data_folder.release_all(hosted)) and run("forget", "id:102")[0] == 0
+    assert "102" not in hosted.run_now(regulars.load, "demo") | hosted.run_now(players.load, ["102"])

@@ -62,7 +62,7 @@ def test_a_built_in_file_with_any_slips(load, text):
 @given(st.dictionaries(st.sampled_from(list(VALUES)), ANY_VALUE, max_size=2))
 def test_any_value_for_any_key(load, values):
     if catalog := load(file_of(values)):
-        assert Content.from_stored(catalog.json) == catalog.content
+        assert Content.from_stored(catalog.content.whole_json()) == catalog.content
 
 
 def extreme(shape, usual, dice):

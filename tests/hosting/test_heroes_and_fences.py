@@ -304,3 +304,24 @@ async def test_whatever_happens_the_tonics_gone_are_those_of_sealed_periods(real
     used = sum(period.used.get(ADA.user_id, {}).get("tonic", 0) for period in sealed)
     assert used > 10
     assert await realm.tonics(ADA) == 99 - used
+
+
+async def test_talk_takes_no_hero_from_another_channel_and_a_look_travels_with_them(realm):
+    here, there = await realm.open("here"), await realm.open("there")
+    await realm.give(ADA, tonics=0, gold=30)
+    await here.join(ADA)
+    await here.say(ADA, "!look buy party")
+    await there.join(ADA)
+
+    await here.say(ADA, "hello from next door")
+
+    assert (list(here.battle.roster.heroes), list(there.battle.roster.heroes)) == ([], [ADA.user_id])
+    assert next(there.battle.roster.recap()).player.style.hat == "party"
+
+    await there.say(ADA, "!leave")
+    await there.owned_battle.hero_claims.follow_the_field()
+    here, there = await realm.open("here"), await realm.open("there")
+    await there.say(ADA, "bye")
+    await here.say(ADA, "hello again")
+    assert (list(here.battle.roster.heroes), list(there.battle.roster.heroes)) == ([ADA.user_id], [])
+    assert [row.channel for row in await rows(realm.database, posts)] == ["here"]

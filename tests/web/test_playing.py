@@ -282,3 +282,21 @@ async def test_pages_carry_a_policy_and_only_the_web_folder_is_served(fight):
         assert again.status == 304
         for name in "..%2Fpages.py", "play.html", "types.d.ts":
             assert (await client.get(f"/web/{name}")).status == 404
+
+
+async def test_a_viewer_wears_a_look_tries_one_on_and_waves(fight):
+    page, _ = await fight.player("Mage")
+    await tab(page, "Look")
+    preview, pictures = page.get_by_role("img", name="Your hero"), set()
+
+    for choice in ("Hat: Straw Hat", "Skin: green"):
+        await button(page, choice).click()
+        await expect(button(page, choice)).to_have_attribute("aria-pressed", "true")
+        pictures.add(await preview.evaluate("canvas => canvas.toDataURL()"))
+    await button(page, "Wave").click()
+    await fate(page, "done", "Wave")
+    await button(page, "Hat: Crown").click()
+
+    await expect(page.locator(".mirror")).to_contain_text("Crown costs 1500 gold. You have 0.")
+    assert len(pictures) == 2 and heroes(page)[-1]["look"]["worn"] == {"hat": "straw", "skin": "green"}
+    assert await page.evaluate(_BADLY_FITTED) == []

@@ -1,6 +1,7 @@
 """What `look` and the emotes do, and what the viewer is told."""
 
 import math
+from bisect import bisect
 from random import Random
 
 from cachetools import TTLCache
@@ -11,7 +12,7 @@ from app.rules.commands.looks import ChangeLook
 from app.rules.content import Content
 from app.rules.inventory import NotPossibleError
 from app.rules.looks import wardrobe
-from app.rules.looks.choices import DEFAULT, Part
+from app.rules.looks.choices import DEFAULT, PARTS, Needs, Part
 from app.rules.looks.style import NONE, EmoteKind
 from app.rules.profile import Profile
 
@@ -72,15 +73,29 @@ def look_answer(content: Content, profile: Profile, about: Part | None, prefix: 
     return f"{_one_of(about, choices, prefix)}{cuts}"
 
 
-def newly_earned(content: Content, before: Profile, after: Profile, prefix: str) -> str:
-    """A few words on a hat or a title that a wave has earned, else nothing."""
-    parts: tuple[Part, ...] = ("hat", "title")
-    for part in parts:
-        had = wardrobe.owned(content, before, part)
-        for choice in wardrobe.owned(content, after, part):
-            if choice not in had:
-                return f"New {part}: {prefix}look {_typed(part, choice)}"
-    return ""
+class Earnings:
+    """Tells a hero of a hat or a title that a period's pay has earned them."""
+
+    def __init__(self, content: Content, prefix: str) -> None:
+        self._content, self._prefix = content, prefix
+        needs = [prize.needs for part in PARTS for prize in content.looks.prizes(part).values()]
+        self._marks = {deed: sorted(getattr(each, deed) for each in needs) for deed in Needs.model_fields}
+
+    def news(self, before: Profile, after: Profile) -> str:
+        """Empty if there is none."""
+        content = self._content
+        then, now = wardrobe.deeds(content, before), wardrobe.deeds(content, after)
+        # A crowd is paid at once, and few of them pass a mark.
+        if all(
+            bisect(marks, then.get(deed, 0)) == bisect(marks, now.get(deed, 0))
+            for deed, marks in self._marks.items()
+        ):
+            return ""
+        for part in PARTS:
+            for choice, prize in content.looks.prizes(part).items():
+                if not prize.price and wardrobe.progress(prize, then) < 1 == wardrobe.progress(prize, now):
+                    return f"New {part}: {self._prefix}look {_typed(part, choice)}"
+        return ""
 
 
 def _typed(part: Part, choice: str) -> str:

@@ -6,7 +6,7 @@ from typing import Literal
 
 from app.master import phrases
 from app.master.battle import Battle
-from app.master.viewers.looks import newly_earned
+from app.master.viewers.looks import Earnings
 from app.protocol import Cheer, Credits, Told
 from app.rules.inventory import piece_name, sale_text
 from app.rules.payout import Reward
@@ -23,6 +23,7 @@ class RewardNotices:
     def __init__(self, battle: Battle) -> None:
         self._battle = battle
         self._content = battle.catalog.content
+        self._earnings = Earnings(self._content, battle.words.prefix)
         # Gathering is done in the break, and credited with the wave after it.
         self._banked: dict[str, int] = {}
 
@@ -36,7 +37,7 @@ class RewardNotices:
         for reward in rewards:
             profile = settlement.profiles[reward.user_id]
             hero = battle.roster.heroes.get(reward.user_id)
-            earned = newly_earned(self._content, hero.profile, profile, battle.words.prefix) if hero else ""
+            earned = self._earnings.news(hero.profile, profile) if hero else ""
             battle.roster.update(profile, in_wave=battle.spawner is not None)
             self._banked[reward.user_id] = self._banked.get(reward.user_id, 0) + reward.banked
             self._cheer(profile, reward, wave)

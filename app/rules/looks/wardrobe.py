@@ -11,12 +11,12 @@ from app.rules.profile import Profile, Wardrobe, level_at
 
 _NEEDS = {
     "level": "reach level {:,}",
-    "waves": "fight {:,} waves",
+    "waves": "fight {:,} wave{}",
     "reached": "fight in wave {:,}",
     "damage": "deal {:,} damage",
     "healing": "heal {:,} health",
     "tanking": "take {:,} damage",
-    "gathering": "gather {:,} materials",
+    "gathering": "gather {:,} material{}",
 }
 
 
@@ -40,7 +40,8 @@ def count_deeds(profile: Profile, reward: Reward, wave: int) -> None:
 
 
 def needs_in_words(prize: Prize) -> str:
-    return " and ".join(_NEEDS[deed].format(count) for deed, count in prize.needs if count)
+    needs = (_NEEDS[deed].format(count, "" if count == 1 else "s") for deed, count in prize.needs if count)
+    return " and ".join(needs)
 
 
 def progress(prize: Prize, done: dict[str, int]) -> float:

@@ -58,6 +58,8 @@ _LINES = {
 }
 _TEXTS, _RUNNING_WEIGHTS = list(_LINES), list(accumulate(_LINES.values()))
 _MEAN_SILENCE_MS = 20_000
+_EMOTES = ("wave", "dance", "clap")
+_MOST_SHOWING_OFF = 60
 
 
 def simulated_viewer(number: int, dice: Random) -> Viewer:
@@ -73,8 +75,18 @@ def is_simulated(viewer: Viewer) -> bool:
 class SimulatedViewers:
     """Everyone joins in the first second, and stays."""
 
-    def __init__(self, size: int, seed: int, prefix: str, reworded: Callable[[str], str] = str) -> None:
+    def __init__(
+        self,
+        size: int,
+        seed: int,
+        prefix: str,
+        reworded: Callable[[str], str] = str,
+        *,
+        show_off: bool = False,
+    ) -> None:
+        """With `show_off`, some also choose a look and play emotes. Their other lines are the same."""
         self._reworded = reworded
+        self._whims = Random(f"whims {seed}") if show_off else None
         self._dice = Random(f"crowd {seed}")
         self._prefix = prefix
         self._viewers = [simulated_viewer(number, self._dice) for number in range(size)]
@@ -94,3 +106,6 @@ class SimulatedViewers:
                 self._viewers[number],
                 self._reworded(line.format(p=self._prefix, number=dice.randint(1, 9), cell=cell)),
             )
+            if self._whims and number < _MOST_SHOWING_OFF and self._whims.random() < (0.7 if first else 0.2):
+                whim = "look random" if first else self._whims.choice(_EMOTES)
+                yield self._viewers[number], self._reworded(self._prefix + whim)

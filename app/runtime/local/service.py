@@ -198,7 +198,9 @@ class _Service:
 def _simulated_chat(plan: ServicePlan, sink: ChatSink) -> Callable[[], None]:
     """Each call delivers what the simulated viewers have typed since the last."""
     chat, began = plan.settings.chat, time.monotonic()
-    viewers = SimulatedViewers(plan.simulated_viewers, secrets.randbits(32), chat.prefix, chat.reworded)
+    viewers = SimulatedViewers(
+        plan.simulated_viewers, secrets.randbits(32), chat.prefix, chat.reworded, show_off=True
+    )
 
     def deliver() -> None:
         for viewer, text in viewers.lines(int((time.monotonic() - began) * 1000)):
