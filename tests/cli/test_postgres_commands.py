@@ -18,7 +18,16 @@ from app.rules.town import Town
 from app.rules.wave_log import SealedPeriod
 from app.store.database import FILE_NAME, Database, store_url
 from app.store.maintenance import lock, pruning
-from app.store.queries import bans, hero_claims, overlay_keys, ownership, periods, players, regulars
+from app.store.queries import (
+    bans,
+    hero_claims,
+    leaderboard,
+    overlay_keys,
+    ownership,
+    periods,
+    players,
+    regulars,
+)
 from app.store.tables import outbox
 from tests.releases import data_folder
 from tests.releases.recordings import RECORDED, having, holds, read
@@ -159,7 +168,7 @@ def test_a_channel_in_both_must_be_at_rest_and_needs_a_choice_of_town(run, hoste
     town = hosted.run_now(periods.open_channel, "demo", built_in().hash, "")
     wood = expected["tables"]["channels"][0]["town"]["stock"]["wood"]
     assert (town.wave, town.best_wave, town.stock["wood"]) == (wave, 8, 1000 + wood)
-    assert len(hosted.run_now(players.leaders, "demo", 9)) == 5
+    assert len(hosted.run_now(leaderboard.leaders, "demo", 9)) == 5
     assert hosted.run_now(bans.load, "demo", 10) == {(data_folder.BANNED, "blocked"): None}
 
 

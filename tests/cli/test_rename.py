@@ -10,7 +10,7 @@ import pytest
 from app.rules.profile import Profile
 from app.rules.town import Town
 from app.store.database import Database, store_url
-from app.store.queries import bans, channel_ids, ownership, players
+from app.store.queries import bans, channel_ids, leaderboard, ownership
 from tests.cli.test_postgres_commands import go_live, play
 from tests.releases import data_folder
 from tests.releases.recordings import RECORDED, read
@@ -86,7 +86,7 @@ def test_a_store_moves_in_under_the_login_that_the_host_knows_its_id_by(
     hosted.run_now(channel_ids.confirm, "new", "77")
     code, out = run("move-store")
     assert code == 0 and "demo (Twitch id 77, here new)" in out
-    assert [len(hosted.run_now(players.leaders, login, 9)) for login in ("demo", "new")] == [1, 4]
+    assert [len(hosted.run_now(leaderboard.leaders, login, 9)) for login in ("demo", "new")] == [1, 4]
     assert asyncio.run(data_folder.pay_all(hosted))["101"] == EXPECTED["once_paid"]["101"]
 
 

@@ -12,7 +12,7 @@ from app.rules.viewer import Viewer
 from app.rules.wave_log import SealedPeriod
 from app.store.database import StoreRefusedError
 from app.store.maintenance import pruning
-from app.store.queries import bans, links, ownership, periods, players
+from app.store.queries import bans, leaderboard, links, ownership, periods, players
 from app.store.tables import outbox
 from tests.support.arena import built_in
 from tests.support.books import balances, rows
@@ -60,7 +60,7 @@ async def test_ties_and_locks_follow_pythons_order_whatever_the_collation(databa
     user_ids = ["B", "a", "_z", "10", "9"]
     await database.run(enrol, user_ids)
     assert list(await database.run(players.load, user_ids)) == sorted(user_ids)
-    assert [one.user_id for one in await database.run(players.leaders, "keep", 9)] == sorted(user_ids)
+    assert [one.user_id for one in await database.run(leaderboard.leaders, "keep", 9)] == sorted(user_ids)
 
 
 async def test_paying_buying_and_pruning_at_once_keep_the_books(database, monkeypatch):

@@ -13,7 +13,17 @@ from app.rules.town import Town
 from app.rules.viewer import Viewer
 from app.rules.wave_log import SealedPeriod
 from app.store.database import MIGRATIONS, Database
-from app.store.queries import bans, channel_ids, hero_claims, links, overlay_keys, ownership, periods, players
+from app.store.queries import (
+    bans,
+    channel_ids,
+    hero_claims,
+    leaderboard,
+    links,
+    overlay_keys,
+    ownership,
+    periods,
+    players,
+)
 from app.store.tables import members, metadata
 
 
@@ -33,7 +43,7 @@ def play(connection, login, user_id, wave, user_login=""):
 def progress(connection, login):
     return (
         town_of(connection, login).wave,
-        sorted(profile.user_id for profile in players.leaders(connection, login, 99)),
+        sorted(profile.user_id for profile in leaderboard.leaders(connection, login, 99)),
         sorted(user_id for user_id, _ in bans.load(connection, login, 0)),
         sorted(periods.unpaid(connection, login)),
     )

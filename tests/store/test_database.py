@@ -9,7 +9,7 @@ from sqlalchemy import inspect
 
 from app.rules.profile import Profile
 from app.store.database import FILE_NAME, Database, StoreError, store_url, unsynced
-from app.store.queries import players
+from app.store.queries import leaderboard, players
 from app.store.tables import metadata
 from app.toml_files import InputError
 
@@ -42,8 +42,8 @@ async def test_progress_is_kept_in_a_folder_of_any_name(tmp_path):
     with opened(folder) as database:
         await database.run(players.enrol, "keep", Profile("1", "アダ", "mage"))
     with opened(folder) as database:
-        assert [profile.name for profile in await database.run(players.leaders, "keep", 5)] == ["アダ"]
-        assert await database.run(players.leaders, "another", 5) == []
+        assert [profile.name for profile in await database.run(leaderboard.leaders, "keep", 5)] == ["アダ"]
+        assert await database.run(leaderboard.leaders, "another", 5) == []
     assert (folder / FILE_NAME).is_file()
 
 

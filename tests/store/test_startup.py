@@ -17,7 +17,7 @@ from app.store import database
 from app.store.database import FILE_NAME, file_url
 from app.store.maintenance import backups, health, lock
 from app.store.maintenance.startup import open_store
-from app.store.queries import players
+from app.store.queries import leaderboard, players
 from app.toml_files import InputError
 from tests.store.test_database import cut_short, from_the_future, overwritten, with_a_bad_last_page
 
@@ -44,7 +44,7 @@ def start(store, *newcomers, keep=3, **settings):
     with open_store(Settings(data={"backups": keep}, **settings), store.parent) as opened:
         for name in newcomers:
             opened.run_now(players.enrol, "keep", Profile(name, name, "mage"))
-        return [profile.name for profile in opened.run_now(players.leaders, "keep", 99)]
+        return [profile.name for profile in opened.run_now(leaderboard.leaders, "keep", 99)]
 
 
 def backed_up(store):

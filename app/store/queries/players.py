@@ -8,7 +8,7 @@ import msgspec
 from sqlalchemy import ColumnElement, Connection, Executable, bindparam, insert, select, update
 
 from app.rules.profile import Profile
-from app.store.database import slow_read, unsynced
+from app.store.database import unsynced
 from app.store.queries.upsert import insert_if_new
 from app.store.tables import ledger, members, players
 
@@ -78,18 +78,6 @@ def change(connection: Connection, user_id: str, edit: Callable[[Profile], T]) -
         entry = {"user_id": user_id, "xp": 0, "gold": profile.gold - gold, "detail": str(result)}
         connection.execute(insert(ledger), entry)
     return profile, result
-
-
-@slow_read
-def leaders(connection: Connection, channel: str, count: int) -> list[Profile]:
-    query = (
-        select(players)
-        .join(members)
-        .where(members.c.channel == channel)
-        .order_by(players.c.xp.desc(), _id_order(connection.dialect.name))
-        .limit(count)
-    )
-    return [profile_in(row) for row in connection.execute(query)]
 
 
 def _id_order(dialect: str) -> ColumnElement[str]:
