@@ -71,7 +71,15 @@ def pictures() -> Iterator[tuple[str, Picture]]:
         if (cloth := paint.cloth(grid.rows)).any():
             yield f"hat.{name}.cloth", (cloth, eye)
     for name, grid in read_sheet("emotes").items():
-        yield f"emote.{name}", _standing(paint.body(grid.rows))
+        yield f"emote.{name}", _standing(paint.body(_in_a_bubble(grid.rows)))
+
+
+def _in_a_bubble(rows: paint.Rows) -> paint.Rows:
+    """Bare, a small sign is lost in the streamer's own picture."""
+    inside = [row.replace(".", "k") for row in rows]
+    edge = "k" * len(inside[0])
+    rim = f"..{'w' * len(edge)}.."
+    return [rim, f".w{edge}w.", *(f"wk{row}kw" for row in inside), f".w{edge}w.", rim]
 
 
 def _class_pictures(sprite: str) -> Iterator[tuple[str, Picture]]:

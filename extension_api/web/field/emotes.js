@@ -3,7 +3,7 @@
 export const EMOTE_MS = 3600;
 const BEAT_MS = 600;
 /** Where its sign goes, from the feet, in the art's pixels. @type {Point} */
-export const SIGN_AT = [12, -9];
+export const SIGN_AT = [15, -7];
 
 /**
  * In place of the posture of what it is doing. Lengths are in the art's pixels, for a hero who faces right.

@@ -49,7 +49,7 @@ export function preview(art, sitter, emote) {
   const [scale, nowMs] = [4, emote ? Math.floor(performance.now() / 50) * 50 : 0];
   const created = (/** @type {HTMLCanvasElement} */ canvas) => {
     [canvas.width, canvas.height] = [(SIDE + 6) * scale, (SIDE + 3) * scale];
-    const [pen, x, y] = [penOf(canvas), 12 * scale, canvas.height - 2 * scale];
+    const [pen, x, y] = [penOf(canvas), 10 * scale, canvas.height - 2 * scale];
     const { lunge, hop, stretch, topple, swing, handLift } = emotePosture(emote, nowMs);
     const { weapon, hand } = art.index.sprites[sitter.sprite];
     pen.save();
@@ -61,7 +61,7 @@ export function preview(art, sitter, emote) {
     // Last, so that no weapon hides the face.
     paintBody(pen, art, sitter, [0, 0], scale);
     pen.restore();
-    if (emote) art.stamp(pen, emoteSign(emote, nowMs), x + SIGN_AT[0] * scale, y + SIGN_AT[1] * scale, scale);
+    if (emote) art.stamp(pen, emoteSign(emote, nowMs), canvas.width - 24, y + SIGN_AT[1] * scale, scale - 1);
   };
   const key = JSON.stringify([sitter, emote, nowMs]);
   return h("canvas.icon", { key, role: "img", "aria-label": "Your hero", created });

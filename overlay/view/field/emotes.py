@@ -13,7 +13,7 @@ from overlay.view.field.poses import EMOTE_BEAT_MS, EMOTE_POSES
 LASTS_MS = 3600
 _MOST_SIGNS = 16
 # From the feet, in the art's pixels: ahead of the face, and clear of the name above it.
-_AHEAD, _ABOVE = 12, 9
+_AHEAD, _ABOVE = 15, 7
 _LEAST_SCALE = 1.5
 
 
