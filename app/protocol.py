@@ -166,6 +166,7 @@ class Ballot(msgspec.Struct, array_like=True):
     project: str
     cost: dict[str, int]
     votes: int
+    about: str = ""  # what it does, in a few words
 
 
 class TownNews(Message):
@@ -221,6 +222,9 @@ class Told(Message):
     unit: int = 0
     banner: bool = False
     emote: str = ""  # the unit acts this out, if the overlay knows how, in place of the words
+    # An answer's short lines and the viewer that it is for, if named. They are shown in place of the text.
+    card: tuple[str, ...] = ()
+    name: str = ""
 
 
 Event = (

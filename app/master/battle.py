@@ -61,7 +61,9 @@ class Battle:
         self.town_units = TownUnits(self.referee, town)
         self.raids_and_subs = RaidsAndSubs(self.referee)
         self.projects = Projects(self.referee, self.town_units, town)
-        self.order_relay = OrderRelay(self.referee, self.roster, settings.chat, self._monster_numbered)
+        self.order_relay = OrderRelay(
+            self.referee, self.roster, settings.chat, self._monster_numbered, self._number_of
+        )
         self.spawner: WaveSpawner | None = None
         self.on_staged: Callable[[Staging], None] = lambda _: None
         self.reopen()
@@ -246,6 +248,9 @@ class Battle:
 
     def _monster_numbered(self, number: int) -> int:
         return self.spawner.unit_numbered(number) if self.spawner else 0
+
+    def _number_of(self, monster: str) -> int:
+        return self.spawner.number_of(monster) if self.spawner else 0
 
     def _line_up(self) -> tuple[str, ...]:
         """The next wave's kinds. They are shown in the break, so they owe nothing to its secret seed."""

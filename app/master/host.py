@@ -20,6 +20,7 @@ from app.master.viewers.reward_notices import RewardNotices
 from app.master.viewers.standings import Standings
 from app.picture import Standing
 from app.protocol import FIELD_VIEW, ROSTER_VIEW, Batch, Load, Parted, Parting, Update
+from app.rules.cards import Answer
 from app.rules.channel_events import ChannelEvent
 from app.rules.commands import Command, Join, Source
 from app.rules.inventory import NotPossibleError
@@ -92,7 +93,7 @@ class Host:
         self._event_handler = ChannelEventHandler(battle, self.moderation, self._spawn)
         self._standings = Standings(self.moderation, battle.catalog.content, clock)
         self._standings_sent: tuple[Standing, ...] = ()
-        self._clock = clock
+        self._clock = battle.order_relay.clock = clock
         self._send: Callable[[bytes], None] | None = None
         self._parted = False
         # Each viewer's commands run in order, and never hold up another viewer's.
@@ -142,8 +143,9 @@ class Host:
             self.submit(viewer, Join(), Source.AI).add_done_callback(lambda _: regulars.finish(user_id))
 
     def hint(self, viewer: Viewer, text: str) -> None:
+        """`text` is already in the streamer's words."""
         if not self.moderation.bars(viewer):
-            self.battle.order_relay.answer(viewer, text)
+            self.battle.order_relay.give(viewer, Answer.of_text(text))
             self._flush()
 
     def happen(self, event: ChannelEvent) -> None:

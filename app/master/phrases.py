@@ -1,10 +1,12 @@
 """The game's words to viewers. None of them repeats what a viewer typed."""
 
 from collections.abc import Mapping, Sequence
+from itertools import accumulate
 
 from app.protocol import Fate, TownNews, Why
+from app.rules import descriptions
 from app.rules.commands import When
-from app.rules.commands.table import help_examples
+from app.rules.commands.samples import samples, spoken
 from app.rules.content import Content
 from app.rules.inventory import piece_name, wares
 from app.rules.payout import Reward
@@ -29,6 +31,11 @@ BRIEFLY = {
     Fate.DEFERRED: "after the wave",
     Fate.REFUSED: "cannot",
 }
+# By the order that found no work: the words over the hero's head, and what to do instead.
+_NO_WORK = {
+    "build": ("nothing to build", ". {prefix}vote chooses the next project"),
+    "repair": ("nothing is damaged", ""),
+}
 _REASONS = {
     Why.ORDER: "it was ordered",
     Why.POLICY: "it fits your attack policy",
@@ -46,6 +53,12 @@ _REASONS = {
 }
 
 
+def fate_of(spelling: str, fate: Fate, prefix: str) -> tuple[str, str]:
+    """In full, after the order's spelling, and briefly."""
+    briefly, instead = _NO_WORK.get(spelling, ("", "")) if fate is Fate.NO_WORK else ("", "")
+    return FATES[fate] + instead.format(prefix=prefix), briefly or BRIEFLY[fate]
+
+
 def why(reason: Why, target_name: str) -> str:
     if not target_name or reason not in _REASONS:
         return "your hero has no target now"
@@ -53,8 +66,8 @@ def why(reason: Why, target_name: str) -> str:
 
 
 def help_text(content: Content, prefix: str) -> str:
-    examples = " ".join(prefix + example for example in help_examples(content))
-    return f"Heroes fight by themselves. Try {examples}"
+    """For someone of whom nothing is known."""
+    return f"Type {prefix}join {samples(content)['class']} to get a hero. It defends the keep by itself"
 
 
 def stats(content: Content, profile: Profile, health: tuple[int, int] | None, now_as: str = "") -> str:
@@ -92,12 +105,32 @@ def inventory(content: Content, profile: Profile, belt: Mapping[str, int]) -> st
 
 def shop(content: Content, prefix: str) -> str:
     def offer(ware: str) -> str:
-        if ware in content.items:
-            return f"{ware} {content.items[ware].price}g"
-        gear = content.gear[ware]
-        return f"{ware} {gear.price}g" + "".join(f"+{count} {name}" for name, count in gear.materials.items())
+        cost = price(content, ware).replace(" gold", "g", 1).replace(",", " +")
+        return f"{spoken(ware)} {cost} ({descriptions.of_ware(content, ware)})"
 
-    return f"Type {prefix}buy and one of: {', '.join(map(offer, wares(content)))}"
+    offers = as_many_as_fit([offer(ware) for ware in wares(content)], 430)
+    return f"Type {prefix}buy and one of: {offers}" if offers else "The shop is empty"
+
+
+def price(content: Content, ware: str) -> str:
+    if item := content.items.get(ware):
+        return f"{item.price} gold"
+    gear = content.gear[ware]
+    return ", ".join([f"{gear.price} gold", *(f"{count} {name}" for name, count in gear.materials.items())])
+
+
+def as_many_as_fit(parts: Sequence[str], longest: int = 330) -> str:
+    """Twitch takes 500 characters, and a reply also holds a name."""
+    lengths = accumulate(len(part) + 2 for part in parts)
+    count = max(1, sum(length <= longest for length in lengths))
+    return ", ".join(parts[:count]) + (" and more" if count < len(parts) else "")
+
+
+def place_of(user_id: str, leaders: Sequence[Profile]) -> str:
+    ids = [leader.user_id for leader in leaders]
+    if user_id in ids:
+        return f"You are number {ids.index(user_id) + 1} here"
+    return f"You are not yet in the top {len(ids)}" if ids else "Nobody has a place yet"
 
 
 def top(content: Content, leaders: Sequence[Profile]) -> str:
@@ -109,8 +142,12 @@ def ballot(content: Content, news: TownNews, prefix: str) -> str:
     def listed(materials: Mapping[str, int]) -> str:
         return " ".join(f"{count} {name}" for name, count in materials.items())
 
-    offers = [f"{offer.project}{f' ({offer.votes})' if offer.votes else ''}" for offer in news.ballot]
-    parts = [f"Type {prefix}vote and one of: {', '.join(offers)}" if offers else "Every project is finished"]
+    def offer(project: str, votes: int) -> str:
+        voted = f", {votes} {'vote' if votes == 1 else 'votes'}" if votes else ""
+        return f"{spoken(project)} ({descriptions.of_project(content, project)}{voted})"
+
+    offers = as_many_as_fit([offer(each.project, each.votes) for each in news.ballot], 310)
+    parts = [f"Type {prefix}vote and one of: {offers}" if offers else "Every project is finished"]
     parts += [f"Next: {o.project} for {listed(o.cost)}" for o in news.ballot if o.project == news.next_up]
     if news.project:
         parts.append(f"Building: {content.projects[news.project].name}, {news.progress:.0%}")

@@ -9,6 +9,7 @@ from msgspec import Struct
 _CLAUSE_END = re.compile(r"(?<=[.:;])(?= )")
 # A pattern for a command's word in a line that is in lower case: a to z, and all that is not ASCII.
 WORD_PATTERN = r"[^\x00-`{-\x7f]+"
+_MARKED = re.compile(r"(?<!\S)([!~])([a-z]+)")
 _LONGEST_WORD = 20
 # Persian and the scripts of India need them inside a word.
 _JOINERS = "\u200c\u200d"
@@ -30,9 +31,14 @@ class CommandWords(Struct, frozen=True):
     # Commands whose own word is off. An alias may then give that word to another command.
     disabled: tuple[str, ...] = ()
 
+    @property
+    def _off(self) -> tuple[str, ...]:
+        """The words that do not mean their own command: the disabled, and those that an alias has taken."""
+        return (*self.disabled, *(alias for alias, meant in self.aliases if alias != meant))
+
     def word_for(self, command: str) -> str:
         """A word that works for it; empty if it is switched off."""
-        if command not in self.disabled:
+        if command not in self._off:
             return command
         return next((alias for alias, meant in self.aliases if meant == command), "")
 
@@ -52,6 +58,12 @@ class CommandWords(Struct, frozen=True):
         parts = [self.example(text) for text in examples]
         return self.prefix + " ".join(parts) if all(parts) else ""
 
+    def sentence(self, text: str) -> str:
+        """With a word that works for each !command, and each ~command after one. Empty if any is off."""
+        if not all(self.word_for(command) for _, command in _MARKED.findall(text)):
+            return ""
+        return _MARKED.sub(lambda found: self.prefix * (found[1] == "!") + self.word_for(found[2]), text)
+
     def reworded(self, text: str) -> str:
         """The game's own text, naming each command by a word that works, and none that is switched off."""
         if not self.disabled:
@@ -66,6 +78,6 @@ class CommandWords(Struct, frozen=True):
         kept = []
         for example in examples:
             _, command, rest = re.split("([a-z]+)", example, maxsplit=1)
-            if word := self.word_for(command):
+            if word := self.replaced.get(command, command):
                 kept.append(self.prefix + word + rest)
         return "" if examples and not kept else lead + "".join(kept)

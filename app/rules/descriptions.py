@@ -43,7 +43,7 @@ def of_class(content: Content, spec: Unit) -> str:
 
 def of_monster(content: Content, spec: Monster) -> str:
     traits = {
-        "is a boss": spec.boss,
+        "a boss": spec.boss,
         "flies": spec.flying,
         "breaks buildings": spec.buildings_only,
         **{of_spell(content.skills[skill]): True for skill in spec.skills[:1]},

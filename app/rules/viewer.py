@@ -36,6 +36,8 @@ class Viewer:
     # In this channel. The broadcaster is a moderator too.
     moderator: bool = False
     subscriber: bool = False
+    # They typed a word that another bot may own, and answer in chat. Ours then stays out of it.
+    screen_only: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,5 +1,7 @@
 """The joints that every way of running the game shares."""
 
+import dataclasses
+
 from app.config import Settings
 from app.content.loader import load_catalog
 from app.master.host import Host
@@ -49,6 +51,10 @@ class ChatInput:
             return Parsed()
         if parsed.for_moderators and not viewer.moderator:
             return Parsed()
+        if parsed.screen_only:
+            viewer = dataclasses.replace(viewer, screen_only=True)
+        if parsed.note:
+            self._host.hint(viewer, parsed.note)
         if parsed.command:
             self._host.submit(viewer, parsed.command, Source.CHAT)
         elif parsed.hint:

@@ -2,18 +2,22 @@
 
 import re
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from types import MappingProxyType
-from typing import cast
+from typing import NamedTuple, cast, get_args
 
 from app.rules.command_words import WORD_PATTERN
-from app.rules.commands import Command
-from app.rules.commands.arguments import OtherUsageError
+from app.rules.commands import BaseCommand, Command, Join
+from app.rules.commands.arguments import OtherUsageError, UnclearError
 from app.rules.commands.chains import THEN, Chain
+from app.rules.commands.samples import spoken
 from app.rules.content import Content
+from chat_bot.parsing import english
 from chat_bot.parsing.emotes import without_emotes
-from chat_bot.parsing.grammar import verbs
-from chat_bot.parsing.text import plain, without_emoji, without_mentions
+from chat_bot.parsing.first_words import Meaning
+from chat_bot.parsing.grammar import Grammar, Lexicon, Reach
+from chat_bot.parsing.text import LONGEST_MESSAGE, plain, without_emoji, without_mentions
 from chat_bot.parsing.vocabulary import Vocabulary
 
 
@@ -25,9 +29,18 @@ class Parsed:
     hint: str | None = None
     for_moderators: bool = field(default=False, compare=False)  # from anyone else, "!keep going" is talk
     with_talk: bool = field(default=False, compare=False)  # other words follow: "!join to play"
+    screen_only: bool = field(default=False, compare=False)  # another bot may be answering in chat
+    note: str = field(default="", compare=False)  # to be told beside the command
 
 
-_NOT_FOR_US = Parsed()
+class _Attempt(NamedTuple):
+    parsed: Parsed
+    is_sure: bool = True  # else the words that did not fit may be emotes
+
+
+_NOT_FOR_US = _Attempt(Parsed())
+_MOST_SUGGESTED = 3
+_LINES_REMEMBERED = 256
 # The command word may run straight into a number: !skill1, !attack#12.
 _WORD_AND_REST = re.compile(
     rf"({WORD_PATTERN})(?:$|[!?.,~]+(?= |$)| |(?P<run_on>(?=#?[0-9]+(?![0-9a-z]))))(?P<rest>.*)"
@@ -46,45 +59,139 @@ class Parser:
         disabled: Collection[str] = (),
     ) -> None:
         """`aliases` maps a new word to a command's own. Raises InputError for a word that cannot work."""
-        vocabulary = Vocabulary(aliases, disabled)
-        self._commands = verbs(content, vocabulary)
-        vocabulary.check(self._commands)
-        self._verbs = vocabulary.first_words(self._commands)
+        self._content = content
+        self._vocabulary = vocabulary = Vocabulary(aliases, disabled, prefix)
+        self._lexicon = lexicon = Lexicon(content, vocabulary)
+        self._verbs = {
+            reach: Grammar(content, vocabulary, lexicon, reach).verbs() for reach in get_args(Reach)
+        }
+        self._commands = self._verbs["names"]
+        vocabulary.check(self._commands, lexicon.everyday)
         self._prefix = prefix
         self._plain_prefix = plain(prefix) or prefix
+        self._remembered = lru_cache(_LINES_REMEMBERED)(self._understand)  # Chat repeats itself.
 
     def parse(self, text: str) -> Parsed:
-        parsed = self._parse(text)
+        return self._remembered(text[:LONGEST_MESSAGE])
+
+    def _understand(self, text: str) -> Parsed:
+        parsed, is_sure = self._parse(text)
         # Only a word that fits nowhere is taken for an emote: "!vote TOWER" is a vote.
-        if parsed.hint and (second_try := self._parse(without_emotes(text))).command:
+        if not is_sure and (second_try := self._parse(without_emotes(text)).parsed).command:
             return second_try
         return parsed
 
-    def _parse(self, text: str) -> Parsed:
+    def _parse(self, text: str) -> _Attempt:
         line = plain(text)
         for start in (line, without_mentions(line)):
             if start.startswith(self._plain_prefix):
-                return self._read(without_emoji(start.removeprefix(self._plain_prefix)), prefixed=True)
-        return self._read(line, prefixed=False) if _EXACT.fullmatch(line) else _NOT_FOR_US
+                return self._read(without_emoji(start.removeprefix(self._plain_prefix)))
+        return self._read_bare(line) if _EXACT.fullmatch(line) else _NOT_FOR_US
 
-    def _read(self, line: str, *, prefixed: bool) -> Parsed:
+    def _read_bare(self, line: str) -> _Attempt:
         found = _WORD_AND_REST.match(line)
-        verb = self._verbs.get(found[1]) if found else None
-        if not found or not verb or not (prefixed or verb.works_bare):
+        meaning = self._lexicon.first.meanings.get(found[1]) if found else None
+        if not found or not meaning or not meaning.is_own or not self._commands[meaning.command].works_bare:
             return _NOT_FOR_US
-        if found["run_on"] is not None and not verb.usage:
-            return _NOT_FOR_US  # !top10 is another bot's.
         words = found["rest"].replace(",", " ").split()
-        if prefixed:
-            words = words[:-1] if words[-1:] == ["<3"] else words  # a heart, not a 3 in brackets
-            words = [bare for word in words if (bare := word.lstrip("([<").rstrip(")]>!?.~"))]
         try:
-            command, taken = verb.read(words)
-        except (ValueError, LookupError) as error:
-            usage = self._commands[str(error)].usage if isinstance(error, OtherUsageError) else verb.usage
-            usage = usage or self._commands[THEN].usage
-            hint = Parsed(hint=f"try {self._prefix}{usage}", for_moderators=verb.for_moderators)
-            return hint if prefixed and usage else _NOT_FOR_US
-        if not (prefixed or 0 < taken == len(words)):
+            command, taken = self._verbs["exact"][meaning.command].read(words)
+        except (ValueError, LookupError):
             return _NOT_FOR_US
-        return Parsed(cast(Command, command), with_talk=taken < len(words) and not isinstance(command, Chain))
+        return _Attempt(Parsed(cast(Command, command))) if 0 < taken == len(words) else _NOT_FOR_US
+
+    def _read(self, line: str) -> _Attempt:
+        found, first = _WORD_AND_REST.match(line), self._lexicon.first
+        if not found:
+            return _NOT_FOR_US
+        words = found["rest"].replace(",", " ").split()
+        words = words[:-1] if words[-1:] == ["<3"] else words  # a heart, not a 3 in brackets
+        words = [bare for word in words if (bare := word.lstrip("([<").rstrip(")]>!?.~"))]
+        known = first.meanings.get(found[1])
+        meanings = [known] if known else first.guesses(found[1])
+        if found["run_on"] is not None:  # !top10 is another bot's.
+            meanings = [m for m in meanings if self._commands[m.command].usage and not m.is_shared]
+        if not meanings:
+            run_on = None if known else first.run_on(found[1])
+            return self._read_run_on(run_on, words) if run_on else _NOT_FOR_US
+        if len(meanings) > 1:
+            examples = [" ".join([meaning.command, *meaning.args]) for meaning in meanings]
+            if any(self._commands[meaning.command].for_moderators for meaning in meanings):
+                return _NOT_FOR_US
+            return _Attempt(replace(self._suggest(*examples), screen_only=True))
+        attempt = self._read_as(meanings[0], words, is_guess=not known)
+        if meanings[0].is_shared or not known:
+            # Words that do not fit it are for another bot: "!rank valorant", "!commands add".
+            unfit = attempt.parsed.note or (words and not attempt.is_sure)
+            if unfit and (meanings[0].is_shared or not attempt.parsed.note):
+                return _Attempt(Parsed(), is_sure=False)
+        return attempt._replace(parsed=replace(attempt.parsed, screen_only=meanings[0].is_shared))
+
+    def _read_run_on(self, meaning: Meaning, words: list[str]) -> _Attempt:
+        try:
+            command, taken = self._commands[meaning.command].read([*meaning.args, *words])
+        except (ValueError, LookupError):
+            return _NOT_FOR_US
+        return _Attempt(self._guessed(command)) if taken else _NOT_FOR_US
+
+    def _read_as(self, meaning: Meaning, typed: list[str], *, is_guess: bool) -> _Attempt:
+        words = [*meaning.args, *typed]
+        try:
+            command, taken = self._commands[meaning.command].read(words)
+        except (ValueError, LookupError) as error:
+            return self._guess(meaning.command, words) or _Attempt(self._usage(meaning.command, error), False)
+        rest = [] if isinstance(command, Chain) else words[taken:]
+        is_talk = all(map(english.is_talk, rest))
+        if not taken and not is_talk and (guess := self._guess(meaning.command, words)):
+            return guess
+        if isinstance(command, Join) and not command.hero_class and (doubt := self._unknown_class(rest)):
+            return doubt
+        parsed = self._guessed(command) if is_guess else Parsed(cast(Command, command))
+        return _Attempt(
+            replace(parsed, with_talk=bool(rest)), is_sure=is_talk or (meaning.is_own and not is_guess)
+        )
+
+    def _guess(self, command_word: str, words: list[str]) -> _Attempt | None:
+        """The words as near misses of names."""
+        try:
+            command, taken = self._verbs["guesses"][command_word].read(words)
+        except UnclearError as error:
+            if error.command not in (command_word, "skill", "use") or command_word in ("when", "auto"):
+                return None
+            return _Attempt(self._suggest(*(f"{error.command} {spoken(name)}" for name in error.choices)))
+        except (ValueError, LookupError):
+            return None
+        if not taken and not isinstance(command, Chain):
+            return None
+        return _Attempt(replace(self._guessed(command), with_talk=0 < taken < len(words)))
+
+    def _guessed(self, command: BaseCommand) -> Parsed:
+        if command.may_be_guessed():
+            return Parsed(cast(Command, command))
+        # What a viewer typed is never repeated, and these hold a name or a code.
+        if command.for_moderators or command.type == "link":
+            return self._usage(command.type, ValueError())
+        return self._suggest(command.suggestion(self._content))
+
+    def _suggest(self, *examples: str) -> Parsed:
+        lines = [self._prefix + example for example in self._vocabulary.reworded(*examples[:_MOST_SUGGESTED])]
+        return Parsed(hint=f"try {' or '.join(lines)}" if lines else None)
+
+    def _usage(self, command_word: str, error: Exception) -> Parsed:
+        verb = self._commands[command_word]
+        usage = self._commands[str(error)].usage if isinstance(error, OtherUsageError) else verb.usage
+        usage = usage or self._commands[THEN].usage
+        return Parsed(
+            hint=f"try {self._prefix}{usage}" if usage else None, for_moderators=verb.for_moderators
+        )
+
+    def _unknown_class(self, words: list[str]) -> _Attempt | None:
+        """A class from another game is asked to choose again. Any other word joins, and is told."""
+        words = [word for word in words if word not in english.SMALL]
+        if not words or english.is_talk(words[0]) or not words[0][0].isalpha():
+            return None
+        classes = self._lexicon.samples["classes"]
+        if english.CLASSES.intersection(words[:2]):
+            return _Attempt(Parsed(hint=f"try {self._vocabulary.sentence('!join')} {classes}"))
+        note = f"no such class here. Try {self._vocabulary.sentence('!join')} {classes}"
+        return _Attempt(Parsed(Join(), with_talk=True, note=note), is_sure=False)

@@ -96,7 +96,7 @@ def _apply_news(world: World, event: Event) -> None:
                 world,
                 Bubble(world.now_ms, unit, text, tone)
                 if unit
-                else Headline(world.now_ms, text, tone, banner),
+                else Headline(world.now_ms, text, tone, banner, card=event.card, name=event.name),
             )
 
 

@@ -146,7 +146,9 @@ class Snapshotter:
         project = content.projects[ballot.project]
         building = content.buildings.get(project.building)
         sprite, tiles = (building.sprite or project.building, building.tiles) if building else ("", None)
-        return Offer(ballot.project, project.name, ballot.cost, ballot.votes, sprite, tiles)
+        return Offer(
+            ballot.project, project.name, ballot.cost, ballot.votes, sprite, tiles, about=ballot.about
+        )
 
     def _look(self, kind: Kind) -> Look:
         spec, kinds = kind.spec, self._world.kinds

@@ -74,7 +74,7 @@ def test_an_emote_that_twitch_does_not_mark_is_no_argument(text, meant):
 
 
 @pytest.mark.parametrize(
-    "text", ["!vote towr", "!vote Towr", "!VOTE TOWR", "!attack most KEKW", "!skill KEKW", "!goto Kappa"]
+    "text", ["!vote moat", "!vote Moat", "!VOTE MOAT", "!attack most KEKW", "!skill KEKW", "!goto Kappa"]
 )
 def test_a_mistake_is_not_taken_for_an_emote(text):
     assert PARSER.parse(text).hint.startswith(f"try {text.split()[0].lower()} ")

@@ -61,11 +61,11 @@ def test_two_commands_can_swap_words():
 @pytest.mark.parametrize(
     ("text", "hint"),
     [
-        ("!cast 9", "try !cast 1 to 4"),
-        ("!save 1", "try !save 1 off, to save a skill for yourself, or save 1 on"),
-        ("!wear", "try !wear and a gear number from your inventory, or wear auto on | off"),
+        ("!cast 9", "try !cast 1 to 4, or a skill's name. !help skills lists yours"),
+        ("!save 1", "try !save 1 off, to save a skill for yourself, or !save 1 on"),
+        ("!wear", "try !wear iron arms, or a piece's number. !inv lists your gear"),
         ("!then dance", "try !go c3 then hold, with up to 5 orders"),
-        ("!upon dusk", "try !upon boss cast 4 | gate<50 go gate | drop boss | clear"),
+        ("!upon dusk", "try !upon boss cast 1, or !upon gate<50 go gate. !upon clear forgets them"),
     ],
 )
 def test_a_hint_uses_words_that_work(text, hint):

@@ -10,6 +10,7 @@ from tests.support.quick_content import write_quick_content
 
 FIELDS = {
     "command": {"user_id", "text", "parsed", "error"},
+    "answer": {"user_id", "text"},
     "cast": {"user_id", "slot", "manual", "gcd"},
     "wave_start": {"wave"},
     "wave_end": {"wave", "won"},

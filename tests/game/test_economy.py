@@ -142,7 +142,8 @@ def test_chat_votes_on_the_next_project_one_vote_each(make_arena):
     arena.run(2000)
     assert not arena.battle.town.undertaking, "nothing starts until the stockpile can pay"
     arena.chat("a", "!vote")
-    assert "tower (1), wall, barracks, forge (2)" in arena.told("a")[-1]
+    assert "tower (shoots monsters, 1 vote), wall (holds monsters back)" in arena.told("a")[-1]
+    assert "forge (+3% power for all, 2 votes)" in arena.told("a")[-1]
     arena.stock_up(**RICH)
     arena.run(100)
     assert arena.battle.town.undertaking.project == "forge"
@@ -253,7 +254,10 @@ def test_repair_mends_each_damaged_building_and_then_ends(arena):
     for line in ("!repair", "!build"):
         arena.chat("ada", line)
     arena.run(100)
-    assert arena.told("ada") == ["!repair found nothing to do", "!build found nothing to do"]
+    assert arena.told("ada") == [
+        "!repair found nothing to do",
+        "!build found nothing to do. !vote chooses the next project",
+    ]
 
 
 def test_after_a_won_wave_the_townsfolk_mend_half_and_bring_a_little(make_arena):

@@ -145,5 +145,5 @@ def test_questions_are_answered(arena):
     )
     assert top == "Top heroes: 1. ada (level 3), 2. bo (level 2)"
     assert "potion 10g" in shop
-    assert "!join [warrior|rogue|ranger|mage|priest]" in help_text
+    assert "More: !help commands" in help_text
     assert all(reply.asked and len(reply.text) < 400 for reply in arena.replies)

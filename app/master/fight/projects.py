@@ -5,6 +5,7 @@ from collections import Counter
 from app.master.fight.referee import Referee
 from app.master.fight.town_units import TownUnits
 from app.protocol import Ballot, Told, TownNews
+from app.rules.descriptions import of_project
 from app.rules.inventory import NotPossibleError
 from app.rules.plots import Tile
 from app.rules.town import (
@@ -29,6 +30,7 @@ class Projects:
         self._town_units = town_units
         self._content = referee.catalog.content
         self._town = town
+        self._about = {name: of_project(self._content, name) for name in self._content.projects}
         self.vote_opened_ms = 0
         self._offers = self._open_projects()
 
@@ -107,9 +109,11 @@ class Projects:
 
     def news(self) -> TownNews:
         state, town, votes = self._referee.combat.state, self._town, Counter(self._town.votes.values())
-        ballot = [Ballot(project, cost, votes[project]) for project, cost in self._offers.items()]
+        ballot = [Ballot(name, cost, votes[name], self._about[name]) for name, cost in self._offers.items()]
         if town.decree in self._content.projects and town.decree not in self._offers:
-            ballot.append(Ballot(town.decree, cost_of(self._content, town, town.decree), 0))
+            ballot.append(
+                Ballot(town.decree, cost_of(self._content, town, town.decree), 0, self._about[town.decree])
+            )
         stock = {material: state.stock.get(material, 0) for material in self._content.materials}
         news = TownNews(stock, ballot, self.next_up(), bool(town.decree))
         if job := town.undertaking:

@@ -7,6 +7,7 @@ from msgspec import Struct, field
 from app.master.fight.referee import Referee, spawned
 from app.protocol import Event, Retreat, Told
 from app.rules.catalog import HORDE
+from app.rules.commands.orders import BOSS
 from app.rules.fighter import new_fighter
 from app.rules.limits import MOST_ENRAGE, grown
 from app.rules.wave_log import Enrage, Enter, Exit
@@ -46,6 +47,14 @@ class WaveSpawner:
         """The living monster that viewers know by this number, else zero."""
         unit = self.state.numbers[number - 1] if number <= len(self.state.numbers) else 0
         return unit if self._is_alive(unit) else 0
+
+    def number_of(self, monster: str) -> int:
+        """Of the first that lives of a kind, or of a boss, else zero. One that flees comes last."""
+        for squad in sorted(self.state.squads, key=lambda squad: squad.gone_at_ms is not None):
+            if squad.kind == monster or (monster == BOSS and self._content.monsters[squad.kind].boss):
+                for unit in filter(self._is_alive, squad.members):
+                    return squad.members[unit]
+        return 0
 
     def press(self) -> None:
         state, rules = self.state, self._content.waves

@@ -4,7 +4,7 @@ import contextlib
 import dataclasses
 import time
 from collections import Counter
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 from random import Random
 from typing import TypeVar, assert_never
@@ -12,11 +12,16 @@ from typing import TypeVar, assert_never
 from app.master import phrases
 from app.master.battle import Battle
 from app.master.fight.roster import Hero
+from app.master.viewers import answer_cards
 from app.master.viewers.browser_links import BrowserLinks
+from app.master.viewers.help_topics import HelpTopics
 from app.master.viewers.looks import Emotes, change_look, look_answer
 from app.master.viewers.moderation import Moderation
+from app.master.viewers.named_things import with_own_number, with_own_slot
+from app.master.viewers.next_step import next_step
 from app.master.viewers.profile_edits import apply_to_profile
 from app.protocol import Cheer, Told
+from app.rules.cards import Answer
 from app.rules.commands import Command, Source
 from app.rules.commands.casts import Cast
 from app.rules.commands.chains import Chain
@@ -25,9 +30,9 @@ from app.rules.commands.looks import ChangeLook, Emote
 from app.rules.commands.moderation import Keep
 from app.rules.commands.orders import FieldOrder
 from app.rules.commands.presence import Join, Leave
-from app.rules.commands.profile import Buy, ChangeClass, ProfileEdit
+from app.rules.commands.profile import Buy, ChangeClass, Equip, ProfileCommand, ProfileEdit
 from app.rules.commands.questions import Ask
-from app.rules.commands.tactics import Tactics
+from app.rules.commands.tactics import TacticCommand, Tactics
 from app.rules.commands.town import Vote
 from app.rules.inventory import NotPossibleError
 from app.rules.profile import Profile
@@ -39,6 +44,7 @@ from app.store.queries import away_heroes, players, receipts
 T = TypeVar("T")
 Enrol = Callable[[Profile], Awaitable[Profile]]
 TOP_SHOWN = 5
+_PLACES_COUNTED = 100
 BARRED = "you cannot play in this channel"
 
 
@@ -61,6 +67,7 @@ class CommandHandler:
         self._moderation = moderation
         self._regulars = moderation.regulars
         self._emotes = Emotes(battle)
+        self._topics = HelpTopics(battle)
         self._links = links
         self._battle = battle
         self._roster = battle.roster
@@ -92,10 +99,16 @@ class CommandHandler:
         """Tell the viewer why not: as an answer if they are waiting for one, or else as a notice."""
         if isinstance(command, Emote) and not viewer.ticket:
             return
-        if command.refusal == "answer" and _may_use(viewer, command):
-            self._answer_in_person(viewer, reason, good=False)
-        else:
+        if not _may_use(viewer, command):
             self._order_relay.notify(viewer, reason, good=False)
+            return
+        name = self._name_on_screen(viewer)
+        if command.refusal == "answer" or reason == str(self._not_joined()):
+            self._order_relay.answer(viewer, reason, good=False, name=name)
+            return
+        # Someone who may not join is not named, and still sees why nothing happened.
+        name = name or (None if self._moderation.bars(viewer) else "")
+        self._order_relay.notify(viewer, reason, good=False, name=name)
 
     async def profile_of(self, user_id: str) -> Profile | None:
         if hero := self._roster.heroes.get(user_id):
@@ -116,17 +129,20 @@ class CommandHandler:
             case Emote():
                 self._emotes.play(viewer.user_id, command.type)
             case FieldOrder() | Cast():
-                relay.send(self._hero(viewer), command, source, viewer.ticket)
+                hero = self._hero(viewer)
+                order = with_own_slot(command, self._content, hero.fighter.kind, self._prefix)
+                relay.send(hero, order, source, viewer.ticket, screen_only=viewer.screen_only)
             case Chain():
-                for order in command.steps():
-                    relay.send(self._hero(viewer), order, source, viewer.ticket)
+                hero = self._hero(viewer)
+                for step in list(map(relay.with_number, command.steps())):  # None is sent unless all can be.
+                    relay.send(hero, step, source, viewer.ticket, screen_only=viewer.screen_only)
             case Ask():
                 await self._answer(viewer, command, source)
             case Vote():
                 self._vote(viewer, command)
             case Link() if source is Source.CHAT:
                 await self._links.bind(viewer, command.code)
-                relay.notify(viewer, "your page is linked", good=True)
+                self._confirm(viewer, "your page is linked")
             case Link():
                 raise NotPossibleError("type the code in chat")
             case Unlink():
@@ -135,22 +151,35 @@ class CommandHandler:
             case Keep():
                 relay.notify(viewer, await self._moderation.keep(command), good=True)
             case Tactics(clear=False, drop=None):
-                self._answer_in_person(viewer, phrases.tactics(await self._profile(viewer), self._prefix))
+                profile = await self._profile(viewer)
+                text = phrases.tactics(profile, self._prefix)
+                self._answer_in_person(viewer, text, card=answer_cards.tactics(profile))
             case ChangeClass():
                 await self._change_class(viewer, command.hero_class)
             case Buy() if viewer.ticket:
                 relay.notify(viewer, await self._buy_once(viewer, command), good=True)
             case ProfileEdit():
-                done = await self._edit(viewer, partial(apply_to_profile, self._content, command=command))
-                relay.notify(viewer, done, good=True)
+                self._confirm(viewer, await self._edit(viewer, partial(self._apply, command)))
             case _:
                 assert_never(command)
 
-    def _answer_in_person(self, viewer: Viewer, text: str, *, good: bool = True) -> None:
+    def _apply(self, command: ProfileCommand | TacticCommand, profile: Profile) -> str:
+        command = with_own_slot(command, self._content, profile.hero_class, self._prefix)
+        if isinstance(command, Equip):
+            command = with_own_number(command, self._content, profile)
+        return apply_to_profile(self._content, profile, command)
+
+    def _answer_in_person(self, viewer: Viewer, text: str, *, card: Sequence[str] = ()) -> None:
+        self._order_relay.answer(viewer, text, name=self._name_on_screen(viewer), card=card)
+
+    def _confirm(self, viewer: Viewer, text: str) -> None:
+        self._order_relay.notify(viewer, text, good=True, name=self._name_on_screen(viewer))
+
+    def _name_on_screen(self, viewer: Viewer) -> str | None:
         """What is true of one viewer alone goes on screen under their name, or not at all."""
         needs_name = not viewer.ticket and viewer.user_id not in self._roster.heroes
         named = needs_name and self._may_join(viewer) and self._moderation.may_name(viewer)
-        self._order_relay.answer(viewer, text, good=good, name=(named and viewer.name) or None)
+        return (named and viewer.name) or None
 
     def _may_join(self, viewer: Viewer) -> bool:
         try:
@@ -176,13 +205,18 @@ class CommandHandler:
             await self._arrive(viewer, wanted)
         elif wanted and wanted != self._hero(viewer).profile.hero_class:
             await self._change_class(viewer, wanted)
+        elif not viewer.ticket:
+            self._order_relay.greet(self._hero(viewer), "already here!")
 
     async def _leave(self, viewer: Viewer) -> None:
         if was_here := viewer.user_id in self._roster.heroes:
             self._roster.leave(viewer.user_id)
         await self._regulars.keep_away(viewer.user_id)
         if not was_here:
-            raise self._not_joined()
+            raise NotPossibleError(f"you are not on the field. {self._prefix}join puts you on it")
+        if not viewer.ticket:
+            on_screen = dataclasses.replace(viewer, screen_only=True)
+            self._confirm(on_screen, f"your hero has left. {self._prefix}join brings it back")
 
     async def _walk_on(self, viewer: Viewer) -> None:
         """They only spoke, so they are not told if it fails."""
@@ -221,7 +255,7 @@ class CommandHandler:
         if not asked and self._regulars.has_played(viewer.user_id):
             greeting = "Welcome back!"
             self._battle.referee.announce(Told(greeting, "good", hero.fighter.id, emote="wave"))
-        self._battle.referee.announce(Told(greeting, "good", hero.fighter.id))
+        self._order_relay.greet(hero, greeting)
         await self._regulars.joined(viewer.user_id)
 
     async def _look(self, viewer: Viewer, command: ChangeLook) -> None:
@@ -232,7 +266,7 @@ class CommandHandler:
             return
         dice = Random(f"look {self._battle.referee.now_ms} {viewer.user_id} {viewer.ticket}")
         done = await self._edit(viewer, lambda stored: change_look(content, stored, command, dice, prefix))
-        self._order_relay.notify(viewer, done, good=True)
+        self._confirm(viewer, done)
 
     async def _enrol_here(self, newcomer: Profile) -> Profile:
         return await self._database.run(players.enrol, self._channel, newcomer)
@@ -242,31 +276,36 @@ class CommandHandler:
         change = ChangeClass.model_validate({"class": hero_class})
         done = await self._edit(viewer, partial(apply_to_profile, self._content, command=change))
         when = " after this wave" if self._battle.spawner else ""
-        self._order_relay.notify(viewer, f"{done}{when}", good=True)
+        self._confirm(viewer, f"{done}{when}")
 
     def _check_class(self, hero_class: str) -> None:
         if hero_class not in self._content.classes:
             raise NotPossibleError(f"the classes are {', '.join(self._content.classes)}")
 
     async def _answer(self, viewer: Viewer, question: Ask, source: Source) -> None:
-        content, answer = self._content, partial(self._order_relay.answer, viewer)
+        content = self._content
         match question.type:
             case "help":
-                answer(phrases.help_text(content, self._prefix))
+                self._help(viewer, question.topic)
             case "shop":
-                answer(phrases.shop(content, self._prefix))
+                self._order_relay.give(viewer, self._topics.shop())
+            case "top" if question.topic:
+                profile = await self._profile(viewer)
+                leaders = await self._moderation.leaders(_PLACES_COUNTED)
+                self._answer_in_person(viewer, phrases.place_of(profile.user_id, leaders))
             case "top":
-                answer(phrases.top(content, await self._moderation.leaders(TOP_SHOWN)))
+                leaders = await self._moderation.leaders(TOP_SHOWN)
+                card = answer_cards.top(content, leaders)
+                self._order_relay.answer(viewer, phrases.top(content, leaders), card=card)
             case "inv":
                 profile = await self._profile(viewer)
-                self._answer_in_person(
-                    viewer, phrases.inventory(content, profile, self._roster.belt(profile))
-                )
+                owned = content, profile, self._roster.belt(profile)
+                self._answer_in_person(viewer, phrases.inventory(*owned), card=answer_cards.inventory(*owned))
             case "stats":
                 profile, hero = await self._profile(viewer), self._roster.heroes.get(viewer.user_id)
                 health = (hero.fighter.hp, hero.fighter.max_hp) if hero else None
-                now_as = hero.fighter.kind if hero else ""
-                self._answer_in_person(viewer, phrases.stats(content, profile, health, now_as))
+                figures = content, profile, health, hero.fighter.kind if hero else ""
+                self._answer_in_person(viewer, phrases.stats(*figures), card=answer_cards.stats(*figures))
             case "me":
                 hero = self._hero(viewer)
                 self._battle.referee.announce(Cheer(hero.fighter.id, "spotlight", hero.profile.name))
@@ -275,10 +314,20 @@ class CommandHandler:
             case _:
                 assert_never(question.type)
 
+    def _help(self, viewer: Viewer, topic: str | None) -> None:
+        """It never waits on the store."""
+        hero = self._roster.heroes.get(viewer.user_id)
+        answer = self._topics.explain(topic, hero) if topic else None
+        if answer is None and not hero and not self._may_join(self._moderation.as_in_chat(viewer)):
+            answer = Answer.of("Only subscribers can join here")
+        has_played = self._regulars.has_played(viewer.user_id)
+        self._order_relay.give(viewer, answer or next_step(self._battle, hero, has_played=has_played))
+
     def _vote(self, viewer: Viewer, command: Vote) -> None:
         projects = self._battle.projects
         if command.project is None:
-            self._order_relay.answer(viewer, phrases.ballot(self._content, projects.news(), self._prefix))
+            ballot = self._content, projects.news(), self._prefix
+            self._order_relay.answer(viewer, phrases.ballot(*ballot), card=answer_cards.ballot(*ballot))
         elif command.type == "vote":
             projects.vote(self._hero(viewer).profile.user_id, command.project)
             self._order_relay.notify(viewer, command.spelling(), good=True)

@@ -8,6 +8,18 @@ class OtherUsageError(ValueError):
     """The mistake is one that the usage of the verb it names explains better."""
 
 
+class UnclearError(LookupError):
+    """The words after `command` could name any of `choices`."""
+
+    def __init__(self, command: str, choices: Sequence[str]) -> None:
+        super().__init__(command)
+        self.command, self.choices = command, choices
+
+
+def is_number(word: str) -> bool:
+    return word.lstrip("#")[:1].isdigit()
+
+
 def whole(word: str) -> int:
     if not re.fullmatch(r"#?[0-9]{1,6}", word):
         raise ValueError(word)
@@ -21,7 +33,7 @@ def percent(word: str) -> float:
 
 
 def switch(word: str) -> bool:
-    return {"on": True, "off": False}[word]
+    return {"on": True, "yes": True, "off": False, "no": False}[word]
 
 
 def one_of(choices: Collection[str], word: str) -> str:

@@ -7,12 +7,28 @@ from typing import Annotated, ClassVar, Literal, NamedTuple, Protocol
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from app.rules.commands.arguments import UnclearError
 from app.rules.content import Content
 
 Name = Annotated[str, Field(pattern=r"^[a-z_][a-z0-9_]{0,39}$")]
 Words = Sequence[str]
 Reading = tuple["BaseCommand", int]  # and how many words it took
 Reader = Callable[[Words], Reading]
+# What a command's words can name.
+Subject = Literal[
+    "class",
+    "skill",
+    "item",
+    "ware",
+    "gear",
+    "prize",
+    "monster",
+    "project",
+    "material",
+    "place",
+    "policy",
+    "topic",
+]
 
 
 class Source(IntEnum):
@@ -34,9 +50,15 @@ class Context(Protocol):
     def reworded(self, *examples: str) -> list[str]:
         """The examples whose command is on, each starting with a word that works."""
 
+    def is_on(self, command: str) -> bool:
+        """Whether any word works for it."""
+
+    def named(self, subject: Subject, words: Words) -> tuple[Sequence[str], int]:
+        """The id of each entry that the first words may name, and how many words that took."""
+
 
 class Help(NamedTuple):
-    """An entry in the answer to `help`: the word, and then `example`. The lowest `place` comes first."""
+    """A place in `help commands`, where the lowest comes first. `example` is what may follow the word."""
 
     place: int
     example: str | Callable[[Content], str] = ""
@@ -48,8 +70,11 @@ class Keyword:
 
     word: str
     _: KW_ONLY
-    # The hint for words that do not fit; empty when it takes none. Aliases are put in by the parser.
+    # The hint for words that do not fit, after "try !"; empty when it takes none. Here and in `about`, the
+    # streamer's own words are put in for each !command, and a name from `samples` for each {key}.
     usage: str | Callable[[Context], str] = ""
+    # Sentences for `help WORD`. The first two are its card, so each fits a card's line.
+    about: tuple[str, ...] = ()
     help: Help | None = None
     works_bare: bool = False  # without the prefix, when it is the whole message
 
@@ -60,6 +85,16 @@ class Typed(NamedTuple):
     word: str
     args: Words
     context: Context
+
+    def find(self, subject: Subject, skip: int = 0) -> tuple[str, int]:
+        """The id that the words after `skip` name, and where they end. Raises LookupError."""
+        found, taken = self.context.named(subject, self.args[skip:])
+        if len(found) > 1:
+            raise UnclearError(self.word, found)
+        return found[0], skip + taken
+
+    def names(self, subject: Subject) -> bool:
+        return bool(self.context.named(subject, self.args)[0])
 
 
 class BaseCommand(BaseModel):
@@ -72,6 +107,8 @@ class BaseCommand(BaseModel):
     for_moderators: ClassVar[bool] = False
     # An answer reaches chat by default. A notice only shows over the hero.
     refusal: ClassVar[Literal["answer", "notice"]] = "notice"
+    # Whether a near miss carries it out. One that spends, sells, leaves or moderates is only suggested.
+    safe_to_guess: ClassVar[bool] = False
 
     @classmethod
     def read(cls, typed: Typed) -> Reading:
@@ -81,6 +118,13 @@ class BaseCommand(BaseModel):
     def spelling(self) -> str:
         """The canonical way to type it, without the prefix."""
         return " ".join(spelt(value) for value in self.model_dump(exclude_none=True).values())
+
+    def may_be_guessed(self) -> bool:
+        return self.safe_to_guess
+
+    def suggestion(self, content: Content) -> str:
+        """As it is offered to someone who nearly typed it."""
+        return self.spelling()
 
 
 def spelt(value: object) -> str:

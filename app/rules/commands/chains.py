@@ -26,7 +26,12 @@ class Chain(BaseCommand):
     type: Literal["chain"] = "chain"
     orders: tuple[AnyOrder, ...] = Field(min_length=2, max_length=MOST_ORDERS)
 
-    keywords = (Keyword(THEN, usage=_usage),)
+    keywords = (
+        Keyword(
+            THEN, usage=_usage, about=("!goto gate then ~hold does both", "Up to 5 orders, one after another")
+        ),
+    )
+    safe_to_guess = True
 
     @classmethod
     def read(cls, typed: Typed) -> Reading:

@@ -15,7 +15,13 @@ class Link(BaseCommand):
     type: Literal["link"] = "link"
     code: str = Field(pattern=rf"^[a-z0-9]{{{CODE_LENGTH}}}$")
 
-    keywords = (Keyword("link", usage="link and the code that your page shows"),)
+    keywords = (
+        Keyword(
+            "link",
+            usage="link and the code that your page shows",
+            about=("!link and a code ties you to a page", "The game's web page shows the code"),
+        ),
+    )
     refusal = "answer"
 
     @classmethod
@@ -26,7 +32,7 @@ class Link(BaseCommand):
 class Unlink(BaseCommand):
     type: Literal["unlink"] = "unlink"
 
-    keywords = (Keyword("unlink"),)
+    keywords = (Keyword("unlink", about=("!unlink signs out all your pages",)),)
 
 
 LinkCommand = Link | Unlink

@@ -9,6 +9,7 @@ from app.rules.looks.choices import PARTS, Part
 from app.rules.looks.reading import read_wish
 from app.rules.looks.style import EmoteKind
 
+_MOST_WORDS = 16
 _PRESETS = dict.fromkeys(
     ("random", "randomize", "randomise", "shuffle", "surprise"), "random"
 ) | dict.fromkeys(("reset", "default", "normal", "clear"), "reset")
@@ -30,7 +31,19 @@ class ChangeLook(BaseCommand):
     skin: Name | None = None
     about: Part | None = None
 
-    keywords = (Keyword("look", usage="look hair red, or look random", help=Help(105)),)
+    keywords = (
+        Keyword(
+            "look",
+            usage="look hair red, or !look random",
+            about=(
+                "!look random restyles your hero",
+                "Or !look hair red, or !look hat",
+                "Hats and titles are earned, or bought with gold",
+                "!look reset undoes it",
+            ),
+            help=Help(105),
+        ),
+    )
     refusal = "answer"
 
     @classmethod
@@ -38,8 +51,13 @@ class ChangeLook(BaseCommand):
         words = typed.args
         chosen, unanswered = read_wish(typed.context.content.looks, [w for w in words if w != "buy"])
         fields: dict[str, object] = {}
+        # A near miss is only told the price.
+        named = (
+            typed.context.named("prize", words[skip:])[0] for skip in range(min(len(words), _MOST_WORDS))
+        )
+        is_buying = "buy" in words and any(name in chosen.values() for names in named for name in names)
         if chosen and not unanswered:
-            fields = {**chosen, "buy": "buy" in words or None}  # type: ignore[dict-item]
+            fields = {**chosen, "buy": is_buying or None}  # type: ignore[dict-item]
         elif unanswered or "buy" in words or "shop" in words:
             fields = {"about": unanswered or "hat"}
         elif words:
@@ -49,6 +67,9 @@ class ChangeLook(BaseCommand):
     @property
     def chosen(self) -> dict[Part, str]:
         return {part: choice for part in PARTS if (choice := getattr(self, part))}
+
+    def may_be_guessed(self) -> bool:
+        return not self.buy
 
     def spelling(self) -> str:
         choices = (f"{part} {choice}" for part, choice in self.chosen.items())
@@ -60,7 +81,12 @@ class Emote(BaseCommand):
 
     type: EmoteKind
 
-    keywords = (Keyword("wave"), Keyword("dance"), Keyword("clap"))
+    keywords = (
+        Keyword("wave", about=("!wave makes your hero wave", "!help game explains the waves")),
+        Keyword("dance", about=("!dance makes your hero dance", "Try !wave or !clap too"), help=Help(106)),
+        Keyword("clap", about=("!clap makes your hero clap", "Try !wave or !dance too")),
+    )
+    safe_to_guess = True
 
 
 LookCommand = ChangeLook | Emote

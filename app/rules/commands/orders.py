@@ -5,8 +5,9 @@ from typing import Annotated, Literal, Self, get_args
 
 from pydantic import Field, field_validator, model_validator
 
-from app.rules.commands.arguments import one_or_none, percent, whole
-from app.rules.commands.base import BaseCommand, Context, Help, Keyword, Name, Reading, Typed, spelt
+from app.rules.commands.arguments import is_number, percent, whole
+from app.rules.commands.base import BaseCommand, Help, Keyword, Name, Reading, Typed, spelt
+from app.rules.commands.samples import listed
 from app.rules.field import CELLS, ZONES, Point, percent_point, place_point
 
 Policy = Literal["most-hp", "most-dmg", "least-hp", "nearest"]
@@ -14,7 +15,8 @@ Percent = Annotated[float, Field(ge=0, le=100, strict=True)]
 
 _POLICIES = {policy.replace("-", ""): policy for policy in get_args(Policy)}
 _POLICIES |= {"mostdamage": "most-dmg", "lowesthp": "least-hp", "closest": "nearest"}
-_PLACES = f"{' | '.join(ZONES)} | a cell, a1 to l4 | x y, 0 to 100"
+_PLACES = f"{listed(ZONES)}, or a cell such as c3"
+BOSS = "boss"
 # Cyrillic and Greek letters that look like a column's, at least as capitals.
 _COLUMNS = str.maketrans(
     "\u0430\u0432\u0441\u0435\u043d\u0456\u0458\u043a\u03b1\u03b2\u03b5\u03b7\u03b9\u03ba", "abcehijkabehik"
@@ -26,22 +28,31 @@ class FieldOrder(BaseCommand):
 
     queued: bool = False
 
+    safe_to_guess = True
+
     def spelling(self) -> str:
         words = self.model_dump(exclude_none=True, exclude={"queued"}).values()
         return " ".join(["then"] * self.queued + [spelt(value) for value in words])
 
 
 class Attack(FieldOrder):
-    """With neither a policy nor a monster's number, back to automatic."""
+    """With no policy, monster's number or kind of `monster` (its id, or "boss"), back to automatic."""
 
     type: Literal["attack"] = "attack"
     policy: Policy | None = None
     target: int | None = Field(default=None, ge=1, le=999_999, strict=True)
+    monster: Name | None = None
 
     keywords = (
         Keyword(
             "attack",
-            usage=f"attack {' | '.join(get_args(Policy))} | a monster's number",
+            usage="attack {monster}, !attack weakest, or a monster's number: !attack 3",
+            about=(
+                "!attack {monster} goes for that monster",
+                "Or try !attack boss or !attack 3",
+                "!attack weakest, strongest or nearest keeps to that choice",
+                "!attack alone lets your hero choose again",
+            ),
             help=Help(20, f"[{'|'.join(get_args(Policy))}|12]"),
             works_bare=True,
         ),
@@ -54,12 +65,20 @@ class Attack(FieldOrder):
         for taken in (1, 2):
             if policy := _POLICIES.get(re.sub("[-_]", "", "".join(typed.args[:taken]))):
                 return cls(policy=policy), taken
-        return cls(target=whole(typed.args[0])), 1
+        if is_number(typed.args[0]):
+            return cls(target=whole(typed.args[0])), 1
+        if typed.names("policy") and not typed.names("monster"):
+            choice, taken = typed.find("policy")
+            return cls(policy=_POLICIES.get(choice.replace("-", ""))), taken
+        monster, taken = typed.find("monster")
+        if typed.args[taken:] and is_number(typed.args[taken]):  # as its label reads: goblin 3
+            return cls(target=whole(typed.args[taken])), taken + 1
+        return cls(monster=monster), taken
 
     @model_validator(mode="after")
     def _one_way(self) -> Self:
-        if self.policy and self.target:
-            raise ValueError("give a policy or a target, not both")
+        if sum(map(bool, (self.policy, self.target, self.monster))) > 1:
+            raise ValueError("give a policy, a target or a monster, and only one")
         return self
 
 
@@ -75,8 +94,11 @@ class Placed(FieldOrder):
         args = [typed.args[0].translate(_COLUMNS), *typed.args[1:2]]
         if re.fullmatch("[a-z]", args[0]):
             return cls(type=typed.word, place=args[0] + args[1]), 2
-        if args[0][0].isalpha():
+        if args[0] in ZONES or args[0] in CELLS:
             return cls(type=typed.word, place=args[0]), 1
+        if args[0][0].isalpha():
+            place, taken = typed.find("place")
+            return cls(type=typed.word, place=place), taken
         return cls(type=typed.word, x=percent(args[0]), y=percent(args[1])), 2
 
     @field_validator("place")
@@ -99,7 +121,19 @@ class Placed(FieldOrder):
 class Goto(Placed):
     type: Literal["goto"] = "goto"
 
-    keywords = (Keyword("goto", usage=f"goto {_PLACES}", help=Help(30, "gate|c3"), works_bare=True),)
+    keywords = (
+        Keyword(
+            "goto",
+            usage=f"goto {_PLACES}",
+            about=(
+                "!goto gate moves your hero there",
+                "Or keep, back, front, or a cell: c3",
+                "Use it to step out of a red circle",
+            ),
+            help=Help(30, "gate|c3"),
+            works_bare=True,
+        ),
+    )
 
 
 class March(Placed):
@@ -107,17 +141,25 @@ class March(Placed):
 
     type: Literal["march"] = "march"
 
-    keywords = (Keyword("march", usage=f"march {_PLACES}"),)
+    keywords = (
+        Keyword(
+            "march",
+            usage=f"march {_PLACES}",
+            about=("!march front walks there", "Your hero fights all it meets"),
+        ),
+    )
 
 
 class Patrol(Placed):
     type: Literal["patrol"] = "patrol"
 
-    keywords = (Keyword("patrol", usage=f"patrol {_PLACES}"),)
-
-
-def _materials(context: Context) -> list[str]:
-    return list(dict.fromkeys(spec.yields for spec in context.content.buildings.values() if spec.yields))
+    keywords = (
+        Keyword(
+            "patrol",
+            usage=f"patrol {_PLACES}",
+            about=("!patrol gate walks there and back", "Your hero fights all it meets"),
+        ),
+    )
 
 
 class Gather(FieldOrder):
@@ -128,24 +170,36 @@ class Gather(FieldOrder):
 
     keywords = (
         Keyword(
-            "gather", usage=lambda context: f"gather {' | '.join(_materials(context))}", help=Help(60, "wood")
+            "gather",
+            usage="gather {materials}",
+            about=(
+                "!gather {material} brings in a load",
+                "The town builds with it. You get XP",
+                "Between waves your hero can gather {materials}",
+            ),
+            help=Help(60, "wood"),
         ),
     )
 
     @classmethod
     def read(cls, typed: Typed) -> Reading:
-        return cls(material=one_or_none(_materials(typed.context), typed.args)), len(typed.args[:1])
+        material, taken = typed.find("material") if typed.args else (None, 0)
+        return cls(material=material), taken
 
 
 class PlainOrder(FieldOrder):
     type: Literal["hold", "stop", "return", "build", "repair"]
 
     keywords = (
-        Keyword("hold"),
-        Keyword("stop"),
-        Keyword("return"),
-        Keyword("build", help=Help(70)),
-        Keyword("repair"),
+        Keyword("hold", about=("!hold keeps your hero where it is", "!stop lets it move again")),
+        Keyword("stop", about=("!stop drops your hero's orders", "It goes on fighting by itself")),
+        Keyword("return", about=("!return takes your load to the town",)),
+        Keyword(
+            "build",
+            about=("!build helps raise the project", "!vote chooses the next one"),
+            help=Help(70),
+        ),
+        Keyword("repair", about=("!repair mends damaged buildings",)),
     )
 
 

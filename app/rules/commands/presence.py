@@ -11,20 +11,39 @@ class Join(BaseCommand):
     type: Literal["join"] = "join"
     hero_class: Name | None = Field(default=None, alias="class")
 
-    keywords = (Keyword("join", help=Help(10, lambda content: f"[{'|'.join(content.classes)}]")),)
+    keywords = (
+        Keyword(
+            "join",
+            about=(
+                "!join puts your hero on the field",
+                "!join {class} picks a class too",
+                "!help classes says what each one does",
+            ),
+            help=Help(10, lambda content: f"[{'|'.join(content.classes)}]"),
+        ),
+    )
+    safe_to_guess = True
 
     @classmethod
     def read(cls, typed: Typed) -> Reading:
-        # People follow !join with emotes and cheers, so an unknown word is no mistake.
-        if typed.args and typed.args[0] in typed.context.content.classes:
-            return cls.model_validate({"class": typed.args[0]}), 1
+        # People follow !join with emotes and cheers, so the parser judges a word that names no class.
+        for skip in range(2 if len(typed.args) == 2 else 1):  # dark knight
+            found, taken = typed.context.named("class", typed.args[skip:])
+            if len(found) == 1:
+                return cls.model_validate({"class": found[0]}), skip + taken
         return cls(), 0
 
 
 class Leave(BaseCommand):
     type: Literal["leave"] = "leave"
 
-    keywords = (Keyword("leave", help=Help(150)),)
+    keywords = (
+        Keyword(
+            "leave",
+            about=("!leave takes your hero off the field", "You keep your level, gold and gear"),
+            help=Help(150),
+        ),
+    )
 
 
 PresenceCommand = Join | Leave

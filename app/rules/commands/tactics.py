@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field, model_validator
 from app.rules.command_words import WORD_PATTERN
 from app.rules.commands.base import BaseCommand, Context, Help, Keyword, Reading, Typed, Words
 from app.rules.commands.casts import CastSkill, UseItem
-from app.rules.commands.orders import Attack, Goto, March, Patrol, PlainOrder
+from app.rules.commands.orders import BOSS, Attack, Goto, March, Patrol, PlainOrder
 from app.rules.commands.profile import ProfileEdit
 
 Trigger = Literal["hp", "gate", "keep", "boss"]
@@ -17,25 +17,29 @@ _Deed = Annotated[
     CastSkill | UseItem | Attack | Goto | March | Patrol | PlainOrder, Field(discriminator="type")
 ]
 
-_TACTIC = re.compile(r"(boss|hp|gate|keep)(?: ?(?:<|below|under)? ?([0-9]{1,3}) ?%?)?:?(?: (?:then )?(.+))?")
+_TACTIC = re.compile(
+    r"(boss|hp|gate|keep)(?:(?: is)? ?(?:<|below|under)? ?([0-9]{1,3}) ?%?)?:?(?: (?:then )?(.+))?"
+)
 _STARTS_A_CHOICE = re.compile(r"#?[0-9]|(?:boss|hp|gate|keep)(?![a-z])")
 
 
 def _usage(context: Context) -> str:
-    examples = {"hp<30": "use 1", "boss": "skill 4", "gate<50": "goto gate"}
+    examples = {"hp<30": "use {item}", "boss": "skill 1", "gate<50": "goto gate"}
     tactics = [f"{trigger} {do}" for trigger, order in examples.items() for do in context.reworded(order)]
-    return f"when {' | '.join([*tactics, 'drop boss', 'clear'])}"
+    return f"when {', or !when '.join(tactics[:2] or ['list'])}. !when clear forgets them"
 
 
 def _parts(words: Words, context: Context) -> dict[str, object]:
     """A tactic's fields, as far as the words go."""
-    found = _TACTIC.fullmatch(" ".join(words))
+    found = _TACTIC.fullmatch(re.sub("^health", "hp", " ".join(words)))
     if not found:
         raise ValueError(words[0])
     parts: dict[str, object] = {"trigger": found[1], "below": found[2] and int(found[2])}
     if found[3]:
         action, *args = re.sub(rf"^!?({WORD_PATTERN})", r"\1 ", found[3]).split()
-        parts["do"] = context.actions[action](args)[0]
+        do = context.actions[action](args)[0]
+        # A tactic outlasts the wave, so it cannot hold a monster. A boss is the toughest of its wave.
+        parts["do"] = Attack(policy="most-hp") if do == Attack(monster=BOSS) else do
     return parts
 
 
@@ -51,7 +55,19 @@ class When(ProfileEdit):
     below: int | None = Field(default=None, ge=1, le=100, strict=True)
     do: _Deed
 
-    keywords = (Keyword("when", usage=_usage, help=Help(90, "hp<30 use 1")),)
+    keywords = (
+        Keyword(
+            "when",
+            usage=_usage,
+            about=(
+                "!when hp<30 ~use {item}",
+                "Your hero then does it by itself",
+                "Also !when boss ~skill 1",
+                "!when lists your tactics, and !when clear forgets them",
+            ),
+            help=Help(90, "hp<30 use 1"),
+        ),
+    )
 
     @classmethod
     def read(cls, typed: Typed) -> Reading:
@@ -69,7 +85,7 @@ class When(ProfileEdit):
     def _is_whole(self) -> Self:
         if (self.trigger == "boss") != (self.below is None):
             raise ValueError("hp, gate and keep need `below`, and boss takes none")
-        if isinstance(self.do, Attack) and self.do.target:
+        if isinstance(self.do, Attack) and (self.do.target or self.do.monster):
             raise ValueError("a monster's number does not outlast its wave")
         return self
 

@@ -2,7 +2,6 @@
 
 from typing import Literal
 
-from app.rules.commands.arguments import one_or_none
 from app.rules.commands.base import BaseCommand, Help, Keyword, Name, Reading, Typed
 
 
@@ -13,14 +12,26 @@ class Vote(BaseCommand):
     project: Name | None = None
 
     keywords = (
-        Keyword("vote", usage=lambda context: f"vote {' | '.join(context.content.projects)}", help=Help(80)),
-        Keyword("overrule", usage=lambda context: f"overrule {' | '.join(context.content.projects)}"),
+        Keyword(
+            "vote",
+            usage="vote {projects}",
+            about=("!vote {project} picks what to build", "!vote alone lists the choices"),
+            help=Help(80),
+        ),
+        Keyword(
+            "overrule",
+            usage="overrule {projects}",
+            about=("The streamer can choose the project", "!overrule {project} does that"),
+        ),
     )
 
     @classmethod
     def read(cls, typed: Typed) -> Reading:
-        project = one_or_none(typed.context.content.projects, typed.args)
-        return cls.model_validate({"type": typed.word, "project": project}), len(typed.args[:1])
+        project, taken = typed.find("project") if typed.args else (None, 0)
+        return cls.model_validate({"type": typed.word, "project": project}), taken
+
+    def may_be_guessed(self) -> bool:
+        return self.type == "vote"
 
 
 TownCommand = Vote

@@ -29,9 +29,11 @@ class Simulation:
         self._rig = rig
         self._write = write
         self._quiet = quiet
+        self._told: list[tuple[str, str]] = []  # printed after the command that they answer
         if not quiet:
             rig.session.on_event = self._watch
             rig.host.on_settled = self._paid
+            rig.host.battle.order_relay.on_told = lambda user_id, text: self._told.append((user_id, text))
 
     async def play(self, seconds: float, script: Sequence[ScriptLine], crowd: SimulatedViewers) -> None:
         self._write(await self.play_to_summary(seconds, script, crowd))
@@ -47,6 +49,7 @@ class Simulation:
                 rig.chat.hear(viewer, text)
             await self._type(waiting, until_ms=rig.now_ms)
             await rig.tick()
+            self._print_answers()
             units = rig.world.units
             unit_ticks += len(rig.world.players) + int((units.alive & (units.squad != 0)).sum())
             ticks += 1
@@ -70,6 +73,13 @@ class Simulation:
                 self._print(
                     "command", user_id=line.user_id, text=line.text, parsed=spelling, error=parsed.hint
                 )
+
+            self._print_answers()
+
+    def _print_answers(self) -> None:
+        for user_id, text in self._told:
+            self._print("answer", user_id=user_id, text=text)
+        self._told.clear()
 
     def _watch(self, event: Event) -> None:
         world = self._rig.world
