@@ -65,7 +65,7 @@ async def test_a_malformed_body_is_refused(api):
         b"[" * 4000: 400,
         b"[]": 422,
         b'{"command": {"type": "join"}}': 422,
-        b'{"id": "1", "command": {"type": "dance"}}': 422,
+        b'{"id": "1", "command": {"type": "juggle"}}': 422,
         b'{"id": "1", "command": {"type": "skill", "slot": 5}}': 422,
         b'{"id": "1", "command": {"type": "skill", "slot": true}}': 422,
         b'{"id": "1", "command": {"type": "skill", "slot": 1, "damage": 999}}': 422,

@@ -6,7 +6,7 @@ import pytest
 
 from app.content.loader import load_catalog
 from app.master.viewers.looks import EMOTE_EVERY_MS, MOST_EMOTES_A_SECOND
-from app.protocol import Cheer
+from app.protocol import Cheer, Told
 from app.rules.looks.style import PLAIN, Style
 from app.runtime.sprites import warn_of_missing_art
 from app.store.tables import ledger
@@ -70,7 +70,7 @@ def test_every_choice_can_be_typed_by_its_part_and_its_name():
 
 
 def test_talk_chooses_nothing():
-    assert PARSER.parse("!look at this").command is None
+    assert PARSER.parse("!look at this").command.chosen == {}
 
 
 def test_choices_reach_the_field_and_can_be_undone(arena):
@@ -94,6 +94,28 @@ def test_look_alone_says_what_you_have_and_one_step_that_works(arena):
 
     has, step = arena.told("ada")[-1].split(". Try ")
     assert has == "you have Straw Hat" and PARSER.parse(step).command.about == "hair"
+
+
+def test_a_card_keeps_the_next_step_however_much_they_wear_and_own(arena):
+    arena.join("ada", gold=400, xp=10**6)
+    arena.chat("ada", "!look viking ponytail title veteran colour orange hair ginger skin bronze")
+    cards = []
+
+    for text in ("!look", "!look hat"):
+        arena.run(10_000)
+        arena.chat("ada", text)
+        cards.append(arena.seen(Told)[-1].card)
+
+    assert cards[0][-1] == "Try !look hat"
+    assert list(cards[1][:2]) == ["!look hat witch, or viking", "For gold: party 30, cat 60"]
+
+
+def test_a_streamers_alias_beats_these_words():
+    parser = Parser(built_in().content, aliases={"wave": "keep", "look": "stats"})
+    assert [parser.parse(text).command.spelling() for text in ("!wave wave", "!look")] == [
+        "keep wave",
+        "stats",
+    ]
 
 
 def test_gold_is_spent_only_on_a_buy_and_only_once(arena):
@@ -190,7 +212,7 @@ def test_an_emote_plays_once_in_a_while_and_is_never_answered(make_arena):
     arena = make_arena(chat={"replies": "all"})
     ada, arena.world.cues = arena.join("ada"), []
 
-    for name, text in (("ada", "!wave"), ("ada", "!dance"), ("stranger", "!clap")):
+    for name, text in (("ada", "!wave"), ("ada", "!dance"), ("ada", "!dnace"), ("stranger", "!clap")):
         arena.chat(name, text)
     arena.run(EMOTE_EVERY_MS + 100)
     arena.chat("ada", "!clap for the streamer")

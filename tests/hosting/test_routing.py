@@ -97,8 +97,8 @@ async def test_a_channel_may_have_chat_settings_of_its_own(service):
     assert await service.until(lambda: service.roster(server, "beta")) == {"beta 1"}
     assert (await told(await service.live(server, channel="alpha"), "welcome"))["guide"]["prefix"] == "?"
 
-    mistaken = HostingSettings(chat={"alpha": {"aliases": {"go": "dance"}}})
-    with pytest.raises(InputError, match=r"hosting\.chat\.alpha: .*dance"):
+    mistaken = HostingSettings(chat={"alpha": {"aliases": {"go": "juggle"}}})
+    with pytest.raises(InputError, match=r"hosting\.chat\.alpha: .*juggle"):
         await serve(service.settings.model_copy(update={"hosting": mistaken}), asyncio.Event())
 
 

@@ -262,7 +262,8 @@ class CommandHandler:
         content, prefix = self._content, self._prefix
         if not (command.preset or command.chosen):
             profile = await self._profile(viewer)
-            self._answer_in_person(viewer, look_answer(content, profile, command.about, prefix))
+            text, card = look_answer(content, profile, command.about, prefix)
+            self._answer_in_person(viewer, text, card=card)
             return
         dice = Random(f"look {self._battle.referee.now_ms} {viewer.user_id} {viewer.ticket}")
         done = await self._edit(viewer, lambda stored: change_look(content, stored, command, dice, prefix))

@@ -19,7 +19,8 @@ from app.rules.profile import Profile
 EMOTE_EVERY_MS = 5000
 # In all, so that a crowd cannot flood the link.
 MOST_EMOTES_A_SECOND = 30
-_FOR_SALE_SHOWN = 3
+# How many choices a list holds.
+_IN_CHAT, _ON_A_CARD = 12, 2
 # What an overlay that cannot play an emote shows in its place.
 _ACTED = {"wave": "*waves*", "dance": "*dances*", "clap": "*claps*"}
 
@@ -60,17 +61,24 @@ def change_look(content: Content, profile: Profile, command: ChangeLook, dice: R
     return done or ("a new look" if command.preset == "random" else "your usual look")
 
 
-def look_answer(content: Content, profile: Profile, about: Part | None, prefix: str) -> str:
+def look_answer(content: Content, profile: Profile, about: Part | None, prefix: str) -> tuple[str, list[str]]:
+    """For chat, and the shorter sentences of its card."""
     if about is None:
         worn = [_called(content, *choice) for choice in wardrobe.worn_here(content, profile).items()]
-        has = f"you have {', '.join(worn)}" if worn else "you look like your class"
-        return f"{has}. Try {prefix}look {_next_step(content, profile)}"
+        step = f"Try {prefix}look {_next_step(content, profile)}"
+        return f"{_having(worn)}. {step}", [_having(worn, _ON_A_CARD), step]
     if not (choices := list(content.looks.of(about))):
-        return f"there is no {about} to choose here"
+        return f"there is no {about} to choose here", []
     if content.looks.prizes(about):
-        return _prize_list(content, profile, about, prefix)
+        whole, brief = (_prize_list(content, profile, about, prefix, most) for most in (_IN_CHAT, _ON_A_CARD))
+        return ". ".join(whole), brief
     cuts = f". Also {prefix}look haircut" if about == "hair" and content.looks.haircuts else ""
-    return f"{_one_of(about, choices, prefix)}{cuts}"
+    return f"{_one_of(about, choices[:_IN_CHAT], prefix)}{cuts}", []
+
+
+def _having(worn: list[str], most: int = len(PARTS)) -> str:
+    more = " and more" if worn[most:] else ""
+    return f"you have {', '.join(worn[:most])}{more}" if worn else "you look like your class"
 
 
 class Earnings:
@@ -125,17 +133,16 @@ def _next_step(content: Content, profile: Profile) -> str:
     return next((part for part in untried if part not in worn and content.looks.of(part)), "hat")
 
 
-def _prize_list(content: Content, profile: Profile, part: Part, prefix: str) -> str:
+def _prize_list(content: Content, profile: Profile, part: Part, prefix: str, most: int) -> list[str]:
     """What they have, the cheapest that they lack, and the one that they are nearest to earning."""
     mine, done = wardrobe.owned(content, profile, part), wardrobe.deeds(content, profile)
     others = {name: prize for name, prize in content.looks.prizes(part).items() if name not in mine}
     share = {name: wardrobe.progress(prize, done) for name, prize in others.items()}
-    for_sale = sorted((prize.price, name) for name, prize in others.items() if share[name] == 1)
-    lines = [_one_of(part, [*mine[::-1], NONE], prefix)]
+    for_sale = sorted((prize.price, name) for name, prize in others.items() if share[name] == 1)[:most]
+    # The grandest come last in the content.
+    sentences = [_one_of(part, [*mine[::-1], NONE][:most], prefix)]
     if for_sale:
-        lines.append(
-            "For gold: " + ", ".join(f"{name} {price}" for price, name in for_sale[:_FOR_SALE_SHOWN])
-        )
+        sentences.append("For gold: " + ", ".join(f"{name} {price}" for price, name in for_sale))
     if nearest := max((name for name in others if share[name] < 1), key=share.__getitem__, default=None):
-        lines.append(f"For {nearest}, {wardrobe.needs_in_words(others[nearest])}")
-    return ". ".join(lines)
+        sentences.append(f"For {nearest}, {wardrobe.needs_in_words(others[nearest])}")
+    return sentences
