@@ -15,7 +15,6 @@ _NOT_FOR_TWITCH = {
     "overlay.js",
     "ui/hotkeys.js",
     "ui/link.js",
-    "hud/layout.js",
     "style/overlay.css",
 }
 
@@ -62,7 +61,7 @@ def extension_files(origin: str, art: Art) -> dict[str, bytes]:
     files = {
         f"web/{name}": body
         for name, body in source.items()
-        if not name.endswith(".html") and name not in _NOT_FOR_TWITCH
+        if not name.endswith(".html") and name not in _NOT_FOR_TWITCH and not name.startswith("stream/")
     }
     files |= {path: view_page(source, path, origin) for path in VIEWS.values()}
     if (size := sum(map(len, files.values()))) > MOBILE_LIMIT_BYTES:

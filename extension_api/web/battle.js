@@ -2,6 +2,7 @@
 
 import { CLOTH_BRIGHTNESS, LEGIBLE_BRIGHTNESS, Pose } from "./constants.js";
 import { brightened, complexionOf } from "./field/colours.js";
+import { styleOf } from "./field/outfit.js";
 import { readHud } from "./hud/wire.js";
 
 // With no frame for this long the battle has paused, so the clock stops too.
@@ -21,6 +22,8 @@ export class Battle {
   units = new Map();
   /** @type {Map<number, Plate>} */
   plates = new Map();
+  /** With half of each one's width and height. @type {{unit: Unit, wide: number, tall: number}[]} */
+  buildings = [];
   /** @type {Cue[]} */
   cues = [];
   /** @type {Hud | undefined} */
@@ -36,13 +39,18 @@ export class Battle {
     this.hud = cast.hud && readHud(cast.hud);
     this.#hudChanges = undefined;
     this.plates.clear();
-    for (const [unit, [userId, name, , colour, , weaponTier, armourTier]] of Object.entries(cast.plates)) {
+    for (const [unit, row] of Object.entries(cast.plates)) {
+      const [userId, name, login, colour, level, weaponTier, armourTier, title = "", style] = row;
       const shades = {
         colour: brightened(colour, LEGIBLE_BRIGHTNESS),
         dye: brightened(colour, CLOTH_BRIGHTNESS),
       };
       this.plates.set(Number(unit), {
         name,
+        login,
+        level,
+        title,
+        style: styleOf(style),
         ...shades,
         complexion: complexionOf(userId),
         weaponTier,
@@ -56,22 +64,26 @@ export class Battle {
     const gapMs = field.time_ms - (this.field?.time_ms ?? Number.NEGATIVE_INFINITY);
     const continues = gapMs >= 0 && gapMs < 1000;
     const units = new Map();
-    for (const record of field.records) {
+    for (const [row, record] of field.records.entries()) {
       const look = this.cast?.looks[record.lookIndex];
       const before = continues ? this.units.get(record.id) : undefined;
-      const poseSinceMs = before?.pose === record.pose ? before.poseSinceMs : field.time_ms - gapMs;
+      const poseSinceMs = before?.pose === record.pose ? before.poseSinceMs : field.time_ms - gapMs / 2;
       const from = before ? this.place(before) : record.at;
-      if (look) units.set(record.id, { ...record, look, from, poseSinceMs });
+      if (look) units.set(record.id, { ...record, look, row, from, poseSinceMs });
     }
     const fresh = this.cues.filter((cue) => continues && field.time_ms - cue.time_ms < CUE_MS);
     this.cues = [...fresh, ...field.cues].slice(-MOST_CUES);
     this.units = units;
+    this.buildings = [...units.values()].flatMap((unit) => {
+      const extent = this.cast?.extents[unit.id];
+      return extent ? [{ unit, wide: extent[0], tall: extent[1] }] : [];
+    });
     this.field = field;
     if (field.hud_changes && field.hud_changes !== this.#hudChanges && this.cast?.hud) {
       this.hud = readHud(this.cast.hud, field.hud_changes);
       this.#hudChanges = field.hud_changes;
     }
-    this.#gapMs = Math.min(Math.max(gapMs, 50), COAST_MS);
+    if (continues) this.#gapMs = Math.min(Math.max(gapMs, 50), COAST_MS);
     this.#arrivedAt = performance.now();
   }
 

@@ -5,19 +5,34 @@ type Widget =
   | { is: "text"; text: string; tone?: HudTone; small?: boolean; colour?: string }
   | { is: "countdown"; ends_ms: number; before?: string; after?: string; tone?: HudTone }
   | { is: "icon"; cell: string; size: number; mirrored?: boolean }
-  | { is: "meter"; label: string; share: number; fill: string; width: number; text: string; small?: boolean };
+  | {
+      is: "meter";
+      label: string;
+      share: number;
+      fill: string;
+      width: number;
+      text: string;
+      small?: boolean;
+      rest?: string;
+    };
 
 type HudPanel = { widgets: Widget[]; optional?: boolean };
 type HudRow = { left: Widget[]; right: Widget[]; lit?: boolean };
+type HudCard = { title: HudRow; rows: HudRow[] };
 
 interface Hud {
   status: HudPanel;
   panels: HudPanel[];
   threats: HudPanel[];
-  card: { title: HudRow; rows: HudRow[] } | null;
+  card: HudCard | null;
   signs: { at: Point; widgets: Widget[] }[];
   legend: Widget[];
   hints: Widget[][];
+  /** An overlay from before the lane has none of these. */
+  news?: HudPanel[];
+  invitation?: HudPanel | null;
+  needs_grid?: boolean;
+  board?: HudCard | null;
 }
 
 interface Cast {

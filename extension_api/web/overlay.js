@@ -1,50 +1,59 @@
-// /overlay: the field for an OBS Browser Source, with no background and no controls.
+// /overlay: the window's picture for an OBS Browser Source, with no background and no controls.
 
+import { LAYOUTS, PLAIN_PICTURE } from "./constants.js";
 import { loadArt } from "./field/art.js";
-import { FieldView } from "./field/view.js";
+import { everyFrame } from "./field/frames.js";
 import { Game } from "./game.js";
-import { streamHud } from "./hud/layout.js";
+import { Composer } from "./stream/composer.js";
+import { FONT } from "./stream/lettering.js";
 import { find, h, render } from "./ui/dom.js";
-import { banner, feed } from "./ui/status.js";
 
-/** @import { Art } from "./field/art.js" */
-
-const STREAM_WIDTH = 1280;
-const asked = new URLSearchParams(location.search).get("layout") ?? "strip";
+const address = new URLSearchParams(location.search);
+const [asked, sound] = [address.get("layout")?.toLowerCase(), address.get("sound")?.toLowerCase()];
 const game = new Game();
-const [main, hud] = [find("main"), find("#hud")];
+const [main, words] = [find("main"), find("#hud")];
 
-/** @param {Art} art @param {FieldView} view @param {"strip" | "arena"} ownLayout */
-function draw(art, view, ownLayout) {
-  const status = game.battle.field?.status;
-  // Moderators can hide the game, or change its layout.
-  const layout = status?.layout || ownLayout;
-  main.dataset.layout = view.camera.framing = layout;
+/** @param {unknown} name @returns {name is Layout} */
+const isLayout = (name) => LAYOUTS.some((layout) => layout === name);
+
+/** @param {Composer} composer @param {number} elapsedMs */
+function draw(composer, elapsedMs) {
+  const { field, cast } = game.battle;
   // A stream shows nothing rather than an error.
-  main.hidden = game.line !== "online" || !status || Boolean(status.hidden);
-  // The panels are laid out 1280 wide, like the field, and scaled to the source.
-  const scale = innerWidth / STREAM_WIDTH;
-  Object.assign(hud.style, { transform: `scale(${scale})`, height: `${innerHeight / scale}px` });
-  hud.style.setProperty("--ceiling", `${view.camera.ceiling + (layout === "strip" ? 2 : 8)}px`);
-  const news = banner(game);
+  main.hidden = game.line !== "online" || !field || Boolean(field.status.hidden);
+  if (game.line !== "online" || !field) return;
+  const picture = { ...PLAIN_PICTURE, ...cast?.picture, ...(sound && { sound: sound === "on" }) };
+  // A moderator's choice comes first.
+  const layout = [field.status.layout, asked, picture.usual_layout].find(isLayout) ?? "strip";
+  main.dataset.layout = layout;
+  composer.draw(field, layout, picture, elapsedMs / 1000);
+  transcribe(composer.writer.written);
+}
+
+/** The picture's words as text, for whatever cannot read a canvas. @param {[string, string][]} written */
+function transcribe(written) {
+  if (words.textContent === written.map(([text]) => text).join("")) return;
   render(
-    hud,
-    streamHud(game, art, view.camera, layout, Boolean(news)),
-    feed(game, layout === "strip" ? 3 : 5),
-    news,
+    words,
+    written.map(([text, color]) => h("span", { style: { color } }, text)),
   );
 }
 
-if (asked === "strip" || asked === "arena") {
-  game.watch(true);
-  loadArt().then((art) => {
-    const view = new FieldView(/** @type {HTMLCanvasElement} */ (find("canvas")), game, art);
-    const redraw = () => draw(art, view, asked);
-    game.onChange(redraw);
-    // Signs and zones follow the field, which takes its size a moment after a change.
-    view.onResize = redraw;
-    redraw();
-  });
+/** @param {string} text */
+const complain = (text) => render(document.body, h("p.outage", {}, text));
+
+if (asked !== undefined && !isLayout(asked)) {
+  complain(
+    "The address must end in /overlay, /overlay?layout=lane, /overlay?layout=strip or /overlay?layout=arena.",
+  );
+} else if (sound !== undefined && sound !== "on" && sound !== "off") {
+  complain("The address can hold sound=on or sound=off.");
 } else {
-  render(document.body, h("p.outage", {}, "The address must end in /overlay or /overlay?layout=arena."));
+  game.watch(true);
+  // Text is measured once, so the font must be there first. A game that served the art serves that too.
+  loadArt().then(async (art) => {
+    await document.fonts.load(FONT).catch(() => location.reload());
+    const composer = new Composer(/** @type {HTMLCanvasElement} */ (find("canvas")), game, art);
+    everyFrame((elapsedMs) => draw(composer, elapsedMs));
+  });
 }

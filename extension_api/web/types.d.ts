@@ -4,6 +4,8 @@
 type Point = [number, number];
 type Counts = Record<string, number>;
 type Tone = "plain" | "good" | "bad";
+/** A colour that replaces a picture's hues and keeps its shading, then how much of it to use. */
+type Wash = number[];
 type Pen = CanvasRenderingContext2D;
 
 type Schemas = import("../../.generated/api.js").components["schemas"];
@@ -62,10 +64,28 @@ interface Town {
 interface Cast {
   type: "cast";
   looks: Look[];
-  plates: Record<number, [string, string, string, string, number, number, number]>;
+  plates: Record<number, [string, string, string, string, number, number, number, string?, string[]?]>;
   extents: Record<number, Point>;
   town: Town;
+  picture?: Picture | null;
 }
+
+/** As in app/picture.py. */
+interface Picture {
+  scale: number;
+  ground: string;
+  grid: string;
+  margin_left: number;
+  margin_right: number;
+  margin_bottom: number;
+  keep_side: string;
+  hide_when_empty: boolean;
+  message: string;
+  usual_layout: string;
+  sound: boolean;
+}
+
+type Layout = "lane" | "strip" | "arena";
 
 interface Status {
   phase: "rest" | "break" | "wave";
@@ -79,18 +99,28 @@ interface Status {
   enraged: boolean;
   paused?: boolean;
   hidden?: boolean;
-  layout?: "" | "strip" | "arena";
+  layout?: "" | Layout;
 }
 
-type Headline = { time_ms: number; text: string; tone: Tone; banner: boolean };
+type Headline = {
+  time_ms: number;
+  text: string;
+  tone: Tone;
+  banner: boolean;
+  card?: string[];
+  name?: string;
+};
 type Cue = { time_ms: number } & (
-  | { cue: "Amount"; unit: number; at: Point; amount: number; kind: string }
+  | { cue: "Amount"; unit: number; at: Point; source: Point; amount: number; kind: string }
   | { cue: "Shot"; effect: string; source: Point; at: Point; flight_ms: number }
   | { cue: "Burst"; effect: string; source: Point; at: Point; radius: number }
   | { cue: "Bubble"; unit: number; text: string; tone: Tone }
-  | { cue: "Moment"; unit: number; kind: string; text: string }
+  | { cue: "Moment"; unit: number; kind: string; text: string; tier: number }
+  | { cue: "Emote"; unit: number; kind: string }
   | { cue: "Recap"; wave: number; credits: { deed: string; unit: number; amount: number }[] }
 );
+
+type CueOf<Name> = Cue & { cue: Name };
 
 interface UnitRecord {
   id: number;
@@ -112,12 +142,17 @@ interface Field {
   status: Status;
   dangers: { name: string; at: Point; radius: number; began_ms: number; lands_ms: number }[];
   headlines: Headline[];
+  retractions?: number;
   cues: Cue[];
   records: UnitRecord[];
 }
 
 interface Plate {
   name: string;
+  login: string;
+  level: number;
+  title: string;
+  style: import("./field/outfit.js").Style;
   colour: string;
   dye: string;
   complexion: number;
@@ -127,6 +162,7 @@ interface Plate {
 
 interface Unit extends UnitRecord {
   look: Look;
+  row: number;
   from: Point;
   poseSinceMs: number;
 }
@@ -165,20 +201,60 @@ interface Figure {
   head: number;
   halfWidth: number;
   scale: number;
+  /** On screen: 1 is right, and -1 left. */
+  facing: number;
+  alive: boolean;
+  hostile: boolean;
+  spotlit: boolean;
+  /** A piece of a wall that lies before another. */
+  joined?: boolean;
+}
+
+/** Where the field lies on a canvas. `across`, `down` and `lean` are points to one world unit. */
+interface View {
+  width: number;
+  height: number;
+  across: number;
+  down: number;
+  /** Across, for a step down the field. */
+  lean: number;
+  /** How far the view has moved right, in points. */
+  scroll: number;
+  /** Nothing is drawn above this line. */
+  ceiling: number;
+  /** Seen nearly from the side. */
+  isLow: boolean;
+  /** A player's page has none. */
+  layout?: Layout;
+  toScreen(point: Point): Point;
 }
 
 /** What every painter of the field is given. */
 interface Stage {
   pen: Pen;
   art: import("./field/art.js").Art;
-  camera: import("./field/camera.js").Camera;
+  camera: View;
   battle: import("./battle.js").Battle;
-  figures: Figure[];
-  own: Figure | undefined;
+  /** The buildings' pieces. */
+  town: Figure[];
+  walkers: Figure[];
+  /** On a player's page, their hero. */
+  own?: Figure;
+  /** So many that no one sprite can be made out. */
+  isThrong: boolean;
   nowMs: number;
   /** Points to one pixel of the art. */
   size: number;
 }
+
+interface StreamStage extends Stage {
+  camera: import("./stream/projection.js").Projection;
+  room: import("./stream/room.js").Room;
+  writer: import("./stream/lettering.js").Writer;
+}
+
+/** A part of the HUD that has claimed its room, and is drawn once all that it covers has been. */
+type Painting = () => void;
 
 interface Window {
   Twitch?: {

@@ -20,6 +20,14 @@ from tests.support.programs import require
 from tests.support.scenes import field_view
 from tests.web.stage import OFFLINE
 
+# A canvas runs one frame behind its newest field, so it is drawn that much later.
+_STILL_CLOCK = """{
+    let nowMs = 0;
+    performance.now = () => nowMs;
+    const later = requestAnimationFrame;
+    window.requestAnimationFrame = (draw) => later((time) => { nowMs = 100; draw(time); nowMs = 0; });
+}"""
+
 
 def views_of(chat, first, *later):
     """The cast as it was in the first scene, and then the field of each."""
@@ -48,14 +56,14 @@ class StillPages:
         return socket
 
     @contextlib.asynccontextmanager
-    async def visit(self, path, chat, views, size=(1280, 720)):
-        """Its clock stands still at zero."""
+    async def visit(self, path, chat, views, size=(1280, 720), script=_STILL_CLOCK):
+        """Its clock stands still, unless the `script` that it starts with says otherwise."""
         battle = Battle(load_catalog(), Settings(chat=chat), "keep", Town(), lambda: 0)
         self._guide = presenters.guide(battle, chat.prefix)
         self._messages = [models.Online(online=True).model_dump_json(), *views]
         async with await self._browser.new_page(viewport={"width": size[0], "height": size[1]}) as page:
             page.on("pageerror", lambda error: self.faults.append(error.stack))
-            await page.add_init_script("performance.now = () => 0")
+            await page.add_init_script(script)
             await page.goto(self.address + path)
             yield page
         assert not self.faults

@@ -25,7 +25,7 @@ BREAK = scene(
 )
 BOSS = replace(battle(3, 8), cues=())
 RECAP = scene([hero(colour="#008000")], [Recap(NOW_MS, 4, [Credit("damage", 1, 1234)])], phase="break")
-_READ = """() => [...document.querySelectorAll("#hud :is(.text, .gauge)")].map(
+_READ = """() => [...document.querySelectorAll("#hud span")].map(
     (part) => [part.textContent, getComputedStyle(part).color.match(/\\d+/g).map(Number)])"""
 
 
@@ -57,7 +57,7 @@ async def test_both_say_the_same_words_in_the_same_colours(pages, layout, shown,
     resting = replace(shown.frame, status=scene(phase="rest").frame.status, dangers=())
     views = views_of(USUAL, replace(shown, frame=resting, cues=()), shown)
     async with pages.visit(f"/overlay?layout={layout}", USUAL, views) as page:
-        await expect(page.locator(".hint")).to_contain_text("[class]")
+        await expect(page.locator("#hud")).to_contain_text("[class]")
         read = await page.evaluate(_READ)
 
     assert some <= {text for text, _ in read}
@@ -77,8 +77,7 @@ async def test_both_say_the_same_words_in_the_same_colours(pages, layout, shown,
 async def test_both_teach_the_streamers_word_for_joining(pages, chat, taught):
     shown = scene(phase="rest")
     async with pages.visit("/overlay", chat, views_of(chat, shown)) as page:
-        await expect(page.locator(".legend")).to_have_text("!goto")
-        await expect(page.locator(".hint")).to_have_text(f"{taught}to defend the keep")
+        await expect(page.locator("#hud")).to_contain_text(f"!goto{taught}to defend the keep")
     assert View(chat=chat).show(shown).says(taught)
 
 
@@ -101,11 +100,11 @@ def as_released(view):
 
 
 @in_a_browser
-@pytest.mark.parametrize("path", ["/overlay", "/play"])
+@pytest.mark.parametrize("path", ["/overlay", "/overlay?layout=lane", "/play"])
 async def test_a_page_that_watches_a_released_overlay_still_shows_the_battle(pages, path):
     async with pages.visit(path, USUAL, list(map(as_released, views_of(USUAL, BOSS)))) as page:
         await expect(page.get_by_text("WAVE 5")).to_be_visible()
-        await expect(page.get_by_role("meter", name="Ogre")).to_be_visible()
+        await expect(page.get_by_text("Ogre")).to_be_visible()
 
 
 @in_a_browser

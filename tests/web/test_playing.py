@@ -254,13 +254,12 @@ async def test_a_name_with_markup_shows_as_text(fight):
     await tab(page, "Hero")
     await expect(page.get_by_text(MARKUP, exact=True)).to_be_visible()
     stream = await fight.visit(f"{fight.server}/overlay?layout=arena")
-    await drawn(stream, MARKUP)
+    await expect(stream.locator("#hud")).to_contain_text(MARKUP[:12])
     assert [await each.locator("img").count() for each in (page, stream)] == [0, 0]
 
 
 async def test_the_browser_source_is_transparent_above_its_strip_and_has_no_controls(fight):
-    page = await fight.visit(f"{fight.server}/overlay")
-    await drawn(page, "1")
+    page = await fight.visit(f"{fight.server}/overlay?layout=strip")
     await expect(page.locator("#hud")).to_contain_text(re.compile(r"100%WAVE 1.*!goto"))
 
     alpha = await alpha_of(page)

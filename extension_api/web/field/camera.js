@@ -1,16 +1,12 @@
-// Where the field lies on a canvas, in points from its top left.
+// Where the field lies on a player's canvas, in points from its top left.
 
-import { FOOTER_HEIGHT, STRIP_HEIGHT } from "../constants.js";
-
-/** @typedef {"close" | "whole" | "strip" | "arena"} Framing */
+import { clamp } from "./shapes.js";
 
 const FOLLOW_MS = 350;
 
-/** @param {number} value @param {number} least @param {number} most */
-export const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
-
+/** @implements {View} */
 export class Camera {
-  /** @type {Framing} */
+  /** @type {"close" | "whole"} */
   framing = "close";
   /** @type {Point} */
   field = [1, 1];
@@ -23,40 +19,28 @@ export class Camera {
   slant = 0;
   fieldTop = 0;
   scroll = 0;
+  ceiling = 0;
+  isLow = false;
 
   /** @param {number} width @param {number} height @param {Point} field */
   fit(width, height, field) {
     Object.assign(this, { width, height, field });
-    if (this.onStream) {
-      const strip = this.framing === "strip";
-      const bottom = height - FOOTER_HEIGHT - (strip ? 4 : 16);
-      this.fieldTop = strip ? bottom - 146 : Math.min(214, height * 0.3);
-      this.down = (bottom - this.fieldTop) / field[1];
-      this.slant = strip ? 112 : 56;
-      this.across = (width - this.slant) / field[0];
-    } else {
-      const roomy = (height - clamp(height * 0.18, 36, 130) - 8) / field[1];
-      const fitting = width / (field[0] + 6);
-      this.across = this.framing === "whole" ? fitting : Math.max(fitting, clamp(roomy * 1.2, 10, 17));
-      this.down = Math.min(roomy, this.across * 1.5);
-      this.slant = this.across * 6;
-      const spare = (roomy - this.down) * field[1];
-      this.fieldTop = height - 8 - this.down * field[1] - spare / 3;
-    }
+    const roomy = (height - clamp(height * 0.18, 36, 130) - 8) / field[1];
+    const fitting = width / (field[0] + 6);
+    this.across = this.framing === "whole" ? fitting : Math.max(fitting, clamp(roomy * 1.2, 10, 17));
+    this.down = Math.min(roomy, this.across * 1.5);
+    this.slant = this.across * 6;
+    const spare = (roomy - this.down) * field[1];
+    this.fieldTop = height - 8 - this.down * field[1] - spare / 3;
     this.pan(0);
   }
 
-  get onStream() {
-    return this.framing === "strip" || this.framing === "arena";
+  get lean() {
+    return -this.slant / this.field[1];
   }
 
   get wholeWidth() {
     return this.field[0] * this.across + this.slant;
-  }
-
-  /** The highest line that anything may be drawn on. */
-  get ceiling() {
-    return this.framing === "strip" ? this.height - STRIP_HEIGHT : 0;
   }
 
   /** @param {number} points */

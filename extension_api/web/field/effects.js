@@ -1,77 +1,113 @@
-// Telegraphs, shots, bursts and the numbers that fly off a blow.
+// Shots in flight and bursts, each within a budget. As in overlay/view/field/effects.py.
 
-import { GOLD, ICE, LIME, RED, SALMON, WHITE } from "../constants.js";
-import { box, oval, shout, useFont } from "./shapes.js";
+import { EFFECT_STYLES, EFFECTS } from "../constants.js";
+import { circle } from "./shapes.js";
 
-const BURST_MS = 520;
-const AMOUNT_MS = 800;
-const MOST_AMOUNTS = 6;
-const CHEST = 8;
-/** @type {Record<string, string>} */
-const AMOUNT_COLOURS = { crit: GOLD, heal: LIME, blocked: ICE, absorbed: ICE };
+const { MOST_SHOTS, MOST_BURSTS, MOST_AREAS, BURST_MS, SPARKS, CHEST } = EFFECTS;
 
-/** @param {Stage} stage */
-export function paintGroundEffects({ pen, art, battle, camera, nowMs }) {
-  /** @param {number} radius @returns {Point} */
-  const radii = (radius) => [radius * camera.across, radius * camera.down];
-  for (const { at, radius, began_ms, lands_ms } of battle.field?.dangers ?? []) {
-    const nearness = Math.min((nowMs - began_ms) / (lands_ms - began_ms), 1);
-    oval(pen, RED, camera.toScreen(at), radii(radius), { alpha: 0.25 });
-    oval(pen, RED, camera.toScreen(at), radii(radius * nearness), { alpha: 0.4 });
-    oval(pen, SALMON, camera.toScreen(at), radii(radius), { line: 2 });
+/** @typedef {CueOf<"Shot" | "Burst">} Effect */
+
+/** @param {Effect} cue */
+const nameOf = ({ effect }) => (effect in EFFECT_STYLES ? effect : "bolt");
+/** @param {Effect} cue */
+const lastsMs = (cue) => (cue.cue === "Shot" ? cue.flight_ms : BURST_MS);
+
+/** Drops what has ended, and takes the newest while there is room. @template {Effect} T @param {T[]} playing @param {T[]} news @param {number} most @param {number} nowMs */
+const refilled = (playing, news, most, nowMs) =>
+  [...playing, ...news.reverse()]
+    .filter((cue) => Math.abs(nowMs - cue.time_ms) < Math.max(lastsMs(cue), 100))
+    .slice(0, most);
+
+/** Each with its age, from 0 to 1. @template {Effect} T @param {T[]} cues @param {number} nowMs */
+const aged = (cues, nowMs) =>
+  cues
+    .map((cue) => ({ cue, age: (nowMs - cue.time_ms) / Math.max(lastsMs(cue), 1) }))
+    .filter(({ age }) => age >= 0 && age <= 1);
+
+export class Effects {
+  /** @type {CueOf<"Shot">[]} */
+  #shots = [];
+  // Strikes and areas are apart, so that a hail of plain blows never crowds out a spell.
+  /** @type {CueOf<"Burst">[]} */
+  #strikes = [];
+  /** @type {CueOf<"Burst">[]} */
+  #areas = [];
+
+  /** @param {Cue[]} cues @param {number} nowMs */
+  hear(cues, nowMs) {
+    const bursts = cues.filter((cue) => cue.cue === "Burst");
+    this.#shots = refilled(
+      this.#shots,
+      cues.filter((cue) => cue.cue === "Shot"),
+      MOST_SHOTS,
+      nowMs,
+    );
+    this.#strikes = refilled(
+      this.#strikes,
+      bursts.filter((cue) => cue.radius <= 0),
+      MOST_BURSTS,
+      nowMs,
+    );
+    this.#areas = refilled(
+      this.#areas,
+      bursts.filter((cue) => cue.radius > 0),
+      MOST_AREAS,
+      nowMs,
+    );
   }
-  for (const cue of battle.cues) {
-    const age = (nowMs - cue.time_ms) / BURST_MS;
-    if (cue.cue !== "Burst" || !cue.radius || age < 0 || age > 1) continue;
-    const [{ colour }, reach] = [art.effect(cue.effect), radii(cue.radius * (1 - 0.7 * (1 - age) ** 4))];
-    oval(pen, colour, camera.toScreen(cue.at), reach, { alpha: 0.35 * (1 - age) });
-    oval(pen, colour, camera.toScreen(cue.at), reach, { line: 2, alpha: 1 - age });
+
+  /** @param {Stage} stage */
+  paintOnTheGround(stage) {
+    for (const shape of ["disc", "ring"]) {
+      for (const { cue, age } of aged(this.#areas, stage.nowMs)) {
+        const alpha = shape === "ring" ? 2.5 * (1 - age) : 0.45 * (1 - age);
+        const reach = cue.radius * (1 - 0.7 * (1 - age) ** 4);
+        circle(stage, shape, cue.at, reach, EFFECT_STYLES[nameOf(cue)].colour, alpha);
+      }
+    }
+  }
+
+  /** @param {Stage} stage */
+  paintInTheAir(stage) {
+    const { pen, art, camera, nowMs } = stage;
+    const [size, chest] = [Math.max(stage.size * 0.8, 1), CHEST * stage.size];
+    for (const { cue, age } of aged(this.#shots, nowMs)) paintFlight(stage, cue, age, size, chest);
+    const bursts = aged([...this.#strikes, ...this.#areas], nowMs);
+    for (const { cue, age } of bursts) {
+      const [x, y] = camera.toScreen(cue.at);
+      const flip = (cue.at[0] - cue.source[0]) * camera.across >= 0 ? 1 : -1;
+      art.stamp(pen, `effect.${nameOf(cue)}`, x, y - chest, size * (1 + age), { flip, alpha: 2.5 - 5 * age });
+    }
+    for (const { cue, age } of bursts) paintSparks(stage, cue, age, size, chest);
   }
 }
 
-/** @param {Stage} stage */
-export function paintAirEffects({ pen, art, battle, camera, nowMs, size }) {
-  const scale = Math.max(size * 0.8, 1);
-  for (const cue of battle.cues) {
-    if (cue.cue !== "Shot" && cue.cue !== "Burst") continue;
-    const age = (nowMs - cue.time_ms) / (cue.cue === "Shot" ? Math.max(cue.flight_ms, 1) : BURST_MS);
-    if (age < 0 || age > 1) continue;
-    const [[fromX, fromY], [x, y]] = [camera.toScreen(cue.source), camera.toScreen(cue.at)];
-    const { cell, colour } = art.effect(cue.effect);
-    const [run, drop, chest] = [x - fromX, y - fromY, CHEST * size];
-    if (cue.cue === "Shot") {
-      const arc = 0.4 * Math.hypot(run, drop);
-      const turn = Math.atan2(drop - arc * (1 - 2 * age), run);
-      art.stamp(pen, cell, fromX + run * age, fromY + drop * age - arc * age * (1 - age) - chest, scale, {
-        turn,
-      });
-      continue;
-    }
-    art.stamp(pen, cell, x, y - chest, scale * (1 + age), { flip: run < 0 ? -1 : 1, alpha: 2.5 - 5 * age });
-    const spread = (1 - (1 - age) ** 3) * 12 * size;
-    for (let spark = 0; spark < 4; spark++) {
-      const angle = spark * 2.4 + cue.time_ms;
-      box(pen, colour, x + Math.cos(angle) * spread, y - chest + Math.sin(angle) * spread * 0.6, 3, 3);
-    }
-  }
+/** @param {Stage} stage @param {CueOf<"Shot">} cue @param {number} flown @param {number} size @param {number} chest */
+function paintFlight({ pen, art, camera, nowMs }, cue, flown, size, chest) {
+  const { arc, spin, upright } = EFFECT_STYLES[nameOf(cue)];
+  const [[fromX, fromY], [toX, toY]] = [camera.toScreen(cue.source), camera.toScreen(cue.at)];
+  const [run, drop] = [toX - fromX, toY - fromY];
+  const peak = Math.min(Math.hypot(run, drop) * (0.04 + 0.14 * arc), 12 * camera.down + 20);
+  const y = fromY + drop * flown - 4 * peak * flown * (1 - flown) - chest;
+  const turn = (Math.atan2(drop - 4 * peak * (1 - 2 * flown), run) + (spin * nowMs) / 70) * (1 - upright);
+  art.stamp(pen, `effect.${nameOf(cue)}`, fromX + run * flown, y, size, { turn });
 }
 
-/** @param {Stage} stage */
-export function paintAmounts({ pen, battle, camera, nowMs, size, own }) {
-  // A player's view shows only the blows on their hero and on its target.
-  const matters = (/** @type {number} */ id) =>
-    !own || id === own.unit.id || (own.unit.target > 0 && battle.units.get(id)?.number === own.unit.target);
-  const flying = battle.cues
-    .filter((cue) => cue.cue === "Amount")
-    .filter((cue) => matters(cue.unit))
-    .filter((cue) => nowMs >= cue.time_ms && nowMs - cue.time_ms < AMOUNT_MS);
-  useFont(pen, size > 2 ? 20 : 15);
-  for (const { time_ms, at, amount, kind, unit } of size < 1.5 ? [] : flying.slice(0, MOST_AMOUNTS)) {
-    const [[x, y], age] = [camera.toScreen(at), (nowMs - time_ms) / AMOUNT_MS];
-    const colour = AMOUNT_COLOURS[kind] ?? (unit === own?.unit.id ? SALMON : WHITE);
-    const drift = Math.sin(time_ms + amount) * 12 * size * age;
-    pen.globalAlpha = Math.min(4 - 4 * age, 1);
-    shout(pen, `${kind === "heal" ? "+" : ""}${amount}`, colour, x + drift, y - (8 + 14 * age) * size);
+/** @param {Stage} stage @param {CueOf<"Burst">} cue @param {number} age @param {number} size @param {number} chest */
+function paintSparks({ pen, art, camera }, cue, age, size, chest) {
+  const { sparks, colour, rise } = EFFECT_STYLES[nameOf(cue)];
+  const [[x, foot], spread] = [camera.toScreen(cue.at), 1 - (1 - age) ** 3];
+  const wide = spread * Math.max(cue.radius * Math.abs(camera.across), 11 * size);
+  const tall = spread * Math.max(cue.radius * camera.down, 7 * size);
+  const y = foot - chest - rise * (age - 0.3) * 14 * size;
+  const [count, scale] = cue.radius > 0 ? [SPARKS, size] : [3, 0.7 * size];
+  for (let spark = 0; spark < count; spark++) {
+    // The golden angle spreads any number of sparks evenly.
+    const [angle, far] = [
+      (cue.time_ms % 7) + x + camera.scroll + spark * 2.4,
+      0.55 + (0.45 * (spark % 3)) / 2,
+    ];
+    const manner = { dye: colour, alpha: 3 - 3 * age };
+    art.stamp(pen, sparks, x + Math.cos(angle) * far * wide, y + Math.sin(angle) * far * tall, scale, manner);
   }
-  pen.globalAlpha = 1;
 }

@@ -1,8 +1,7 @@
-// What lies under the fight. It is painted once for each size of the view.
+// What lies under the fight on a player's page. It is painted once for each size of the view.
 
-import { BONE, COLUMNS, GOLD, GREEN, INK, ROWS } from "../constants.js";
-import { blankPen } from "./art.js";
-import { box, shout, useFont } from "./shapes.js";
+import { BONE, COLUMNS, GOLD, INK, ROWS } from "../constants.js";
+import { blankPen, box, sharpen, shout, useFont } from "./shapes.js";
 
 /** @import { Art } from "./art.js" */
 /** @import { Camera } from "./camera.js" */
@@ -24,20 +23,18 @@ const blocky = (length) => Math.round(length / GRAIN) * GRAIN;
 export function paintGround(art, camera, guide, sharpness) {
   const width = Math.ceil(Math.max(camera.wholeWidth, camera.width));
   const pen = blankPen(Math.ceil(width * sharpness), Math.ceil(camera.height * sharpness));
-  pen.scale(sharpness, sharpness);
-  const strip = camera.framing === "strip";
-  const horizon = blocky(camera.fieldTop - (strip ? 4 : Math.min(24, camera.down * 2)));
-  if (!strip) sky(pen, art, width, horizon);
+  sharpen(pen, sharpness);
+  const horizon = blocky(camera.fieldTop - Math.min(24, camera.down * 2));
+  sky(pen, art, width, horizon);
   meadow(pen, art, camera, width, horizon);
-  if (!strip) treeline(pen, art, width, horizon);
+  treeline(pen, art, width, horizon);
   pen.translate(Math.round(camera.scroll), 0);
   grid(pen, camera);
   useFont(pen, 15);
   for (const [zone, point] of Object.entries(guide.zones)) {
     const [x, y] = camera.toScreen(point);
     art.stamp(pen, "pennant", x + 4, y + 4, camera.across > 6 ? 2 : 1);
-    // On stream the footer names it.
-    if (camera.across > 6 && !camera.onStream) shout(pen, zone, GOLD, x, y + 19);
+    if (camera.across > 6) shout(pen, zone, GOLD, x, y + 19);
   }
   return pen.canvas;
 }
@@ -62,7 +59,6 @@ function sky(pen, art, width, horizon) {
 /** @param {Pen} pen @param {Art} art @param {Camera} camera @param {number} width @param {number} horizon */
 function meadow(pen, art, camera, width, horizon) {
   const depth = camera.height - horizon;
-  const strip = camera.framing === "strip";
   box(pen, GRASS, 0, horizon, width, depth);
   for (let seed = 1; seed < (width * depth) / 3500; seed++) {
     const [x, y] = [scatter(seed) * width, horizon + 10 + scatter(seed + 0.5) * depth];
@@ -76,10 +72,6 @@ function meadow(pen, art, camera, width, horizon) {
     const far = blocky(middle + (bend - half) * camera.down + 4 * ripple(x, 7, 13, 29));
     const near = blocky(middle + (bend + half) * camera.down + 4 * ripple(x, 6, 17, 23));
     box(pen, EARTH, x, far, GRAIN + 1, near - far);
-    if (!strip) continue;
-    const edge = horizon - GRAIN * Number(ripple(x, 5, 13, 37) > 0.2);
-    box(pen, INK, x, edge - 2, GRAIN, 2);
-    box(pen, GREEN, x, edge, GRAIN, horizon - edge + 3);
   }
   for (let seed = 1; seed < (width * depth) / 800; seed++) {
     const [x, y] = [blocky(scatter(seed + 0.2) * width), horizon + blocky(scatter(seed + 0.7) * depth)];

@@ -1,17 +1,15 @@
-// Health bars, names, monsters' numbers and speech, kept from covering each other or the fight.
+// Names, monsters' numbers and speech on a player's page, kept from covering each other or the fight.
 
 import { isFoe } from "../battle.js";
-import { BLOOD, GOLD, GREEN, INK, Pose, RED, SLATE, TONES, WHITE } from "../constants.js";
-import { clamp } from "./camera.js";
-import { bar, box, useFont } from "./shapes.js";
+import { BLOOD, GOLD, INK, SLATE, TONES, WHITE } from "../constants.js";
+import { box, clamp, useFont } from "./shapes.js";
 
 const HEIGHT = 16;
-// The panels and the radar lie along the top, and on stream a footer along the bottom.
+// The panels and the radar lie along the top.
 const MARGIN = 30;
 const MOST_NAMES = 40;
 const NAMES_IN_A_THRONG = 12;
 const MOST_NUMBERS = 60;
-const MOST_SPEAKERS = 4;
 const LONGEST_NAME = 16;
 const LONGEST_SPEECH = 40;
 const SPEECH_MS = 2400;
@@ -73,7 +71,7 @@ class Board {
   pin(figure, text, ink, paper, places) {
     const { pen, camera } = this;
     const width = 2 * Math.ceil(pen.measureText(text).width / 2) + 4;
-    const lowest = camera.height - HEIGHT - (camera.onStream ? MARGIN - 6 : 0);
+    const lowest = camera.height - HEIGHT;
     const last = this.settled.find((tag) => tag.figure.unit.id === figure.unit.id && tag.paper === paper);
     for (const place of last ? [last.place, ...places] : places) {
       const [row, aside] = place;
@@ -109,13 +107,8 @@ class Board {
  * @param {Stage} stage @param {Tag[]} before
  */
 export function paintTags(stage, before) {
-  const { pen, art, battle, camera, figures, own } = stage;
-  const walkers = figures.filter(({ unit, x }) => unit.look.role !== "building" && x > 0 && x < camera.width);
-  for (const { unit, x, head, halfWidth } of walkers) {
-    if (unit.pose === Pose.DEAD || unit.health === 1) continue;
-    bar(pen, unit.number ? RED : GREEN, x, head - 4, Math.round(halfWidth * 1.5), unit.health);
-  }
-
+  const { pen, art, battle, camera, own } = stage;
+  const walkers = stage.walkers.filter(({ x }) => x > 0 && x < camera.width);
   const board = new Board(stage, before);
   useFont(pen, 15);
   if (own) {
@@ -144,7 +137,11 @@ export function paintTags(stage, before) {
   const heroes = walkers.filter(({ unit }) => battle.plates.has(unit.id));
   // In a throng there is no clear ground left for a name.
   board.spared.push(...(heroes.length > MOST_NAMES ? foes : [...foes, ...heroes]).map(bodyOf));
-  const spoken = pinSpeech(stage, board, camera.onStream ? heroes : heroes.filter((hero) => hero === own));
+  const spoken = pinSpeech(
+    stage,
+    board,
+    heroes.filter((hero) => hero === own),
+  );
   if (roomy)
     pinNames(
       stage,
@@ -161,13 +158,9 @@ function pinSpeech({ battle, nowMs, own }, board, heroes) {
     if ((cue.cue !== "Bubble" && cue.cue !== "Moment") || nowMs - cue.time_ms > SPEECH_MS) continue;
     // A player already sees each command's fate under the hotbar.
     if (own && cue.cue === "Bubble" && cue.tone === "plain") continue;
-    // `!me` is always answered, however many are talking.
-    if (spoken.size >= MOST_SPEAKERS && cue.cue === "Bubble") continue;
     const speaker = heroes.find(({ unit }) => unit.id === cue.unit);
     if (!speaker || spoken.has(speaker)) continue;
-    const name = shortened(battle.plates.get(cue.unit)?.name ?? "", LONGEST_NAME);
-    const words = shortened(cue.text, LONGEST_SPEECH);
-    const text = own || cue.text.includes(name) ? words : `${name}: ${words}`;
+    const text = shortened(cue.text, LONGEST_SPEECH);
     const ink = cue.cue === "Bubble" ? TONES[cue.tone] : GOLD;
     if (board.pin(speaker, text, ink, SLATE, FARTHER)) spoken.add(speaker);
   }

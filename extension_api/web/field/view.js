@@ -1,38 +1,36 @@
-// The live field on a canvas: sizing, following the hero, and the order of the painters.
+// The live field on a player's canvas: its size, following the hero, and what only they see.
 
 import { isFoe } from "../battle.js";
 import { ASH, GOLD, GREEN, INK, LIME, RED, SALMON, WHITE } from "../constants.js";
-import { penOf } from "./art.js";
-import { paintBuilding, paintBuildingBars, placeBuilding } from "./buildings.js";
-import { Camera, clamp } from "./camera.js";
-import { paintAirEffects, paintAmounts, paintGroundEffects } from "./effects.js";
+import { placeBuilding } from "./buildings.js";
+import { Camera } from "./camera.js";
+import { Fight } from "./fight.js";
+import { everyFrame } from "./frames.js";
 import { paintGround } from "./ground.js";
-import { box, oval } from "./shapes.js";
+import { box, clamp, oval, penOf, sharpen } from "./shapes.js";
 import { paintTags } from "./tags.js";
-import { paintWalker, placeWalker } from "./walkers.js";
+import { placeWalker, zoomOf } from "./walkers.js";
 
 /** @import { Game } from "../game.js" */
 /** @import { Art } from "./art.js" */
 
-// About 30 frames a second: the same machine is playing or encoding video.
-const FRAME_MS = 28;
 const LOOK_AWAY_MS = 5000;
 const LEAN = 7;
 const PING_MS = 600;
-const STREAM_WIDTH = 1280;
+const MOST_AMOUNTS = 6;
+const THRONG_FROM = 340;
 
 export class FieldView {
   camera = new Camera();
-  /** As last drawn, back to front. @type {Figure[]} */
+  /** As last drawn. @type {Figure[]} */
   figures = [];
   /** @type {import("./tags.js").Tag[]} */
   tags = [];
-  onResize = () => {};
   #game;
   #art;
   #pen;
   #ground = { key: "", picture: document.createElement("canvas") };
-  #drawnAt = 0;
+  #fight = new Fight();
   #followsFrom = 0;
   #ping = { at: /** @type {Point} */ ([0, 0]), time: -PING_MS };
 
@@ -45,13 +43,7 @@ export class FieldView {
     document.fonts.load("15px Chatkeep").finally(() => {
       this.#ground.key = "";
     });
-    const everyFrame = (/** @type {number} */ time) => {
-      requestAnimationFrame(everyFrame);
-      if (time - this.#drawnAt < FRAME_MS) return;
-      this.#draw(time - this.#drawnAt);
-      this.#drawnAt = time;
-    };
-    requestAnimationFrame(everyFrame);
+    everyFrame((elapsedMs) => this.#draw(elapsedMs));
   }
 
   /** The view goes back to the hero after a while. @param {number} points */
@@ -69,40 +61,52 @@ export class FieldView {
   #draw(elapsedMs) {
     const { battle, guide, hero } = this.#game;
     if (!guide || !this.canvas.clientWidth || !this.canvas.clientHeight) return;
-    const [pen, art, camera] = [this.#pen, this.#art, this.camera];
+    const [pen, camera] = [this.#pen, this.camera];
     const sharpness = this.#fit(guide);
     if (performance.now() > this.#followsFrom) camera.follow(this.#focus(guide), elapsedMs);
     pen.resetTransform();
     pen.clearRect(0, 0, this.canvas.width, this.canvas.height);
     pen.drawImage(this.#ground.picture, -Math.round(Math.round(camera.scroll) * sharpness), 0);
-    pen.scale(sharpness, sharpness);
+    sharpen(pen, sharpness);
 
-    const size = spriteSize(camera, battle.units.size);
-    /** @type {Stage} */
-    const stage = { pen, art, camera, battle, size, nowMs: battle.shownMs, figures: [], own: undefined };
-    const isOwn = (/** @type {Unit} */ unit) => unit.id === hero?.unit;
-    const depth = (/** @type {Figure} */ { unit, y, lift }) =>
-      y + (lift ? 1000 : 0) + (isOwn(unit) ? 2000 : 0);
-    this.figures = stage.figures = [...battle.units.values()]
-      .flatMap((unit) =>
-        unit.look.role === "building"
-          ? placeBuilding(stage, unit)
-          : placeWalker(stage, unit, isOwn(unit) ? Math.max(size, spriteSize(camera, 0)) : size),
-      )
-      .filter(({ x, halfWidth }) => x + halfWidth > 0 && x - halfWidth < camera.width)
-      .sort((a, b) => depth(a) - depth(b));
-    stage.own = stage.figures.find(({ unit }) => isOwn(unit));
-
-    paintGroundEffects(stage);
-    this.#paintRings(stage);
-    for (const figure of stage.figures) {
-      (figure.unit.look.role === "building" ? paintBuilding : paintWalker)(stage, figure);
-    }
-    paintAirEffects(stage);
-    paintBuildingBars(stage);
-    paintAmounts(stage);
+    const [fight, nowMs, cues] = [this.#fight, battle.shownMs, this.#fight.newCues(battle)];
+    fight.hear(cues, nowMs);
+    const stage = this.#setStage(nowMs);
+    const { own } = stage;
+    // A player sees only the blows on their hero and on its target.
+    const matters = (/** @type {number} */ id) =>
+      !own || id === own.unit.id || (own.unit.target > 0 && battle.units.get(id)?.number === own.unit.target);
+    const blows = cues.filter((cue) => cue.cue === "Amount").filter((cue) => matters(cue.unit));
+    fight.amounts.hear(blows, stage, stage.size < 1.5 ? 0 : MOST_AMOUNTS);
+    fight.effects.hear(cues, nowMs);
+    fight.paint(stage, () => this.#paintRings(stage));
     this.tags = paintTags(stage, this.tags);
-    if (camera.wholeWidth > camera.width + 1) paintRadar(stage, hero?.unit);
+    if (camera.wholeWidth > camera.width + 1) paintRadar(stage, camera, hero?.unit);
+  }
+
+  /** @param {number} nowMs */
+  #setStage(nowMs) {
+    const [{ battle, hero }, art, camera] = [this.#game, this.#art, this.camera];
+    const [size, isThrong] = [spriteSize(camera, battle.units.size), battle.units.size > THRONG_FROM];
+    /** @type {Stage} */
+    const stage = { pen: this.#pen, art, camera, battle, size, isThrong, nowMs, town: [], walkers: [] };
+    const inSight = (/** @type {Figure} */ { x, halfWidth }) =>
+      x + halfWidth > 0 && x - halfWidth < camera.width;
+    for (const unit of battle.units.values()) {
+      if (unit.look.role === "building") {
+        stage.town.push(...placeBuilding(stage, unit));
+        continue;
+      }
+      const isOwn = unit.id === hero?.unit;
+      const scale = (isOwn ? spriteSize(camera, 0) : size) * zoomOf(art, unit.look);
+      const figure = placeWalker(stage, unit, camera.toScreen(battle.place(unit)), scale, 0);
+      if (!inSight(figure)) continue;
+      // The viewer's hero is seen over the rest, in its own colours.
+      if (isOwn) stage.own = Object.assign(figure, { spotlit: true });
+      stage.walkers.push(figure);
+    }
+    this.figures = [...stage.town, ...stage.walkers];
+    return stage;
   }
 
   /** Returns the canvas's pixels to one point. @param {Guide} guide */
@@ -111,14 +115,12 @@ export class FieldView {
     const bounds = canvas.getBoundingClientRect();
     const density = Math.min(devicePixelRatio, 2);
     const [width, height] = [Math.round(bounds.width * density), Math.round(bounds.height * density)];
-    const sharpness = camera.onStream ? width / STREAM_WIDTH : density;
+    const sharpness = density;
     const key = [width, height, sharpness, camera.framing].join();
     if (key !== this.#ground.key) {
       Object.assign(canvas, { width, height });
-      this.#pen.imageSmoothingEnabled = false;
       camera.fit(width / sharpness, height / sharpness, guide.field);
       this.#ground = { key, picture: paintGround(this.#art, camera, guide, sharpness) };
-      this.onResize();
     }
     return sharpness;
   }
@@ -135,8 +137,8 @@ export class FieldView {
   }
 
   /** @param {Stage} stage */
-  #paintRings({ pen, camera, figures, own }) {
-    const target = figures.find(({ unit }) => isFoe(unit) && unit.number === own?.unit.target);
+  #paintRings({ pen, camera, walkers, own }) {
+    const target = walkers.find(({ unit }) => isFoe(unit) && unit.number === own?.unit.target);
     for (const figure of [own, target]) {
       if (!figure) continue;
       const radius = figure.halfWidth + 5;
@@ -149,13 +151,13 @@ export class FieldView {
 
 /** Points to one pixel of the art, in crisp steps. A crowd is drawn smaller. @param {Camera} camera @param {number} units */
 function spriteSize(camera, units) {
-  const crowding = units > 340 ? 0.5 : units > 90 ? 0.75 : 1;
+  const crowding = units > THRONG_FROM ? 0.5 : units > 90 ? 0.75 : 1;
   const natural = Math.min(Math.sqrt(camera.across * camera.down) / 4.4, 3);
   return Math.max(Math.round(Math.max(natural, Math.min(camera.across / 5.5, 2)) * crowding * 2) / 2, 1);
 }
 
-/** The whole field in small, for a view that shows only part of it. @param {Stage} stage @param {number | null | undefined} ownId */
-function paintRadar({ pen, camera, battle }, ownId) {
+/** The whole field in small, for a view that shows only part of it. @param {Stage} stage @param {Camera} camera @param {number | null | undefined} ownId */
+function paintRadar({ pen, battle }, camera, ownId) {
   const [left, top, width, height] = [6, 6, 96, 22];
   box(pen, `${INK}c8`, left - 2, top - 2, width + 4, height + 4);
   const shown = width / camera.wholeWidth;

@@ -1,109 +1,144 @@
-// Heroes and monsters: poses, outfits, weapons and marks.
+// Heroes and monsters: where each is drawn, its outfit and its weapon. As in overlay/view/field/figures.py.
 
-import { BONE, GOLD, ICE, INK, Mark, Pose } from "../constants.js";
-import { clamp } from "./camera.js";
-import { oval } from "./shapes.js";
+import { BONE, FIGURES, LIVERIES, LOOKS, Mark, POSES, Pose, STAGE, STEEL, TOOLS } from "../constants.js";
+import { channels } from "./colours.js";
+import { layersOf } from "./outfit.js";
+import { stanceOf } from "./poses.js";
+import { clamp } from "./shapes.js";
 
-const HOVER = 12;
-const FALL_MS = 700;
-const STROKE_MS = 640;
-const CHILL = "#73bfff99";
-/** @type {[number, string][]} */
-const BADGES = [
-  [Mark.TAUNTED, "anger"],
-  [Mark.SIEGE | Mark.HOLDING, "anchor"],
-  [Mark.RETREATING, "white_flag"],
-];
+/** @import { Art } from "./art.js" */
 
-/** @param {Stage} stage @param {Unit} unit @param {number} size @returns {Figure} */
-export function placeWalker({ art, battle, camera, nowMs }, unit, size) {
+const SPOTLIT_DEPTH = 10000;
+
+/** How much larger than the rest a look is drawn. @param {Art} art @param {Look} look */
+export function zoomOf(art, { sprite, role }) {
+  const { zoom } = art.index.sprites[art.spriteFor(sprite, role)];
+  return role === "boss" && zoom === 1 ? art.index.boss_zoom : zoom;
+}
+
+/**
+ * `ceiling` is the line that a flyer stays under.
+ * @param {Stage} stage @param {Unit} unit @param {Point} feet @param {number} scale @param {number} ceiling @returns {Figure}
+ */
+export function placeWalker({ art, camera, nowMs, size }, unit, [x, y], scale, ceiling) {
   const { role, flying } = unit.look;
   const sprite = art.spriteFor(unit.look.sprite, role);
-  const { zoom } = art.index.sprites[sprite];
-  const scale = size * (role === "boss" && zoom === 1 ? art.index.boss_zoom : zoom);
-  const [x, y] = camera.toScreen(battle.place(unit));
-  const { width, height } = art.cell(sprite);
-  const alive = unit.pose !== Pose.DEAD;
-  const hover = (HOVER + 1.5 * Math.sin(nowMs / 260 + unit.id)) * size;
-  const lift = flying && alive ? clamp(y - height * scale - camera.ceiling, 0, hover) : 0;
-  const head = alive ? y - lift - (height - 1) * scale : y - 9 * size;
-  return { unit, sprite, x, y, lift, head, scale, halfWidth: width * scale * 0.45 };
+  const cell = art.cell(sprite);
+  const [alive, height] = [unit.pose !== Pose.DEAD, (cell.height - 1) * scale];
+  const aloft = alive ? 1 : clamp(1 - (nowMs - unit.poseSinceMs) / 300, 0, 1);
+  const hover = (STAGE.HOVER + 1.5 * Math.sin(nowMs / 260 + unit.id)) * size * aloft;
+  const lift = flying ? Math.min(Math.max(y - height - ceiling, 0), hover) : 0;
+  const head = y - (alive ? lift + height : 9 * size);
+  const hostile = role === "monster" || role === "boss";
+  return {
+    unit,
+    sprite,
+    x,
+    y,
+    lift,
+    head,
+    scale,
+    halfWidth: cell.width * 0.4 * scale,
+    facing: unit.facing * Math.sign(camera.across),
+    alive,
+    hostile,
+    spotlit: false,
+  };
 }
 
-/** @param {Stage} stage @param {Figure} figure */
-export function paintWalker(stage, figure) {
-  const { pen, art, battle, nowMs } = stage;
-  const { unit, sprite, scale } = figure;
+/** Flyers pass over everything, the fallen lie under the living, and no crowd hides a boss. @param {Stage} stage @param {Figure} figure */
+export function depthOf({ isThrong }, { unit: { look }, y, alive, spotlit, scale }) {
+  if (look.role === "building") return Math.trunc(y);
+  let depth = y + (alive ? 1000 * Number(look.flying) : -6);
+  if (spotlit) depth += SPOTLIT_DEPTH + 1000;
+  if (look.role === "boss" && alive) depth += isThrong ? SPOTLIT_DEPTH - 1000 : 12 * scale;
+  return Math.trunc(depth);
+}
+
+/** Whether it is seen over every effect. @param {Stage} stage @param {Figure} figure */
+export const isLit = (stage, figure) => depthOf(stage, figure) >= SPOTLIT_DEPTH / 2;
+
+/** The colour that a class wears in a throng. @param {Art} art @param {Look} look */
+export const liveryOf = (art, look) => look.tint || LIVERIES[art.spriteFor(look.sprite, look.role)] || STEEL;
+
+/** @param {Look} look @returns {Wash | undefined} */
+export const tintOf = (look) => (look.tint ? [...channels(look.tint), 0.75] : undefined);
+
+/** @param {Stage} stage @param {Figure} figure @param {boolean} struck @returns {Wash | undefined} */
+function washOf({ art, isThrong }, { unit: { look, marks }, spotlit }, struck) {
+  if (struck || marks & Mark.SLOWED) {
+    const [red, green, blue, share] = struck ? FIGURES.FLASH : FIGURES.CHILL;
+    // A boss is slowed and hit all the time, and must keep its colours.
+    return [red, green, blue, look.role === "boss" ? share * 0.3 : share];
+  }
+  if (!isThrong) return tintOf(look);
+  if (spotlit) return undefined;
+  if (look.role === "hero") return [...channels(liveryOf(art, look)), LOOKS.LIVERY_WASH];
+  return look.role === "monster" && !look.tint ? LOOKS.HORDE : tintOf(look);
+}
+
+/** @param {Stage} stage @param {Figure} figure @param {boolean} struck @param {string} [emote] What it acts out. */
+export function paintWalker(stage, figure, struck, emote) {
+  const { pen, art, battle, nowMs, isThrong } = stage;
+  const { unit, sprite, scale, alive, facing: flip } = figure;
   const plate = battle.plates.get(unit.id);
-  const dye = plate?.dye ?? BONE;
-  const age = Math.max(nowMs - unit.poseSinceMs, 0);
-  if (unit.pose === Pose.DEAD) {
-    paintFallen(stage, figure, age, dye);
+  const [dye, inLivery] = [plate?.dye ?? BONE, isThrong && !figure.spotlit];
+  if (unit.look.role === "hero" && !alive && nowMs - unit.poseSinceMs > POSES.FALL_MS / 2) {
+    art.stamp(pen, "grave", figure.x, figure.y, scale, { flip });
+    if (!inLivery)
+      art.stamp(pen, "grave.cloth", figure.x, figure.y, scale, { flip, dye: plate?.style.dye || dye });
     return;
   }
-  // Offset by id, or the whole army marches in step.
-  const clock = nowMs + ((unit.id * 137) % 1000);
-  const stepping = (unit.pose === Pose.WALK || unit.look.flying) && clock % 340 < 170;
-  const blow = blowOf(unit.pose, age, clock);
-  const x = figure.x + unit.facing * scale * 2.5 * blow;
-  const y = figure.y - figure.lift - scale * (Number(stepping) + (unit.pose === Pose.CAST ? 1.5 : 0));
-  const { complexions, weapon, hand, swing } = art.index.sprites[sprite];
-  const body = stepping ? `${sprite}.step` : sprite;
-  const flip = unit.facing;
-  const wash = unit.marks & Mark.SLOWED ? CHILL : unit.look.tint && `${unit.look.tint}a0`;
-
-  oval(pen, INK, [figure.x, figure.y], [figure.halfWidth, figure.halfWidth / 3], { alpha: 0.35 });
-  const face = plate && complexions ? `${body}.${plate.complexion % complexions}` : body;
-  art.stamp(pen, face, x, y, scale, { flip, wash });
-  if (!unit.number) art.stamp(pen, `${body}.cloth`, x, y, scale, { flip, dye });
-  if (plate?.armourTier) {
-    const shade = art.index.rarities[plate.armourTier - 1];
-    art.stamp(pen, `armour.${plate.armourTier}`, x, y - 3 * scale, scale * 0.8, { flip, dye: shade });
+  const stance = stanceOf(unit, nowMs, alive ? emote : undefined);
+  const [x, y] = [figure.x + flip * scale * stance.lunge, figure.y - figure.lift - scale * stance.hop];
+  const manner = { flip, tall: scale * stance.stretch, turn: stance.topple * flip, alpha: stance.opacity };
+  const body = stance.stepping ? `${sprite}.step` : sprite;
+  const wearer = plate && { ...plate, style: inLivery ? undefined : plate.style };
+  const [{ cell: face }, ...layers] = wearer
+    ? layersOf(art.index, sprite, stance.stepping, wearer)
+    : [body, `${body}.cloth`].map((cell) => ({ cell, dye, at: undefined }));
+  if (isThrong && unit.look.role === "boss" && alive) {
+    for (const [across, down] of FIGURES.AROUND) {
+      art.stamp(pen, face, x + across, y + down, scale, { ...manner, wash: FIGURES.SILHOUETTE });
+    }
   }
-  const working = unit.pose === Pose.WORK;
-  if (unit.carrying >= 0 && !working) {
+  const wash = washOf(stage, figure, struck);
+  art.stamp(pen, face, x, y, scale, { ...manner, wash });
+  for (const [place, { cell, dye, at }] of inLivery ? [] : layers.entries()) {
+    // The cloth comes first, and keeps its colour in a chill.
+    const isWashed = struck || (place > 0 && unit.marks & Mark.SLOWED);
+    art.stamp(pen, cell, x, y, scale, { ...manner, dye, at, wash: isWashed ? wash : undefined });
+  }
+  if (alive) paintGear(stage, figure, stance, [x, y]);
+}
+
+/** @param {Stage} stage @param {Figure} figure @param {ReturnType<typeof stanceOf>} stance @param {Point} feet */
+function paintGear(stage, { unit, sprite, scale, spotlit, facing: flip }, stance, [x, y]) {
+  const { pen, art, battle } = stage;
+  const [plate, working] = [battle.plates.get(unit.id), unit.pose === Pose.WORK];
+  // In a wave a worker takes up arms, whatever it carries.
+  if (unit.carrying >= 0 && !working && battle.field?.status.phase !== "wave") {
     const load = art.first(`load.${battle.cast?.town.materials[unit.carrying]}`, "load");
     art.stamp(pen, load, x + 4 * flip * scale, y - 3 * scale, scale, { flip });
-  } else {
-    const held = working ? "hammer" : art.first(`${weapon}.${plate?.weaponTier}`, `${weapon}`);
-    const turn = (working ? 1 : swing) * (0.2 + 1.5 * blow) * flip;
-    art.stamp(pen, held, x + flip * scale * hand[0], y + scale * hand[1], scale, { flip, turn });
-  }
-  if (unit.marks) paintMarks(stage, figure, clock);
-}
-
-/** From drawn back (below zero) to fully struck (1). @param {number} pose @param {number} age @param {number} clock */
-function blowOf(pose, age, clock) {
-  if (pose === Pose.WINDUP) return -0.7 * Math.min(age / 220, 1);
-  if (pose === Pose.STRIKE) return clamp(1.4 - age / 190, 0, 1);
-  if (pose !== Pose.WORK) return 0;
-  const stroke = (clock / STROKE_MS) % 1;
-  return stroke < 0.6 ? -stroke : (1 - stroke) * 2.2;
-}
-
-/** @param {Stage} stage @param {Figure} figure @param {number} age @param {string} dye */
-function paintFallen({ pen, art }, { unit, sprite, x, y, scale }, age, dye) {
-  const fall = Math.min(age / FALL_MS, 1);
-  if (unit.look.role === "hero" && fall > 0.5) {
-    art.stamp(pen, "grave", x, y, scale);
-    art.stamp(pen, "grave.cloth", x, y, scale, { dye });
     return;
   }
-  const turn = (-unit.facing * Math.min(fall * 3, 1) * Math.PI) / 2;
-  art.stamp(pen, sprite, x, y, scale, { flip: unit.facing, turn, alpha: 2.5 - 2.5 * fall });
+  const { weapon, hand, swing } = art.index.sprites[sprite];
+  const held = working ? toolOf(stage, unit) : art.first(`${weapon}.${plate?.weaponTier}`, `${weapon}`);
+  const turn = (working || stance.emoting ? 1 : swing) * stance.swing * flip;
+  const handY = y + scale * stance.stretch * (hand[1] - stance.handLift);
+  art.stamp(pen, held, x + flip * scale * hand[0], handY, scale, { flip, turn });
+  if (plate?.armourTier && (spotlit || !stage.isThrong)) {
+    const manner = { flip, dye: art.index.rarities[plate.armourTier - 1] };
+    art.stamp(pen, `armour.${plate.armourTier}`, x, y - 3 * scale * stance.stretch, scale * 0.8, manner);
+  }
 }
 
-/** @param {Stage} stage @param {Figure} figure @param {number} clock */
-function paintMarks({ pen, art, size }, { unit: { marks }, x, y, lift, head }, clock) {
-  const [feet, height] = [y - lift, y - lift - head];
-  if (marks & Mark.SHIELDED) art.stamp(pen, "bubble", x, feet - height / 2, height / 18, { dye: ICE });
-  if (marks & Mark.BURNING) {
-    art.stamp(pen, "blaze", x - 3 * size, feet - 2 * size, size * 0.8, { flip: clock % 200 < 100 ? 1 : -1 });
+/** A worker swings the tool that suits the nearest building. @param {Stage} stage @param {Unit} worker */
+function toolOf({ battle }, { at }) {
+  let [tool, least] = ["hammer", Number.POSITIVE_INFINITY];
+  for (const { unit, wide, tall } of battle.buildings) {
+    const gap = Math.max(Math.abs(at[0] - unit.at[0]) - wide, Math.abs(at[1] - unit.at[1]) - tall);
+    if (gap < least) [tool, least] = [TOOLS[unit.look.sprite] ?? "hammer", gap];
   }
-  if (marks & Mark.BUFFED) {
-    const rising = feet - height * (0.2 + 0.6 * ((clock / 700) % 1));
-    art.stamp(pen, "chevron", x - 7 * size, rising, size * 0.7, { dye: GOLD });
-  }
-  const badge = BADGES.find(([mark]) => marks & mark);
-  if (badge) art.stamp(pen, badge[1], x + 8 * size, head + 6 * size, size * 0.8);
+  return tool;
 }

@@ -1,6 +1,6 @@
 // The small pieces that every panel is made of.
 
-import { penOf } from "../field/art.js";
+import { penOf } from "../field/shapes.js";
 import { h } from "./dom.js";
 
 /** @import { Art } from "../field/art.js" */

@@ -1,10 +1,10 @@
 // A hero in a look, large enough to judge it.
 
 import { CLOTH_BRIGHTNESS } from "../constants.js";
-import { penOf } from "../field/art.js";
 import { brightened, complexionOf } from "../field/colours.js";
 import { emotePosture, emoteSign, SIGN_AT } from "../field/emotes.js";
 import { layersOf } from "../field/outfit.js";
+import { penOf } from "../field/shapes.js";
 import { h } from "./dom.js";
 
 /** @import { Art } from "../field/art.js" */
