@@ -1,6 +1,6 @@
 """Many connections that each ask again as soon as they are answered, in a process of their own.
 
-It reads a port and the requests as one line of JSON. When its input closes, it prints a count of each status.
+It reads a port, the requests and `together` as one line of JSON. When its input closes, it prints a count of each status.
 """
 
 import asyncio
@@ -23,12 +23,12 @@ def request(method, path, token=None):
 
 
 @contextlib.asynccontextmanager
-async def flooding(port, requests):
-    """The counter is filled on the way out."""
+async def flooding(port, requests, *, together=False):
+    """With `together`, each waits for the rest, and all ask at one moment. The counter is filled at the end."""
     pipe, statuses = asyncio.subprocess.PIPE, Counter()
     process = await asyncio.create_subprocess_exec(sys.executable, "-m", __name__, stdin=pipe, stdout=pipe)
     try:
-        process.stdin.write(json.dumps([port, requests]).encode() + b"\n")
+        process.stdin.write(json.dumps([port, requests, together]).encode() + b"\n")
         await process.stdout.readline()
         yield statuses
     finally:
@@ -37,10 +37,12 @@ async def flooding(port, requests):
         await process.wait()
 
 
-async def _keep_asking(port, text, numbers, statuses):
+async def _keep_asking(port, text, numbers, statuses, barrier):
     reader, writer = await asyncio.open_connection("127.0.0.1", port)
     with contextlib.closing(writer):
         while True:
+            if barrier:
+                await barrier.wait()
             writer.write(text.replace("{n}", str(next(numbers))).encode())
             head = await reader.readuntil(b"\r\n\r\n")
             await reader.readexactly(int(re.search(rb"Content-Length: (\d+)", head)[1]))
@@ -49,10 +51,12 @@ async def _keep_asking(port, text, numbers, statuses):
 
 async def _flood():
     most_connections()
-    (port, requests), numbers, statuses = json.loads(sys.stdin.readline()), itertools.count(), Counter()
+    port, requests, together = json.loads(sys.stdin.readline())
+    numbers, statuses = itertools.count(), Counter()
+    barrier = asyncio.Barrier(CONNECTIONS) if together else None
     print(flush=True)
     asking = [
-        asyncio.create_task(_keep_asking(port, text, numbers, statuses))
+        asyncio.create_task(_keep_asking(port, text, numbers, statuses, barrier))
         for text in itertools.islice(itertools.cycle(requests), CONNECTIONS)
     ]
     await asyncio.to_thread(sys.stdin.read)

@@ -45,6 +45,7 @@ ROOT = Path(__file__).parents[3]
 PLAYERS, BANS, RELEASED_REVISION = 500_000, 10_000, "4"
 CHANNEL, CHANNEL_ID, SECRET = "keep", "1000", b"benchmark".ljust(64, b".")
 SECONDS, WRITE_EVERY_SECONDS, ASKERS_A_SECOND, MOST_ADDED_MS = 3, 0.1, 500, 100
+ASKERS_AT_ONCE = 25
 SETTINGS = {
     "extension": {"secrets": [base64.b64encode(SECRET).decode()]},
     "waves": {"break_seconds": 600},
@@ -147,11 +148,15 @@ async def _under_floods(where, port, flooded, hosts, probe="/healthz"):
     heroes = [request("GET", "/api/v1/me", _token(str(FIRST_ID + n * 300))) for n in range(CONNECTIONS)]
     floods = {
         "the leaderboard": lambda: flooding(port, [leaderboard]),
+        "the leaderboard, in bursts": lambda: flooding(port, [leaderboard], together=True),
         "`/me`": lambda: flooding(port, heroes),
         "unknown links and channels": lambda: flooding(port, look_ups),
         "`!top` and `!stats`": lambda: _asking_in_chat(flooded),
     }
-    gc.freeze()  # As the service does once it has started.
+    thresholds = gc.get_threshold()
+    # As the service does once it has started.
+    gc.freeze()
+    gc.set_threshold(20_000, 20, 100)
     async with aiohttp.ClientSession(f"http://127.0.0.1:{port}") as http:
         calm, rows = await _slowest_ms(http, hosts, probe), []
         for name, flood in floods.items():
@@ -168,6 +173,7 @@ async def _under_floods(where, port, flooded, hosts, probe="/healthz"):
                 )
             )
     gc.unfreeze()
+    gc.set_threshold(*thresholds)
     return rows
 
 
@@ -182,7 +188,9 @@ async def _asking_in_chat(host):
     async def ask():
         began = time.perf_counter()
         while True:
-            while (number := answers["asked"]) < (time.perf_counter() - began) * ASKERS_A_SECOND:
+            # In parts, as a reader of chat gets them. A slow machine would never catch up in one go.
+            due = min(int((time.perf_counter() - began) * ASKERS_A_SECOND), answers["asked"] + ASKERS_AT_ONCE)
+            for number in range(answers["asked"], due):
                 chat.hear(Viewer(str(FIRST_ID + number), f"Viewer{number}"), ("!top", "!stats")[number % 2])
                 answers["asked"] += 1
             await asyncio.sleep(0.01)
