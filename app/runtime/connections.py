@@ -8,10 +8,13 @@ from aiohttp import web
 from aiohttp.http import HttpProcessingError
 from aiohttp.typedefs import Handler
 
+from app.runtime.arrivals import Arrivals
+
 IDLE_SECONDS = 30
 # Time for a request to arrive and be answered, before its connection may have to make room.
 _GRACE_SECONDS = 0.25
 _WAIT_SECONDS = 0.02
+_MOST_HELD_BYTES = 65_536
 
 
 def _is_our_fault(record: logging.LogRecord) -> bool:
@@ -29,6 +32,7 @@ class Connections:
     def __init__(self, app: web.Application, most: int) -> None:
         self._most = most
         self._count = 0
+        self.arrivals = Arrivals()
         self._used_at: dict[asyncio.Transport, float] = {}  # the longest unused comes first
         app.middlewares.insert(0, self._note_use)
         app.on_response_prepare.append(self._note_upgrade)
@@ -89,12 +93,26 @@ class _Connection(web.RequestHandler):
         super().__init__(server, loop=asyncio.get_running_loop(), logger=logger, access_log=None)  # type: ignore[arg-type]
         self._connections = connections
         self._own_transport: asyncio.Transport | None = None
+        self._held = b""
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         super().connection_made(transport)
         assert self.transport
         self._own_transport = self.transport
         self._connections.used(self.transport)
+
+    def data_received(self, data: bytes) -> None:
+        if not self._held and not self._connections.arrivals.holds(data, self._let_in):
+            super().data_received(data)
+            return
+        self._held += data
+        if self.transport and len(self._held) > _MOST_HELD_BYTES:
+            self.transport.abort()
+
+    def _let_in(self) -> None:
+        held, self._held = self._held, b""
+        if self.transport:
+            super().data_received(held)
 
     def connection_lost(self, exc: BaseException | None) -> None:
         self._connections.ended(self._own_transport)

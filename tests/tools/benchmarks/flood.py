@@ -1,6 +1,7 @@
 """Many connections that each ask again as soon as they are answered, in a process of their own.
 
-It reads a port, the requests and `together` as one line of JSON. When its input closes, it prints a count of each status.
+It reads a port, the requests and `together` as one line of JSON.
+When its input closes, it prints a count of each status.
 """
 
 import asyncio
@@ -24,7 +25,7 @@ def request(method, path, token=None):
 
 @contextlib.asynccontextmanager
 async def flooding(port, requests, *, together=False):
-    """With `together`, each waits for the rest, and all ask at one moment. The counter is filled at the end."""
+    """With `together`, all ask at one moment, round after round. The counter is filled on the way out."""
     pipe, statuses = asyncio.subprocess.PIPE, Counter()
     process = await asyncio.create_subprocess_exec(sys.executable, "-m", __name__, stdin=pipe, stdout=pipe)
     try:
