@@ -191,6 +191,7 @@ class ClassInfo(Model):
     hp: int
     can_siege: bool
     skills: list[str]
+    about: str = Field(default="", description="What it does, in a few words.")
 
 
 class Ware(Model):

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from app.rules.commands.base import Subject
-from chat_bot.parsing.english import EVERYDAY, OTHER_BOTS
+from chat_bot.parsing.english import CLASSES, EVERYDAY, OTHER_BOTS
 from chat_bot.parsing.names import Names
 from chat_bot.parsing.slips import NearWords
 from chat_bot.parsing.vocabulary import Vocabulary
@@ -32,16 +32,18 @@ class Meaning(NamedTuple):
 
 def everyday_meanings(names: Mapping[Subject, Names]) -> dict[str, Meaning]:
     """Whether or not their commands are on."""
+    everyday = {
+        word: Meaning(command, tuple(args), is_shared=word in OTHER_BOTS)
+        for word, (command, *args) in EVERYDAY.items()
+    }
+    # Most of an entry's other `words` are too loose to stand alone: !bow, !rage.
     alone = {
         key: Meaning(command, (key,), is_shared=True)
         for subject, command in reversed(_NAMES_ALONE.items())
         for key in names[subject].whole
-        if key not in OTHER_BOTS
+        if key not in OTHER_BOTS and (key in names[subject].proper or (subject == "class" and key in CLASSES))
     }
-    return alone | {
-        word: Meaning(command, tuple(args), is_shared=word in OTHER_BOTS)
-        for word, (command, *args) in EVERYDAY.items()
-    }
+    return everyday | alone
 
 
 class FirstWords:

@@ -40,6 +40,7 @@ class Names:
     def __init__(self, *tiers: _Tier, parts: Iterable[_Tier] = ()) -> None:
         self._tiers, self._parts = tiers, tuple(parts)
         self.whole = {key: ids for tier in reversed(tiers) for key, ids in tier.items()}
+        self.proper = {key for tier in tiers[:2] for key in tier}  # the ids and the names
 
     @classmethod
     def of(cls, entries: Mapping[str, Called], **more: Iterable[str]) -> "Names":

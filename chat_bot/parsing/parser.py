@@ -136,6 +136,8 @@ class Parser:
 
     def _read_as(self, meaning: Meaning, typed: list[str], *, is_guess: bool) -> _Attempt:
         words = [*meaning.args, *typed]
+        if meaning.command == "join" and words[:1] in (["to"], ["for"]):  # "to support you" names no class
+            return _Attempt(Parsed(Join(), with_talk=True))
         try:
             command, taken = self._commands[meaning.command].read(words)
         except (ValueError, LookupError) as error:

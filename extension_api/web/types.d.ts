@@ -53,7 +53,7 @@ interface Look {
 
 interface Town {
   stock: Counts;
-  offers: { id: string; name: string; cost: Counts; votes: number; sprite: string }[];
+  offers: { id: string; name: string; cost: Counts; votes: number; sprite: string; about?: string }[];
   next_up: string;
   project: string;
   progress: number;

@@ -5,7 +5,7 @@ from collections.abc import Hashable
 from functools import lru_cache
 
 from app.master.battle import Battle
-from app.rules import field
+from app.rules import descriptions, field
 from app.rules.catalog import Action
 from app.rules.commands import COMMAND, When
 from app.rules.content import Content, Item, Skill, Spell
@@ -19,12 +19,11 @@ from extension_api import models
 from extension_api.game import Stamp
 
 AWAY_FRESH_SECONDS = 15
-_AIMS = {"around": " around you", "ally": " for the weakest ally", "allies": " for allies near you"}
 
 
 def _about(spell: Spell) -> str:
-    area = " in an area" if spell.radius and spell.aim in ("enemy", "ally") else ""
-    text = ", ".join(effect.in_words() for effect in spell.effects) + _AIMS.get(spell.aim, "") + area
+    text = descriptions.spell_in_full(spell)
+    text = f"{spell.about}: {text}" if spell.about else text
     return text[0].upper() + text[1:]
 
 
@@ -42,6 +41,7 @@ def guide(battle: Battle, prefix: str) -> models.Guide:
             hp=spec.hp,
             can_siege=spec.siege is not None,
             skills=[content.skills[skill].name for skill in spec.skills],
+            about=descriptions.of_class(content, spec),
         )
         for name, spec in content.classes.items()
     ]
@@ -67,11 +67,10 @@ def _ware(content: Content, ware: str) -> models.Ware:
             id=ware, name=item.name, about=_about(item), price=item.price, materials={}, slot=None, stats=None
         )
     gear, stats = content.gear[ware], _stats(content, Piece(ware, next(iter(content.rarities))))
-    about = ", ".join(f"+{share:.0%} {stat}" for stat, share in stats if share)
     return models.Ware(
         id=ware,
         name=gear.name,
-        about=about,
+        about=descriptions.of_ware(content, ware),
         price=gear.price,
         materials=gear.materials,
         slot=gear.slot,

@@ -1,6 +1,7 @@
 // The Town tab: the stockpile, work, and the vote on what to build.
 
 import { capitalised, listed } from "../words.js";
+import { h } from "./dom.js";
 import { choices, entry, icon, materialIcon, meter, note, order, section } from "./parts.js";
 
 /** @import { Art } from "../field/art.js" */
@@ -19,7 +20,7 @@ export function townTab(game, art) {
     ),
   );
   const stock = town.materials.map((material) => `${town.stock[material] ?? 0} ${material}`);
-  const offers = town.offers.map(({ id, name, cost, votes, sprite }) => {
+  const offers = town.offers.map(({ id, name, cost, votes, sprite, about }) => {
     const mine = game.hero?.vote === id;
     const detail = [
       listed(cost).join(", "),
@@ -32,7 +33,8 @@ export function townTab(game, art) {
       { type: "vote", project: id },
       { pressed: mine, says: `Vote for ${name}` },
     );
-    return entry(name, detail.filter(Boolean).join(" · "), vote, icon(art, art.first(sprite, "hammer"), 32));
+    const lines = [about && h("div", {}, capitalised(about)), detail.filter(Boolean).join(" · ")];
+    return entry(name, lines, vote, icon(art, art.first(sprite, "hammer"), 32));
   });
   const fighting = game.fighter && game.battle.field?.status.phase === "wave";
   const damaged = [...game.battle.units.values()].some(
