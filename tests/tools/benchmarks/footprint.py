@@ -11,7 +11,7 @@ from tests.tools.benchmarks.rows import Row
 
 SETTLE_SECONDS, REST_SECONDS, PARTY_SECONDS = 4, 10, 30
 PARTY, CROWD = 50, 1000
-MOST_AT_REST, MOST_WITH_A_PARTY, MOST_MEGABYTES = 0.03, 0.1, 400
+MOST_AT_REST, MOST_WITH_A_PARTY, MOST_MEGABYTES = 0.03, 0.06, 400
 
 
 async def _cores(live, seconds):

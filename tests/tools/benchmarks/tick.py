@@ -9,7 +9,7 @@ from tests.tools.benchmarks.magent import Magent
 from tests.tools.benchmarks.rows import Row, at_most
 
 # Heroes, monsters, MAgent2's map, and how many of its steps a tick may cost.
-SIZES = ((1000, 300, 128, 2.5), (5000, 1000, 275, 1.5))
+SIZES = ((1000, 300, 128, 1.5), (5000, 1000, 275, 1), (10_000, 3000, 275, 2.5))
 SMALL = 50, 20
 
 
