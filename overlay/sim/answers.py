@@ -10,7 +10,7 @@ from overlay.sim import requests, spawning
 from overlay.sim.arrays import NONE
 from overlay.sim.kernels import answers
 from overlay.sim.kernels.answers import AFFLICTED
-from overlay.sim.world import World
+from overlay.sim.world import MOST_EFFECT_CUES, World
 
 _AMOUNT_KINDS: dict[Blow, Literal["hit", "crit", "blocked", "absorbed", "heal"]] = {
     Blow.HIT: "hit",
@@ -28,6 +28,8 @@ class Answers:
         self._world = world
         self._figures: list[int] = []
         self._factors: list[float] = []
+        self._anyone_fell = False
+        self._shown = 0
 
     def add_accepted(self, event: Accepted) -> None:
         requests.answered(self._world, event)
@@ -45,6 +47,12 @@ class Answers:
             self._factors.append(event.factor)
 
     def apply(self) -> None:
+        self._apply_figures()
+        if self._anyone_fell:
+            self._anyone_fell = False
+            spawning.let_go_of_fallen(self._world)
+
+    def _apply_figures(self) -> None:
         if self._figures:
             world = self._world
             figures, factors = np.array(self._figures, np.int64), np.array(self._factors, float)
@@ -57,9 +65,11 @@ class Answers:
         if slot is None:
             return
         self._figures += blow, slot, source, amount, hp
-        if amount and world.cues is not None:
+        if amount and world.cues is not None and self._shown < MOST_EFFECT_CUES:
+            self._shown += 1
             at, origin = world.point(slot), world.point(slot if source == NONE else source)
             world.cues.append(Amount(world.now_ms, unit, at, origin, amount, _AMOUNT_KINDS[blow]))
         if not hp and world.units.alive[slot]:
-            self.apply()
-            spawning.die(world, slot)
+            self._apply_figures()
+            spawning.die(world, slot, at_once=False)
+            self._anyone_fell = True

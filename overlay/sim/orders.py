@@ -128,6 +128,7 @@ def _start(world: World, slot: int) -> None:
     units.ordered_target[slot] = units.site[slot] = units.at_site_ms[slot] = units.formation_place[slot] = (
         NONE
     )
+    world.formations.leave(slot)
     units.posted[slot], units.home[slot] = order.verb not in ("auto", "attack"), units.position[slot]
     units.rescan[slot], units.material[slot], world.at_ease = True, order.material, False
     if order.verb == "auto":

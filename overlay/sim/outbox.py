@@ -8,7 +8,10 @@ from overlay.frame import Burst, Danger, Shot
 from overlay.sim.arrays import NONE
 from overlay.sim.kernels.outbox import EXPIRY, SHOT, WARNING, Outbox
 from overlay.sim.kernels.state import State
-from overlay.sim.world import Pending, QueueEntry, Telegraph, World
+from overlay.sim.world import MOST_EFFECT_CUES, Pending, QueueEntry, Telegraph, World
+
+# Up to this many, reading every note is quicker than sifting them.
+_FEW = 20
 
 
 def run(world: World, system: Callable[[State, int], int]) -> None:
@@ -43,7 +46,12 @@ def _send(world: World, outbox: Outbox, count: int, targets: int) -> None:
 
 def _read_notes(world: World, outbox: Outbox, count: int) -> None:
     units, cues, table, now_ms = world.units, world.cues, world.actions, world.now_ms
-    for what, slot, column, action, x, y, at_x, at_y in outbox.notes[:count].tolist():
+    notes, most_shown = outbox.notes[:count], 0 if cues is None else MOST_EFFECT_CUES
+    if count > max(most_shown, _FEW):
+        wanted = (notes["what"] == EXPIRY) | (notes["what"] == WARNING)
+        wanted[:most_shown] = True
+        notes = notes[wanted]
+    for what, slot, column, action, x, y, at_x, at_y in notes.tolist():
         if what == EXPIRY:
             world.report(slot, units.queued_command.item(slot, column), Fate.EXPIRED)
         elif what == WARNING:

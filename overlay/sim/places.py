@@ -7,7 +7,6 @@ import numpy as np
 from app.rules.field import HEIGHT, WIDTH, ZONES, Point
 from overlay.sim.arrays import NONE, Floats, Slots
 from overlay.sim.kernels.crowd import scatter
-from overlay.sim.kernels.movement import free_place
 from overlay.sim.kernels.paths import nearest_spot, region_at
 from overlay.sim.kernels.unit import Unit
 from overlay.sim.terrain import tile_of
@@ -29,7 +28,7 @@ def place_defender(world: World, slot: int) -> None:
 def place_monster(world: World, slot: int) -> None:
     units, squad = world.units, world.units.squad.item(slot)
     lane = 3 + scatter(squad)[1] * (HEIGHT - 6)
-    place = int(np.count_nonzero(units.squad == squad)) - 1
+    place = max(len(world.members.get(squad, ())) - 1, 0)
     put(world, slot, _around((WIDTH - 2, lane), place, world.spacing))
     units.facing[slot] = -1
 
@@ -49,10 +48,8 @@ def step_out_of_walls(world: World, slots: Slots) -> None:
 
 def formation_spot(world: World, slot: int, anchor: Point) -> Floats:
     """The innermost free place around a point, so that those sent there do not stand on each other."""
-    units, unit = world.units, world.units.rows[slot]
-    unit.formation_place = NONE
-    place = free_place(units.rows, float(anchor[0]), float(anchor[1]), units.beside)
-    (unit.anchor_x, unit.anchor_y), unit.formation_place = anchor, place
+    place = world.formations.join(slot, (anchor[0], anchor[1]))
+    world.units.anchor[slot], world.units.formation_place[slot] = anchor, place
     return reachable_spot(world, slot, _around(anchor, place, world.spacing))
 
 

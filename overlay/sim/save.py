@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from app.protocol import Decree, Phase, Player, Report, Staging, TownNews
 from app.rules.commands import When
 from app.rules.field import Point
+from overlay.sim.arrays import NONE
 from overlay.sim.tactics import remember
 from overlay.sim.world import Order, Pending, Squad, SuspendedOrders, Telegraph, World
 
@@ -66,6 +67,17 @@ def _fill(array: NDArray[Any], stored: NDArray[Any]) -> None:
     array[tuple(map(slice, rows.shape))] = rows
 
 
+def _reindex(world: World) -> None:
+    units = world.units
+    units.reindex()
+    for slot in np.flatnonzero(units.squad).tolist():
+        world.members.setdefault(units.squad.item(slot), set()).add(slot)
+    placed = np.flatnonzero(units.posted & (units.formation_place != NONE)).tolist()
+    world.formations.restore(
+        {s: (tuple(units.anchor[s].tolist()), units.formation_place.item(s)) for s in placed}
+    )
+
+
 def unpack(data: bytes, world: World) -> None:
     """Fill a new world. Raises StashError."""
     try:
@@ -78,7 +90,7 @@ def unpack(data: bytes, world: World) -> None:
                 _fill(array, np.frombuffer(stash.arrays[name], array.dtype.newbyteorder("<")))
     except (zlib.error, msgspec.DecodeError, ValueError) as error:
         raise StashError(str(error)) from None
-    world.units.reindex()
+    _reindex(world)
     world.pending = {(unit, action): asked for unit, action, asked in stash.pending}
     for name in _PLAIN:
         setattr(world, name, getattr(stash, name))

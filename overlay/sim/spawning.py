@@ -9,6 +9,7 @@ from app.rules.content import Building
 from app.rules.field import TILE
 from overlay.sim import commander, orders, places, tactics
 from overlay.sim.arrays import NONE
+from overlay.sim.kernels.targeting import release
 from overlay.sim.targeting import release_target, set_targets
 from overlay.sim.units import FIRST_ITEM, FIRST_SKILL, WEAPON, AttackState
 from overlay.sim.world import Squad, World
@@ -82,6 +83,7 @@ def _place(world: World, slot: int, kind: Kind, spawned: Spawned) -> None:
     elif spawned.squad:
         units.squad[slot], units.number[slot] = spawned.squad, spawned.number
         world.squads.setdefault(spawned.squad, Squad(kind.id))
+        world.members.setdefault(spawned.squad, set()).add(slot)
         places.place_monster(world, slot)
     else:
         units.origin[slot] = units.slot_of.get(spawned.origin, NONE)
@@ -93,29 +95,41 @@ def revive(world: World, slot: int, hp: int) -> None:
     _come_out(world, slot)
 
 
-def die(world: World, slot: int) -> None:
+def die(world: World, slot: int, *, at_once: bool = True) -> None:
+    """Unless `at_once`, others keep it as their target until `let_go_of_fallen`, which serves for many."""
     units = world.units
     units.alive[slot], units.died_ms[slot] = False, world.now_ms
     units.site[slot] = units.at_site_ms[slot] = NONE
     units.condition_until_ms[slot], units.base_damage[slot] = 0, 0
     _stop_fighting(world, slot)
-    _let_go_of(world, slot, killed=True)
+    if at_once or world.notes_events:
+        _let_go_of(world, slot, killed=True)
     if units.building[slot]:
         _building_gone(world)
 
 
 def remove(world: World, slot: int) -> None:
     units = world.units
-    units.alive[slot] = False
-    _let_go_of(world, slot, killed=False)
+    if units.alive[slot]:
+        units.alive[slot] = False
+        _let_go_of(world, slot, killed=False)
+    world.formations.leave(slot)
     for by_unit in (world.players, world.banners, world.plans, world.shelves, world.tactics, world.rallies):
         by_unit.pop(int(units.id[slot]), None)
     squad, building = int(units.squad[slot]), bool(units.building[slot])
-    units.remove(slot)
-    if squad and not (units.squad == squad).any():
-        del world.squads[squad]
+    units.remove(slot, at_once=building)
+    if squad:
+        world.members[squad].remove(slot)
+        if not world.members[squad]:
+            del world.squads[squad], world.members[squad]
     if building:
         _building_gone(world)
+
+
+def let_go_of_fallen(world: World) -> None:
+    units = world.units
+    for hunter in units.listed[: release(units.rows, units.listed, NONE)].tolist():
+        orders.finish(world, hunter)
 
 
 def _let_go_of(world: World, slot: int, *, killed: bool) -> None:

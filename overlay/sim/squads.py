@@ -31,7 +31,8 @@ def update_squads(world: World) -> None:
         return
     units, routes = world.units, _ROUTES.get(world.ground) or _ROUTES.setdefault(world.ground, _Routes(world))
     for squad_id, squad in stale.items():
-        members = np.flatnonzero((units.squad == squad_id) & units.alive)
+        members = _members(world, squad_id)
+        members = members[units.alive[members]]
         if not len(members):
             continue
         target = units.slot_of.get(squad.target, NONE)
@@ -63,9 +64,13 @@ def find_target(world: World, squad: Squad, members: Slots) -> int:
 def retreat(world: World, squad_id: int) -> None:
     if squad := world.squads.get(squad_id):
         squad.retreating = True
-        members = np.flatnonzero(world.units.squad == squad_id)
+        members = _members(world, squad_id)
         world.units.retreating[members], world.units.siege[members] = True, False
         set_targets(world, members, np.full(len(members), NONE))
+
+
+def _members(world: World, squad_id: int) -> Slots:
+    return np.array(sorted(world.members.get(squad_id, ())), np.int64)
 
 
 class _Routes:

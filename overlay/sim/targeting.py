@@ -45,7 +45,7 @@ def release_target(world: World, gone: int, *, killed: bool) -> list[int]:
     for hunter in which(units.target == gone).tolist() if world.notes_events else ():
         unit, ordered = units.id.item(hunter), units.ordered_target.item(hunter) == gone
         world.events.append(TargetKilled(unit, gone_id, ordered) if killed else TargetLost(unit, gone_id))
-    return units.listed[: targeting.release(units.rows, int(gone), units.listed)].tolist()
+    return units.listed[: targeting.release(units.rows, units.listed, int(gone))].tolist()
 
 
 def _changes(world: World, slots: Slots, chosen: Slots) -> Iterator[AttackEvent]:

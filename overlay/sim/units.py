@@ -54,10 +54,12 @@ class Units:
     def __init__(self) -> None:
         self.slot_of: dict[int, int] = {}
         self._free: list[int] = []
+        self._names_removed = False
         self.rows: Any = Unit.rows(0)
         self.grow(0)
 
     def add(self, unit_id: int) -> int:
+        self.forget_removed()
         if not self._free:
             # Every system passes over all the rows, so spare ones cost time as well as memory.
             self.grow(max(32, len(self.rows) // 8))
@@ -65,14 +67,23 @@ class Units:
         self.id[slot] = unit_id
         return slot
 
-    def remove(self, slot: int) -> None:
+    def remove(self, slot: int, *, at_once: bool = True) -> None:
+        """Unless `at_once`, others may name its blank row until `forget_removed`, which serves for many."""
         del self.slot_of[self.id.item(slot)]
         heapq.heappush(self._free, slot)
         self._bytes[slot] = _BLANK
-        forget(self.rows, int(slot))
+        self._names_removed = True
+        if at_once:
+            self.forget_removed()
+
+    def forget_removed(self) -> None:
+        if self._names_removed:
+            forget(self.rows)
+            self._names_removed = False
 
     def arrays(self) -> Iterator[tuple[str, np.ndarray[Any, Any]]]:
         """The columns that last from one tick to the next."""
+        self.forget_removed()
         return ((name, getattr(self, name)) for name in _COLUMNS if name not in _OF_ONE_TICK)
 
     def grow(self, extra: int) -> None:

@@ -18,6 +18,7 @@ from overlay.compiled.kernel import compile_all
 from overlay.frame import Cue, Danger
 from overlay.sim.arrays import NONE, Floats, Slots, lengths, which
 from overlay.sim.events import AttackEvent
+from overlay.sim.formations import Formations
 from overlay.sim.kernels.crowd import Crowd, new_crowd
 from overlay.sim.kernels.grid import new_grid
 from overlay.sim.kernels.outbox import new_outbox
@@ -28,6 +29,8 @@ from overlay.sim.tables import ActionTable, FactionTable, KindTable
 from overlay.sim.terrain import AIR, Ground, Terrain
 from overlay.sim.units import Units
 
+# Of each kind in a tick. No view could show more, and a thousand heroes make a third as many.
+MOST_EFFECT_CUES = 150
 # The ranks grow deeper between these numbers of heroes.
 _PARTY, _CROWD = 6, 40
 
@@ -105,6 +108,8 @@ class World:
         self.phase = Phase("rest", 1)
         self.players: dict[int, Player] = {}
         self.squads: dict[int, Squad] = {}
+        self.members: dict[int, set[int]] = {}  # each squad's slots
+        self.formations = Formations()
         self.pending: dict[tuple[int, int], Pending] = {}  # by unit id and action
         self.telegraphs: list[Telegraph] = []
         self.town = TownNews()
@@ -224,6 +229,7 @@ class World:
 
     def begin_tick(self, tick: int) -> None:
         self.tick, self._at_war = tick, None
+        self.units.forget_removed()
 
     def forget_terrain(self) -> None:
         self._ground, self._state, self.town_changed = None, None, True

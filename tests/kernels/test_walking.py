@@ -9,12 +9,13 @@ from scipy.sparse.csgraph import dijkstra
 
 from app.rules.effects import Condition
 from app.rules.field import HEIGHT, WIDTH
-from overlay.sim import movement, places
+from overlay.sim import movement, orders, places
 from overlay.sim.arrays import NONE
 from overlay.sim.kernels import work
 from overlay.sim.kernels.crowd import scatter
 from overlay.sim.terrain import CENTRES, TILES, on_field, tile_of
 from overlay.sim.units import AttackState, Task
+from overlay.sim.world import Order
 from tests.kernels import plain
 
 
@@ -125,11 +126,12 @@ def test_a_formation_fills_its_innermost_free_place(world, seed):
     units, dice, taken = world.units, Random(seed), {}
     for slot, _ in dice.choices(plain.walkers(plain.living(world))[:9], k=40):
         taken.pop(slot, None)
-        units.posted[slot] = dice.random() < 0.7
-        places.formation_spot(world, slot, (60, 16))
-        assert units.formation_place[slot] == min(set(range(10)) - set(taken.values()))
-        if units.posted[slot]:
-            taken[slot] = units.formation_place[slot]
+        if dice.random() < 0.3:
+            orders.give(world, [slot], Order("auto", "chat"))
+            continue
+        orders.give(world, [slot], Order("move", "chat", point=(60, 16)))
+        taken[slot] = min(set(range(10)) - set(taken.values()))
+        assert units.formation_place[slot] == taken[slot]
 
 
 def test_a_worker_asks_for_a_stroke_once_at_its_site_and_rested(world, seed):

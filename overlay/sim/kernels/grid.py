@@ -200,7 +200,11 @@ def _consider(search: Search, found: Rows[Found], spot: Spot) -> None:
     """`found` is a heap, with the farthest on top."""
     across = max(abs(spot.x - search.x) - spot.half_width, 0.0)
     down = max(abs(spot.y - search.y) - spot.half_height, 0.0)
-    distance, full = apart(across, down), search.count == search.most
+    full = search.count == search.most
+    # Most are plainly too far, which needs no square root to tell.
+    if full and across * across + down * down > found[0].distance ** 2 * 1.000001:
+        return
+    distance = apart(across, down)
     if (full and not _is_farther(found[0], distance, spot.slot)) or distance - spot.size > search.radius:
         return
     if not (search.air if spot.flying else search.ground):

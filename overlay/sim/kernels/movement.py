@@ -4,7 +4,6 @@ from app.rules.effects import Condition
 from app.rules.field import WIDTH
 from app.rules.readiness import TICK_MS
 from overlay.compiled.kernel import inner, kernel
-from overlay.compiled.records import Rows
 from overlay.sim.arrays import NONE, Slots
 from overlay.sim.kernels.bodies import layer_of, nearest_point, suffers
 from overlay.sim.kernels.crowd import Body, Crowd, jostle, push_on
@@ -39,21 +38,6 @@ def move(state: State, crowd: Crowd, arrived: Slots) -> tuple[int, bool]:
             if MOVE <= units[slot].task <= PATROL and _arrives(state, units[slot]):
                 arrived[count], count = slot, count + 1
     return count, at_ease
-
-
-@kernel
-def free_place(units: Rows[Unit], x: float, y: float, taken: Slots) -> int:
-    """The innermost place that nobody has in the formation around a point."""
-    for place in range(len(taken)):
-        taken[place] = 0
-    for unit in units:
-        is_there = unit.posted and unit.anchor_x == x and unit.anchor_y == y
-        if is_there and 0 <= unit.formation_place < len(taken):
-            taken[unit.formation_place] = 1
-    place = 0
-    while taken[place]:
-        place += 1
-    return place
 
 
 @inner

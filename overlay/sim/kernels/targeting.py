@@ -55,14 +55,15 @@ def switch(units: Rows[Unit], kinds: Rows[Kind], slots: Slots, chosen: Slots) ->
 
 
 @kernel
-def release(units: Rows[Unit], gone: int, under_orders: Slots) -> int:
-    """Everyone who was after this unit looks again at once. Lists those who were ordered to attack it."""
+def release(units: Rows[Unit], under_orders: Slots, gone: int) -> int:
+    """Everyone who was after one of the fallen, or `gone`, looks again. Lists those who had that order."""
     count = 0
     for slot in range(len(units)):
         unit = units[slot]
-        if unit.target == gone:
+        if unit.target != NONE and (unit.target == gone or not units[unit.target].alive):
             unit.target, unit.rescan = NONE, True
-        if unit.ordered_target == gone:
+        ordered = unit.ordered_target
+        if ordered != NONE and (ordered == gone or not units[ordered].alive):
             under_orders[count], count = slot, count + 1
     return count
 

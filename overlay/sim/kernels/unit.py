@@ -5,7 +5,7 @@ import numpy as np
 from app.rules.content import SLOTS
 from app.rules.effects import Condition
 from app.rules.tactics import MOST_TACTICS
-from overlay.compiled.kernel import kernel
+from overlay.compiled.kernel import inner, kernel
 from overlay.compiled.records import Record, Rows, several
 from overlay.sim.arrays import NONE, Ints, Mask
 
@@ -129,26 +129,21 @@ class Unit(Record):
 
 
 @kernel
-def forget(units: Rows[Unit], gone: int) -> None:
-    """Its slot will be another's, so nobody may go on naming it."""
+def forget(units: Rows[Unit]) -> None:
+    """A free slot will be another's, so nobody may go on naming it."""
     for unit in units:
-        if unit.target == gone:
-            unit.target = NONE
-        if unit.ordered_target == gone:
-            unit.ordered_target = NONE
-        if unit.swing_target == gone:
-            unit.swing_target = NONE
-        if unit.attacker == gone:
-            unit.attacker = NONE
-        if unit.rival == gone:
-            unit.rival = NONE
-        if unit.taunter == gone:
-            unit.taunter = NONE
-        if unit.origin == gone:
-            unit.origin = NONE
-        if unit.objective == gone:
-            unit.objective = NONE
-        if unit.obstacle == gone:
-            unit.obstacle = NONE
-        if unit.site == gone:
-            unit.site = NONE
+        unit.target = _if_there(units, unit.target)
+        unit.ordered_target = _if_there(units, unit.ordered_target)
+        unit.swing_target = _if_there(units, unit.swing_target)
+        unit.attacker = _if_there(units, unit.attacker)
+        unit.rival = _if_there(units, unit.rival)
+        unit.taunter = _if_there(units, unit.taunter)
+        unit.origin = _if_there(units, unit.origin)
+        unit.objective = _if_there(units, unit.objective)
+        unit.obstacle = _if_there(units, unit.obstacle)
+        unit.site = _if_there(units, unit.site)
+
+
+@inner
+def _if_there(units: Rows[Unit], slot: int) -> int:
+    return slot if slot != NONE and units[slot].id else NONE
