@@ -200,6 +200,14 @@ class OverlaySettings(Section):
     hide_when_empty: bool = False
     message: str = Field("", max_length=LONGEST_MESSAGE)
 
+    @model_validator(mode="before")
+    @classmethod
+    def _auto_is_unset(cls, values: object) -> object:
+        """The data folder then decides the layout."""
+        if isinstance(values, dict) and str(values.get("layout")).strip().lower() == "auto":
+            return {key: value for key, value in values.items() if key != "layout"}
+        return values
+
     @property
     def picture(self) -> Picture:
         values = {key: getattr(self, key) for key in PICTURE_KEYS}

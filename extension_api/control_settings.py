@@ -65,6 +65,8 @@ def _changes_in(body: bytes) -> dict[str, Any]:
         raise ApiError(400, "malformed", "The body is not JSON.") from None
     try:
         overlay = checked(Settings, written, written).overlay
+        if "layout" in written.get("overlay", ()) and "layout" not in overlay.model_fields_set:
+            raise MistakesError([Mistake(("overlay", "layout"), 'write "lane", "strip" or "arena"')])
         if fixed := list(_not_live(written)):
             raise MistakesError(fixed)
     except MistakesError as error:

@@ -65,6 +65,7 @@ async def test_a_change_reaches_the_overlay(api, call):
         ({"overlay": {"message": "a" * 121}}, "overlay.message: "),
         ({"overlay": {"grid": "never", "fps": 60}}, "overlay.fps: this cannot be changed during play"),
         ({"overlay": {"grid": "never"}, "chat": {"prefix": "?"}}, "chat.prefix: this cannot be changed"),
+        ({"overlay": {"layout": "auto"}}, 'overlay.layout: write "lane"'),
         ({"scale": 2}, "Send sections of keys"),
     ],
 )
@@ -91,11 +92,15 @@ def test_a_new_install_gets_the_lane_and_one_from_before_it_keeps_the_strip(tmp_
     def layout(folder, **overlay):
         return with_default_layout(Settings(overlay=overlay), tmp_path / folder).overlay.layout
 
-    assert [layout("new"), layout("new", layout="strip"), layout("new")] == ["lane", "strip", "lane"]
+    assert [layout("new"), layout("new", layout="strip"), layout("new", layout="auto")] == [
+        "lane",
+        "strip",
+        "lane",
+    ]
     for folder in ("played", "stored", "hosted"):
         (tmp_path / folder).mkdir()
     (tmp_path / "played" / FILE_NAME).write_text('{"channel": "keep", "control_token": "t"}', "utf-8")
     (tmp_path / "stored/chatkeep.db").touch()
     remember_key(tmp_path / "hosted", "http://127.0.0.1", "key")
-    assert [layout("played"), layout("stored"), layout("hosted")] == ["strip"] * 3
+    assert [layout("played", layout="auto"), layout("stored"), layout("hosted")] == ["strip"] * 3
     assert layout("played", layout="lane") == "lane"

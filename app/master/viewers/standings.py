@@ -18,7 +18,7 @@ _SOONEST_MS, _LATEST_MS = 5000, 120_000
 class Standings:
     def __init__(self, moderation: Moderation, content: Content, clock: Callable[[], int]) -> None:
         self._moderation, self._content, self._clock = moderation, content, clock
-        self._leaders: list[Profile] = []
+        self._leaders: list[tuple[Profile, Standing]] = []
         self._read_ms = clock() - _LATEST_MS
         self._paid = False
 
@@ -30,11 +30,13 @@ class Standings:
         if self._clock() - self._read_ms >= (_SOONEST_MS if self._paid else _LATEST_MS):
             self._paid, self._read_ms = False, self._clock()
             with contextlib.suppress(StoreError):  # The last list stands.
-                self._leaders = await self._moderation.leaders(MOST_STANDINGS + _SPARE)
+                leaders, levels = (
+                    await self._moderation.leaders(MOST_STANDINGS + _SPARE),
+                    self._content.levels,
+                )
+                self._leaders = [
+                    (one, Standing(one.name, level_at(levels, one.xp), one.xp)) for one in leaders if one.xp
+                ]
 
     def shown(self) -> tuple[Standing, ...]:
-        allowed = [one for one in self._leaders if one.xp and not self._moderation.bars(one)]
-        return tuple(
-            Standing(one.name, level_at(self._content.levels, one.xp), one.xp)
-            for one in allowed[:MOST_STANDINGS]
-        )
+        return tuple(row for who, row in self._leaders if not self._moderation.bars(who))[:MOST_STANDINGS]

@@ -19,6 +19,7 @@ from app.protocol import OVERLAY_ROUTE, PROTOCOL_VERSION, VERSION_HEADER
 from app.runtime import signals
 from app.runtime.hosted.key_format import channel_of_key
 from app.runtime.local.overlay_runner import OverlayRunner
+from app.runtime.local.remembered_picture import with_default_layout
 from app.runtime.local.saved_answers import forget_key, recall_key, remember_key, write_control_shortcut
 from app.toml_files import InputError
 from overlay.link import MasterLink
@@ -48,7 +49,7 @@ def play_hosted(settings: Settings, data_dir: Path, servers: Sequence[str], runn
         from app.runtime.hosted.served_art import fetch_sprites
 
         runner = dataclasses.replace(runner, served=fetch_sprites(addresses))
-    code = runner.run(settings, link, stop)
+    code = runner.run(with_default_layout(settings, data_dir), link, stop)
     if caller.turned_away:
         raise InputError(caller.turned_away)
     return code

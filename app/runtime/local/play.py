@@ -10,6 +10,7 @@ from app.config import Settings
 from app.protocol import OVERLAY_ROUTE
 from app.runtime import signals
 from app.runtime.local.overlay_runner import OverlayRunner
+from app.runtime.local.remembered_picture import with_default_layout
 from app.runtime.local.run_plan import RunPlanner
 from app.runtime.local.supervisor import Supervisor
 from app.runtime.local.usage_meter import UsageMeter, this_machine
@@ -33,6 +34,7 @@ def play(
     """Returns the exit code. Raises InputError."""
     runner = OverlayRunner(headless, seconds, screenshot)
     check_sprites(settings.overlay)
+    settings = with_default_layout(settings, data_dir)
     planner = RunPlanner(settings, data_dir, viewers)
     stop = threading.Event()
     signals.stop_on(stop, ctrl_c=True)
