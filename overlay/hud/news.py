@@ -2,7 +2,7 @@
 
 from overlay.hud import cards, hints, panels
 from overlay.hud.state import HudState
-from overlay.hud.style import HINT_MS
+from overlay.hud.style import BANNER_MS, HINT_MS
 from overlay.hud.widgets import Icon, Panel, Text, Widget
 
 _NEWS_MS = 5000
@@ -11,13 +11,14 @@ _KEEP_IN_PERIL = 0.3
 _OFFER_MS, _OFFERS_IN_TURN = 4000, 3
 _HINT_EVERY_MS = 5 * HINT_MS
 _MOST_CREDITED = 3
+_BOSS_BAR = 230
 
 
 def news(state: HudState) -> tuple[Panel, ...]:
     """The most pressing first, since a narrow lane leaves out the last."""
     match state.frame.status.phase:
         case "wave":
-            found = [panels.boss(state), panels.balance(state), _the_keep(state)]
+            found = _in_a_wave(state)
         case "break":
             found = _in_a_break(state)
         case "rest":
@@ -34,10 +35,11 @@ def invitation(state: HudState) -> Panel | None:
     return Panel((Icon("castle", 18), *words) if words else ())
 
 
-def _the_keep(state: HudState) -> Panel | None:
-    status, lately = state.frame.status, state.lately
-    is_news = state.within(lately.keep_hit_ms, _NEWS_MS) or state.within(lately.phase_ms, _NEWS_MS * 2)
-    return panels.status(state) if is_news or status.enraged or status.keep_health <= _KEEP_IN_PERIL else None
+def _in_a_wave(state: HudState) -> list[Panel | None]:
+    lately, boss = state.lately, panels.boss(state, _BOSS_BAR)
+    has_begun = not boss and state.within(lately.phase_ms, BANNER_MS + _NEWS_MS)
+    in_peril = state.within(lately.keep_hit_ms, _NEWS_MS) or state.frame.status.keep_health <= _KEEP_IN_PERIL
+    return [boss, panels.balance(state), panels.status(state) if has_begun or in_peril else None]
 
 
 def _in_a_break(state: HudState) -> list[Panel | None]:

@@ -62,7 +62,7 @@ def next_wave(state: HudState) -> Panel | None:
     return Panel((title, *(Icon(sprite, 24, mirrored=True) for sprite in coming)))
 
 
-def boss(state: HudState) -> Panel | None:
+def boss(state: HudState, width: int = 330) -> Panel | None:
     """With several, the first one's name and their mean health."""
     frame = state.frame
     if frame.status.phase == "break":
@@ -76,7 +76,7 @@ def boss(state: HudState) -> Panel | None:
     title = f"{clipped(frame.looks[frame.look[first]].name, 22)} {which}"
     # To within a point or so of the bar's length, so that not every blow is news.
     health = math.ceil(sum(map(frame.health.item, rows)) / len(rows) * 250) / 250
-    return Panel((Icon("skull", 18), Meter("The boss", health, "red", 330, title)))
+    return Panel((Icon("skull", 18), Meter("The boss", health, "red", width, title)))
 
 
 def balance(state: HudState) -> Panel | None:

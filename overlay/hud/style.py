@@ -18,7 +18,7 @@ BANNER_TONES = {"plain": "title", "good": "good", "bad": "bad"}
 LEAST_WIDTH = {"lane": 640, "strip": 850}
 # Points to a pixel of the art, and the most walkers that each size suits. The last suits any number.
 SPRITE_SIZES = {
-    "lane": ((2.5, 12), (2, 80), (1.5, 220), (1.25, 700), (1, 0)),
+    "lane": ((2.5, 12), (2, 62), (1.75, 110), (1.5, 220), (1.25, 700), (1, 0)),
     "strip": ((2.5, 20), (2, 54), (1.5, 320), (1, 0)),
     "arena": ((3, 32), (2.5, 54), (2, 300), (1.5, 800), (1, 0)),
 }
@@ -29,8 +29,12 @@ LANE_SLANT = 72
 LANE_CROWD_HEIGHT = 74  # from the nearest feet to the farthest heads
 LANE_SPRITE_HEIGHT = 19  # in the art's pixels
 LANE_TOWN_SIZE = 1.75  # points to a pixel of a building, whatever the zoom
-LANE_OWN_SPACE = (1.7, 0.9)  # the share of its width and its height that a walker keeps to itself
-LANE_MOST_NUDGE = (6, 12)  # how far across and down the field a walker may be drawn from where it stands
+# Walkers line up across the lane. Each takes this share of its width, unless all would fill more than that.
+LANE_GAP, LANE_GAP_IN_A_WAVE = 0.5, 0.9
+LANE_MOST_FILLED = 0.8
+LANE_STAYS_PUT = 0.5
+LANE_SIDES_APART = 2  # world units
+LANE_MOST_NUDGE = (11, 12)  # how far across and down the field a walker may be drawn from where it stands
 # The lane's camera. Lengths are world units.
 LANE_HEROES_PER_ZOOM = 6
 LANE_MOST_ZOOM = 2
@@ -44,7 +48,8 @@ MOST_NAMES = {"lane": 60, "strip": 48, "arena": 60}
 MOST_NAMES_IN_A_WAVE = {"lane": 16, "strip": 20, "arena": 40}  # more would hide the fight
 MOST_NAMES_IN_A_THRONG = {"lane": 8, "strip": 8, "arena": 20}
 MOST_TITLED = {"lane": 16, "strip": 16, "arena": 40}  # heroes; half as many in a wave
-NAME_TURN_MS = 4000  # a name stays at least this long
+NAME_READ_MS = 1800  # nothing is read in less
+NAME_TURN_MS = 3500  # a name stays this long while others wait
 NAME_WAIT_MS = 3000  # after this long without a spot, it takes that of one that has had its turn
 NAME_LONG_WAIT_MS = 9000  # and after this long, it may lie on fighters
 SHELF_HEIGHT = 16

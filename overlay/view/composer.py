@@ -54,7 +54,7 @@ from overlay.view.panels.taught_words import drawable
 
 # By the least size of sprite, how often a new picture is composed. The frames between only move its quads
 # along, and the smaller a sprite, the fewer of its poses can be told apart.
-_PICTURES_PER_S = ((2.5, 30), (2, 15), (0, 10))
+_PICTURES_PER_S = ((2.5, 30), (1.75, 15), (0, 10))
 _AT_REST_PER_S = 4
 _HUD_LASTS_S = 0.15
 
@@ -157,7 +157,8 @@ class Composer:
             invitation = self._hud_painter.invitation(kept.hud.invitation, projection, room)
             return Picture(stage.projection, joined([invitation, answers, banner]), labels.end_frame())
         under, crowd, between, over = self._battle(stage, gizmos, room, hud.nearest_cells)
-        parts = [kept.backdrop, hud.cells, *under]
+        # The lane's ruler must be read inside a danger's circle too.
+        parts = [kept.backdrop, *under, hud.cells] if is_lane else [kept.backdrop, hud.cells, *under]
         first, cut = sum(map(len, parts)), crowd.unlit
         rigs = (first, crowd.rigs[:cut]), (first + cut + sum(map(len, between)), crowd.rigs[cut:])
         parts += [crowd.quads[:cut], *between, crowd.quads[cut:], *over]
@@ -268,11 +269,14 @@ class Composer:
             lambda: (buildings.foundations(stage), *buildings.town(stage, gizmos.marked)),
         )
         outfits, flashing = self._outfits.of(stage.frame), self._combat_text.flashing(stage)
+        if stage.projection.layout == "lane":
+            # It is so shallow that the town would hide whoever is in it.
+            wall_depth = wall_depth - stage.projection.height
         crowd = figures(stage, outfits, flashing, walls, wall_depth, self._emotes.poses(stage))
         beams, celebrations = self._celebrations.draw(stage)
         rims, throng = telegraphs.rims(stage), stage.is_throng
         under = [
-            foundations,
+            NO_QUADS if stage.projection.layout == "lane" else foundations,
             telegraphs.on_the_ground(stage),
             self._effects.on_the_ground(stage),
             NO_QUADS if stage.size < 2 else rims,

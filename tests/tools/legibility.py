@@ -91,8 +91,9 @@ def visible_shares(monitor, renderer):
     alone[:, CORNER] += shift
     alone[owner == 0, OPACITY] = 0
     for first, rigs in moved:
-        rigs["x"] += shift[first : first + len(rigs), 0]
-        rigs["y"] += shift[first : first + len(rigs), 1]
+        owned = np.flatnonzero(owner[first : first + len(rigs)])
+        rigs["x"][owned] += shift[first + owned, 0]
+        rigs["y"][owned] += shift[first + owned, 1]
     return seen / pixels_each(alone, tuple(moved), replace(picture.projection, top=0))
 
 

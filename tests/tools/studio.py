@@ -22,7 +22,7 @@ FRAME_MS = 2 * TICK_MS
 class Studio:
     def __init__(self, rig, viewers, seed):
         self.rig = rig
-        self._crowd = SimulatedViewers(viewers, seed, rig.settings.chat.prefix)
+        self._crowd = SimulatedViewers(viewers, seed, rig.settings.chat.prefix, show_off=True)
         self._camera = Snapshotter(rig.world)
         rig.world.cues = []
 

@@ -7,13 +7,12 @@ import numpy as np
 
 from overlay.compiled import records
 from overlay.compiled.kernel import inner, kernel
+from overlay.hud.style import NAME_READ_MS
 from overlay.view.drawing.figure import Figure
-from overlay.view.drawing.quads import Floats, Mask, Rows
+from overlay.view.drawing.quads import Floats, Rows
 from overlay.view.drawing.stage import Stage
 from overlay.view.nameplates.rota import IN_ITS_TURN, IN_THE_SPOTLIGHT, SPEAKING, WAITING, Rota, claim
 
-# A throng gives dozens of commands a second, and tags that made way for each could not be read.
-READ_MS = 1800
 _LONGER_THAN_ANY_BATTLE_MS = 2.0**32
 _BETWEEN_EQUALS = 1e-5
 
@@ -33,8 +32,8 @@ def choose(stage: Stage, speaking: Iterable[int], rota: Rota, most: tuple[int, i
     in_sight, numbered, starring = _choose(
         stage.figures,
         np.fromiter(speaking, np.int64),
-        rota.is_named,
-        rota.for_ms,
+        rota.shown_ms,
+        rota.waited_ms,
         stage.projection.width,
         stage.projection.height,
         stage.is_throng,
@@ -48,8 +47,8 @@ def choose(stage: Stage, speaking: Iterable[int], rota: Rota, most: tuple[int, i
 def _choose(
     figures: records.Rows[Figure],
     speaking: Rows,
-    is_named: Mask,
-    for_ms: Floats,
+    shown_ms: Floats,
+    waited_ms: Floats,
     width: float,
     height: float,
     is_throng: bool,
@@ -62,10 +61,10 @@ def _choose(
         if not (0 <= unit.x < width and unit.y > 0 and unit.head < height):
             continue
         if unit.hero:
-            strength, order = claim(is_named[row], for_ms[row])
+            strength, order = claim(shown_ms[row], waited_ms[row])
             if is_throng:
                 # A turn would come once in minutes, so names go to the last to command.
-                is_being_read = is_named[row] and for_ms[row] < READ_MS
+                is_being_read = 0 <= shown_ms[row] < NAME_READ_MS
                 strength, order = IN_ITS_TURN if is_being_read else WAITING, 0.0
             if unit.spotlit or _is_in(speaking, unit.id):
                 strength = IN_THE_SPOTLIGHT if unit.spotlit else SPEAKING

@@ -21,6 +21,7 @@ class Lettering(Record):
     dye: Numbers = several(ZERO, 4)
     bubble: Numbers = several(ZERO, 6)
     tone: Numbers = several(ZERO, 4)
+    is_title: Numbers = ZERO  # then the bubble goes under the name
 
 
 @kernel
@@ -73,7 +74,7 @@ def _name(
 ) -> tuple[int, int]:
     scale, opacity = tag.scale, 1.0 if hero.alive else 0.7
     width, height = words.name[2] * scale + 2, LINE_HEIGHT * scale
-    middle = top + tag.height - height / 2
+    middle = top + height / 2 if words.is_title else top + tag.height - height / 2
     # A line leads to the hero from a name that has had to move.
     below = middle > hero.y
     start, end = (hero.y + 2, middle) if below else (middle, hero.head - 4)
@@ -94,8 +95,8 @@ def _name(
     if not words.bubble[2]:
         return threaded, at + 2
     width = words.bubble[2] * SMALL_TEXT
-    left += (tag.width - width) / 2
-    writing.box(quads[at + 2], left - 3, top, width + 6, float(BUBBLE_HEIGHT), SLATE)
+    left, top = left + (tag.width - width) / 2, top + height if words.is_title else top
+    writing.box(quads[at + 2], left - 3, top, width + 6, float(BUBBLE_HEIGHT), PANEL if words.is_title else SLATE)
     writing.stamp(quads[at + 3], words.bubble, left, top + 7, SMALL_TEXT, SMALL_TEXT)
     writing.tint(quads[at + 3], words.tone, 1.0)
     return threaded, at + 4

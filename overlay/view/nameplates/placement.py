@@ -12,7 +12,7 @@ from overlay.view.drawing.occupancy import Space, hidden_share, is_free
 from overlay.view.drawing.quads import Floats, Rows
 from overlay.view.drawing.writing import FloatRows, digits_in
 from overlay.view.nameplates.choice import Chosen
-from overlay.view.nameplates.rota import LONG_OVERDUE, OVERDUE, SPEAKING, WAITING
+from overlay.view.nameplates.rota import IN_ITS_TURN, LONG_OVERDUE, OVERDUE, WAITING
 from overlay.view.nameplates.shelves import NO_SHELF, best_shelf, cost, shelf_top, slide
 
 NAME, SPOTLIT, NUMBER = range(3)
@@ -22,7 +22,7 @@ LINE_HEIGHT, BUBBLE_HEIGHT = 20, 16
 # A tag looks for a better spot only this often, and one that has none a little more often.
 TURN_MS, _REVIEW_TURNS, RETRY_TURNS = 50, 30, 6
 _LEVEL_HEIGHT = 11
-_COST_OF_MOVING, _COST_OF_HOPPING = 0.25, 0.14
+_COST_OF_MOVING, _COST_OF_HOPPING = 0.25, 0.22
 _STILL_ASIDE = 0.9  # after one layout, of a name that is free to slide back over its hero
 _FAR_AWAY = -1e6
 # The share of the way to a new spot that a tag covers in a turn. It jumps a long way, or it would cross
@@ -181,6 +181,8 @@ def lay_out(
         if tag.shelved:
             _improve_shelf(_with_boxes(space, boxes_taken), tag, figures[tag.row], first_box + at, rules)
         if tag.kind != NUMBER and tag.side != NOWHERE:
+            if tag.shelved:
+                _glide(tag, before, rules)
             named[names] = tag.unit
             names += 1
     return count, boxes_taken, names
@@ -192,7 +194,7 @@ def _reach_of(hero: Figure, claim: int, is_leading: bool, rules: Rules) -> int:
         return _NEAREST
     if is_leading:
         return rules.leading_reach
-    if claim >= LONG_OVERDUE:
+    if claim >= IN_ITS_TURN:
         return _IN_ITS_TURN
     return _AS_SOON_AS_CLEAR if claim == OVERDUE else rules.other_reach
 
@@ -211,8 +213,8 @@ def _keep_shelf(
     if was >= 0 and before[was].side != NOWHERE:
         wanted = hero.x + before[was].across * _STILL_ASIDE - tag.width / 2
         shelf, left = before[was].level, slide(space, hero, before[was].level, wanted, tag.width, tag.height)
-    most = math.inf if claim == LONG_OVERDUE or claim >= SPEAKING else SHELF_MOST_COST
-    bearable = math.inf if claim >= LONG_OVERDUE else 2 * SHELF_MOST_COST
+    most = math.inf if claim >= LONG_OVERDUE else SHELF_MOST_COST
+    bearable = math.inf if claim >= IN_ITS_TURN else 2 * SHELF_MOST_COST
     if left == math.inf or cost(space, hero, shelf, left, tag.width, tag.height) > bearable:
         shelf, left = NO_SHELF, 0.0
         if claim >= OVERDUE:
@@ -233,6 +235,14 @@ def _improve_shelf(space: Space, tag: Tag, hero: Figure, box: int, rules: Rules)
     if shelf != NO_SHELF:
         space.boxes[4 * box], top = _shelve(space, tag, hero, shelf, left)
     space.boxes[4 * box + 1] = top
+
+
+@inner
+def _glide(tag: Tag, before: records.Rows[Tag], rules: Rules) -> None:
+    """From one shelf to another, so that the eye can follow."""
+    was = _find(before, tag.kind, tag.unit)
+    if was >= 0 and before[was].side != NOWHERE and abs(before[was].down - tag.down) > 2:
+        tag.down += (before[was].down - tag.down) * (1 - _GLIDE) ** (2 * rules.turns_passed)
 
 
 @inner

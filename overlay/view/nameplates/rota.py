@@ -2,42 +2,52 @@
 
 import numpy as np
 
-from overlay.compiled.kernel import inner
-from overlay.hud.style import NAME_LONG_WAIT_MS, NAME_TURN_MS, NAME_WAIT_MS
+from overlay.compiled.kernel import inner, kernel
+from overlay.hud.style import NAME_LONG_WAIT_MS, NAME_READ_MS, NAME_TURN_MS, NAME_WAIT_MS
 from overlay.view.drawing.looks import rows_of
-from overlay.view.drawing.quads import Floats, Mask, Rows
+from overlay.view.drawing.quads import Floats, Rows
 
 # A hero's claim to a spot, from the weakest.
-WAITING, HAD_ITS_TURN, OVERDUE, LONG_OVERDUE, IN_ITS_TURN, SPEAKING, IN_THE_SPOTLIGHT = range(7)
+WAITING, HAD_ITS_TURN, OVERDUE, IN_ITS_TURN, LONG_OVERDUE, SPEAKING, IN_THE_SPOTLIGHT = range(7)
+UNNAMED = -1.0
 
 
 @inner
-def claim(is_named: bool, for_ms: float) -> tuple[int, float]:
+def claim(shown_ms: float, waited_ms: float) -> tuple[int, float]:
     """Its strength, and what decides between equals. The greater wins."""
-    if not is_named and for_ms >= NAME_LONG_WAIT_MS:
-        return LONG_OVERDUE, for_ms
-    if not is_named:
-        return OVERDUE if for_ms >= NAME_WAIT_MS else WAITING, for_ms
-    return (IN_ITS_TURN, for_ms) if for_ms < NAME_TURN_MS else (HAD_ITS_TURN, -for_ms)
+    if waited_ms >= NAME_LONG_WAIT_MS:
+        return LONG_OVERDUE, waited_ms
+    if shown_ms == UNNAMED:
+        return OVERDUE if waited_ms >= NAME_WAIT_MS else WAITING, waited_ms
+    return (IN_ITS_TURN, shown_ms) if shown_ms < NAME_TURN_MS else (HAD_ITS_TURN, -shown_ms)
 
 
 class Rota:
-    """For each row of the last frame, whether it is named, and for how long it has been so."""
+    """For each row of the last frame: how long its name has been on show, and how long since it was read."""
 
     def __init__(self) -> None:
         self._ids: Rows = np.zeros(0, np.int64)
-        self.is_named: Mask = np.zeros(0, np.bool_)
-        self.for_ms: Floats = np.zeros(0)
+        self.shown_ms: Floats = np.zeros(0)
+        self.waited_ms: Floats = np.zeros(0)
 
     def advance(self, ids: Rows, elapsed_ms: float) -> None:
         if ids.tobytes() != self._ids.tobytes():
             rows, self._ids = rows_of(ids, self._ids), ids
-            self.is_named = np.append(self.is_named, False)[rows]
-            self.for_ms = np.append(self.for_ms, NAME_WAIT_MS)[rows]
-        self.for_ms += elapsed_ms
+            # A newcomer is due at once.
+            self.shown_ms = np.append(self.shown_ms, UNNAMED)[rows]
+            self.waited_ms = np.append(self.waited_ms, NAME_WAIT_MS)[rows]
+        _pass_time(self.shown_ms, self.waited_ms, float(elapsed_ms))
 
     def note(self, named_ids: Rows) -> None:
-        is_named = np.zeros(len(self._ids), np.bool_)
-        is_named[rows_of(named_ids, self._ids)] = True
-        self.for_ms[is_named != self.is_named] = 0
-        self.is_named = is_named
+        rows, before = rows_of(named_ids, self._ids), self.shown_ms
+        self.shown_ms = np.full(len(before), UNNAMED)
+        self.shown_ms[rows] = np.maximum(before[rows], 0)
+
+
+@kernel
+def _pass_time(shown_ms: Floats, waited_ms: Floats, elapsed_ms: float) -> None:
+    for row in range(len(shown_ms)):
+        if shown_ms[row] != UNNAMED:
+            shown_ms[row] += elapsed_ms
+        # A name that was pushed out too soon to be read keeps its place in the line.
+        waited_ms[row] = 0 if shown_ms[row] >= NAME_READ_MS else waited_ms[row] + elapsed_ms

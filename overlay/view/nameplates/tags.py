@@ -9,7 +9,13 @@ import numpy as np
 
 from overlay.art.lettering import text_width
 from overlay.frame import Bubble, Frame, Moment
-from overlay.hud.style import MOST_NAMES, MOST_NAMES_IN_A_THRONG, MOST_NAMES_IN_A_WAVE, MOST_TITLED
+from overlay.hud.style import (
+    MOST_NAMES,
+    MOST_NAMES_IN_A_THRONG,
+    MOST_NAMES_IN_A_WAVE,
+    MOST_TITLED,
+    NAME_READ_MS,
+)
 from overlay.view.drawing import colours, writing
 from overlay.view.drawing.colours import Colour
 from overlay.view.drawing.labels import Labels, name_width, shown_name
@@ -20,7 +26,7 @@ from overlay.view.drawing.quads import Quads
 from overlay.view.drawing.stage import Stage
 from overlay.view.field.celebrations import LASTS_MS
 from overlay.view.nameplates import placement
-from overlay.view.nameplates.choice import READ_MS, Chosen, choose
+from overlay.view.nameplates.choice import Chosen, choose
 from overlay.view.nameplates.painting import MOST_QUADS_EACH, Lettering, paint
 from overlay.view.nameplates.placement import REACH, RETRY_TURNS, SMALL_TEXT, TURN_MS, Rules, Tag
 from overlay.view.nameplates.rota import Rota
@@ -34,7 +40,7 @@ _LAID_OUT_EACH_TIME_FROM = 2.5  # a size of sprite
 # Tags only follow their units for this long. Any longer, and two that close in would be seen to overlap.
 _HOLDS_MS = 120
 _NO_PICTURE = bytes(6 * 4)
-_packed_colour = struct.Struct("4f").pack
+_packed_colour, _packed_tone = struct.Struct("4f").pack, struct.Struct("5f").pack
 _bubble_width = lru_cache(maxsize=256)(text_width)
 
 
@@ -85,7 +91,8 @@ class Tags:
         # The far bound drops what was left when the battle's clock started again.
         bubbles = {u: words for u, words in self._bubbles.items() if 0 < words.until_ms - now_ms < 10_000}
         if stage.is_throng:
-            reading = sum(now_ms - words.since_ms < READ_MS for words in bubbles.values())
+            # It gives dozens of commands a second, and tags that made way for each could not be read.
+            reading = sum(now_ms - words.since_ms < NAME_READ_MS for words in bubbles.values())
             cues = [*cues[::-1][: max(most - reading, 0)], *filter(_is_spotlight, cues)]
         for cue in cues:
             words, held = _words(cue, stage.frame), bubbles.get(cue.unit)
@@ -96,7 +103,10 @@ class Tags:
 
     def draw(self, stage: Stage, room: Occupancy) -> tuple[Quads, Quads]:
         """The threads that lead from names to heroes, and the tags."""
-        holding = 0 < stage.now_ms - self._laid_out_ms < _HOLDS_MS and stage.size < _LAID_OUT_EACH_TIME_FROM
+        # Names on a shelf stand end to end.
+        is_tight = stage.projection.layout == "lane" and not stage.is_throng
+        may_hold = stage.size < _LAID_OUT_EACH_TIME_FROM and not is_tight
+        holding = may_hold and 0 < stage.now_ms - self._laid_out_ms < _HOLDS_MS
         if not (holding and stage.projection == self._projection):
             self._lay_out(stage, room)
         tags, rows = self._tags, rows_of(self._tags["unit"], stage.frame.ids)
@@ -181,5 +191,6 @@ class Tags:
         )
         if said is None:
             return plate.ljust(Lettering.DTYPE.itemsize, b"\0")
-        tone = self._bubbles[unit].colour if unit in self._bubbles else colours.GOLD
-        return plate + self._labels.line(said).tobytes() + _packed_colour(*tone)
+        bubble = self._bubbles.get(unit)
+        tone = _packed_tone(*(bubble.colour if bubble else colours.BONE), bubble is None)
+        return plate + self._labels.line(said).tobytes() + tone

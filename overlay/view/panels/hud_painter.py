@@ -47,7 +47,8 @@ class HudPainter:
                 layout.signs(hud.signs, stage, labels, room, cache),
             ]
             ruler = self._ruler(projection, room) if picture.grid == "always" else NO_QUADS
-            return PaintedHud(NO_QUADS, ruler, joined(panels), card)
+            under, over = (NO_QUADS, ruler) if stage.is_throng else (ruler, NO_QUADS)
+            return PaintedHud(under, over, joined(panels), card)
         if not len(card):
             card = layout.card(hud.card, stage, labels, room, cache)
         turn = int(clock_s * 1000 / HINT_MS)
