@@ -39,6 +39,7 @@ class HudModel:
             news=news.news(state),
             invitation=news.invitation(state),
             needs_grid=signs.needs_grid(state),
+            front=signs.front_line(state),
             board=cards.leaderboard(state),
         )
 

@@ -8,11 +8,11 @@ import numpy as np
 from overlay.art.outfits import known_sprite, load_of
 from overlay.frame import Pose
 from overlay.hud.state import HudState
+from overlay.hud.style import AN_ARMY
 from overlay.hud.widgets import Countdown, Fill, Icon, Meter, Panel, Text, Widget, clipped
 
 _MOST_MATERIALS = 4
 _MOST_PREVIEWED = 5
-_AN_ARMY = 100
 
 
 def status(state: HudState) -> Panel:
@@ -82,7 +82,7 @@ def boss(state: HudState, width: int = 330) -> Panel | None:
 def balance(state: HudState) -> Panel | None:
     """Who is winning, where there are too many to tell: the heroes' health against the wave that is left."""
     frame, now = state.frame, state.frame.status
-    if now.phase != "wave" or now.heroes < _AN_ARMY or not now.monsters_left:
+    if now.phase != "wave" or now.heroes < AN_ARMY or not now.monsters_left:
         return None
     is_hero = np.array([look.role == "hero" for look in frame.looks], np.bool_)[frame.look]
     ours = float(frame.health @ is_hero) / now.heroes

@@ -1,12 +1,16 @@
 """The signs on the field: what is about to land, where and when."""
 
+import numpy as np
+
 from app.rules.field import cell_at
 from overlay.frame import Danger, Frame
 from overlay.hud.state import HudState
+from overlay.hud.style import AN_ARMY
 from overlay.hud.widgets import Countdown, Sign, clipped
 
 _MOST_SIGNS = 6
 _GRID_MS = 6000
+_SIDES = {"hero": 1, "militia": 1, "monster": -1, "boss": -1}
 
 
 def soonest(frame: Frame) -> list[Danger]:
@@ -21,6 +25,19 @@ def needs_grid(state: HudState) -> bool:
     """While a sign names a cell, and for a moment after a viewer named one or was told how to."""
     moments_ms = state.frame.status.placed_ms, state.lately.taught_goto_ms
     return bool(state.frame.dangers) or any(state.within(ms, _GRID_MS) for ms in moments_ms)
+
+
+def front_line(state: HudState) -> int | None:
+    """Only where there are too many to see it. The few who are farthest forward do not count."""
+    frame = state.frame
+    if frame.status.phase != "wave" or frame.status.heroes < AN_ARMY:
+        return None
+    sides = np.array([_SIDES.get(look.role, 0) for look in frame.looks])[frame.look] * (frame.health > 0)
+    ours, theirs = (np.sort(frame.position[:, 0][sides == side]) for side in (1, -1))
+    if not len(ours) or not len(theirs):
+        return None
+    ours_end, theirs_begin = ours.item(len(ours) * 19 // 20), theirs.item(len(theirs) // 10)
+    return int((ours_end + min(ours_end, theirs_begin) + 1) / 2)
 
 
 def _warning(danger: Danger) -> Sign:

@@ -44,6 +44,8 @@ LANE_SLACK = 1.25  # it closes in once it shows this many times what it would
 LANE_HOLD_S = 4
 LANE_GLIDE_PER_S = (2, 16)  # at its slowest and its fastest
 
+AN_ARMY = 100  # heroes. From here on, the HUD shows the front line and who is winning
+
 MOST_NAMES = {"lane": 60, "strip": 48, "arena": 60}
 MOST_NAMES_IN_A_WAVE = {"lane": 16, "strip": 20, "arena": 40}  # more would hide the fight
 MOST_NAMES_IN_A_THRONG = {"lane": 8, "strip": 8, "arena": 20}

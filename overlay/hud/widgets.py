@@ -97,6 +97,7 @@ class Hud(Struct, frozen=True):
     invitation: Panel | None = None  # while there is one, the lane shows no field
     needs_grid: bool = False
     board: Card | None = None  # the arena's
+    front: int | None = None  # where two armies meet, in world units from the keep's side
 
 
 def clipped(name: str, characters: int) -> str:

@@ -156,7 +156,7 @@ class Composer:
         if is_lane and kept.hud.invitation and not self._commander.in_use:
             invitation = self._hud_painter.invitation(kept.hud.invitation, projection, room)
             return Picture(stage.projection, joined([invitation, answers, banner]), labels.end_frame())
-        under, crowd, between, over = self._battle(stage, gizmos, room, hud.nearest_cells)
+        under, crowd, between, over = self._battle(stage, gizmos, room, hud.over_the_crowd)
         # The lane's ruler must be read inside a danger's circle too.
         parts = [kept.backdrop, *under, hud.cells] if is_lane else [kept.backdrop, hud.cells, *under]
         first, cut = sum(map(len, parts)), crowd.unlit
@@ -258,7 +258,7 @@ class Composer:
         return stage
 
     def _battle(
-        self, stage: Stage, gizmos: Gizmos, room: Occupancy, nearest_cells: Quads
+        self, stage: Stage, gizmos: Gizmos, room: Occupancy, markings: Quads
     ) -> tuple[list[Quads], Drawn, list[Quads], list[Quads]]:
         """What lies under the figures; they; what lies under only the spotlit ones; and what is over all."""
         threads, tags = self._tags.draw(stage, room)
@@ -287,7 +287,7 @@ class Composer:
         between = [
             NO_QUADS if throng else units.marks(stage, stage.walker),
             rims if stage.size < 2 else NO_QUADS,
-            nearest_cells,
+            markings,
             threads if throng else NO_QUADS,
             self._effects.in_the_air(stage),
             celebrations,

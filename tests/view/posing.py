@@ -15,7 +15,7 @@ from overlay.view.drawing.looks import Outfits
 from overlay.view.drawing.quads import DRIFT, NO_QUADS, joined
 from overlay.view.field.figures import figures
 from tests.support.scenes import hero, scene
-from tests.tools.record import open_renderer
+from tests.tools.studio import open_renderer
 from tests.view.crowds import random_stage
 from tests.view.viewer import View
 

@@ -161,7 +161,7 @@ def _nudge_along(
         wanted = _within_dangers(crowd, row, (line[at, X] - stands) / plane.across, dangers)
         # Slowly enough that no monster is carried through a wall. It does not matter for the rest.
         is_hostile = crowd.art[crowd.look[row]].hostile
-        x += step * min(max((wanted - x) / 2, -_FASTEST), _FASTEST)
+        x += step * min(max((wanted - x) / 3, -_FASTEST), _FASTEST)
         y += step * (_push(spots, at)[1] / plane.down - _PULL_BACK * y)
         _move(crowd, row, x, min(max(y, -_MOST_DOWN), _MOST_DOWN), step, is_hostile, nudges)
 

@@ -10,7 +10,18 @@ from overlay.view.drawing import colours
 from overlay.view.drawing.colours import Colour, faded
 from overlay.view.drawing.labels import Labels
 from overlay.view.drawing.projection import FOOTER_HEIGHT, Projection
-from overlay.view.drawing.quads import Floats, Quads, Rows, boxes, cell, joined, stamp, stamps
+from overlay.view.drawing.quads import (
+    Floats,
+    Quads,
+    Rows,
+    boxes,
+    cell,
+    joined,
+    listed,
+    one_box,
+    stamp,
+    stamps,
+)
 
 _CELL_WIDTH, _CELL_HEIGHT = field.WIDTH / len(field.COLUMNS), field.HEIGHT / field.ROWS
 _GRASS: Colour = (0.27, 0.47, 0.26, 1)
@@ -212,6 +223,25 @@ def ruler(projection: Projection, labels: Labels) -> Quads:
         x, y = projection.to_screen((projection.span[1], (row + 0.25) * _CELL_HEIGHT))
         parts.append(labels.write(str(row + 1), x, y - 3, scale=SMALL_TEXT, align=0.5))
     return joined(parts)
+
+
+def front_line(projection: Projection, x: float) -> Quads:
+    """A band along the bottom, blue behind the front line and red beyond it, and a flag where they meet."""
+    at, floor = projection.to_screen((x, field.HEIGHT / 2)).item(0), projection.floor
+    ours, theirs = colours.BLUE, colours.RED
+    left, right = (theirs, ours) if projection.mirrored else (ours, theirs)
+    top = projection.to_screen((x, 0)).item(1) - 34
+    bands = [
+        one_box(0, floor - 7, projection.width, 7, colours.INK),
+        one_box(0, floor - 5, at, 5, left),
+        one_box(at, floor - 5, projection.width - at, 5, right),
+        one_box(at - 3, top, 6, floor - top, colours.INK),
+        one_box(at - 1, top, 2, floor - top, colours.WHITE),
+        one_box(at - 18, top - 2, 36, 14, colours.INK),
+        one_box(at - 16, top, 16, 10, left),
+        one_box(at, top, 16, 10, right),
+    ]
+    return listed(bands)
 
 
 def footer(projection: Projection, labels: Labels) -> Quads:

@@ -96,7 +96,9 @@ def _name(
         return threaded, at + 2
     width = words.bubble[2] * SMALL_TEXT
     left, top = left + (tag.width - width) / 2, top + height if words.is_title else top
-    writing.box(quads[at + 2], left - 3, top, width + 6, float(BUBBLE_HEIGHT), PANEL if words.is_title else SLATE)
+    writing.box(
+        quads[at + 2], left - 3, top, width + 6, float(BUBBLE_HEIGHT), PANEL if words.is_title else SLATE
+    )
     writing.stamp(quads[at + 3], words.bubble, left, top + 7, SMALL_TEXT, SMALL_TEXT)
     writing.tint(quads[at + 3], words.tone, 1.0)
     return threaded, at + 4

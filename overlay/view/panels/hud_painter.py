@@ -24,7 +24,7 @@ _CHALK, _CHALK_IN_A_WAVE = 0.6, 0.45
 
 class PaintedHud(NamedTuple):
     cells: Quads  # under the crowd
-    nearest_cells: Quads  # over it
+    over_the_crowd: Quads
     panels: Quads
     card: Quads
 
@@ -40,6 +40,7 @@ class HudPainter:
         labels, cache, projection = self._labels, self._cache, stage.projection
         # What the streamer has in hand takes the place of the card and the hint.
         card, in_hand = gizmos.card(labels, room), self._in_hand(gizmos)
+        front = NO_QUADS if hud.front is None else ground.front_line(projection, hud.front)
         if projection.layout == "lane":
             news = (Panel(tuple(in_hand)),) if in_hand else hud.news
             panels = [
@@ -47,7 +48,7 @@ class HudPainter:
                 layout.signs(hud.signs, stage, labels, room, cache),
             ]
             ruler = self._ruler(projection, room) if picture.grid == "always" else NO_QUADS
-            under, over = (NO_QUADS, ruler) if stage.is_throng else (ruler, NO_QUADS)
+            under, over = (NO_QUADS, joined([front, ruler])) if stage.is_throng else (ruler, front)
             return PaintedHud(under, over, joined(panels), card)
         if not len(card):
             card = layout.card(hud.card, stage, labels, room, cache)
@@ -62,11 +63,12 @@ class HudPainter:
             self.footer(projection.whole, room, legend, hint, liveries),
         ]
         if picture.grid != "always":
-            return PaintedHud(NO_QUADS, NO_QUADS, joined(panels), card)
+            return PaintedHud(NO_QUADS, front, joined(panels), card)
         chalk = _CHALK_IN_A_WAVE if stage.frame.status.phase == "wave" else _CHALK
         # A throng hides the ground, so the nearest row of names goes over it.
         nearest = self._cell_names(projection, room, ROWS - 1, 1) if stage.is_throng else NO_QUADS
-        return PaintedHud(self._cell_names(projection, room, 0, chalk), nearest, joined(panels), card)
+        cells = self._cell_names(projection, room, 0, chalk)
+        return PaintedHud(cells, joined([front, nearest]), joined(panels), card)
 
     def invitation(self, panel: Panel, projection: Projection, room: Occupancy) -> Quads:
         return self._cache.keep(

@@ -14,6 +14,7 @@ from collections import defaultdict
 import numpy as np
 
 from app.config import OverlaySettings, Settings
+from app.picture import LAYOUTS
 from app.rules.readiness import TICK_MS
 from app.runtime.headless.rig import Rig
 from app.runtime.headless.simulated_viewers import SimulatedViewers
@@ -27,7 +28,7 @@ from overlay.view.input.commander import Commander
 from tests.support.arena import catalog_with
 from tests.support.display import any_display
 from tests.tools.benchmarks.rows import Row
-from tests.tools.record import open_renderer
+from tests.tools.studio import open_renderer
 
 HEROES, WAVE = 1000, 20
 # As many monsters as a wave can have, all on the field at once.
@@ -35,8 +36,7 @@ FULL_HORDE = {"waves": {"count_exponent": 1, "deploy_ms": 1000}}
 MARCH_MS, WARM_UP_FRAMES, FRAMES, DRAWN_FRAMES = 6000, 30, 240, 20
 FPS = OverlaySettings().fps
 SIZE = (1280, 720)
-LAYOUTS = ("strip", "arena")
-TIMES_FASTER = 10
+TIMES_FASTER = 20
 
 
 class SpritesAndLabels:
