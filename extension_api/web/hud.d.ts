@@ -33,6 +33,7 @@ interface Hud {
   invitation?: HudPanel | null;
   needs_grid?: boolean;
   board?: HudCard | null;
+  front?: number | null;
 }
 
 interface Cast {

@@ -28,7 +28,7 @@ from overlay.view.field import (
     poses,
     telegraphs,
 )
-from overlay.view.nameplates import choice, placement, rota, shelves, tags
+from overlay.view.nameplates import placement, rota, shelves, tags
 from overlay.view.panels import feed, hud_painter
 
 COMMAND = "python -m tests.web.constants"
@@ -94,9 +94,8 @@ def _stream():
         "LAYOUTS": LAYOUTS,
         "PANEL": colours.spelt(colours.PANEL) + f"{round(255 * colours.PANEL[3]):02x}",
         "REACHES": reaches,
-        **_some(choice, "READ_MS"),
         **_some(labels, "NAME_WIDTH"),
-        "DECLUTTER": _figures(declutter, "MOST_NUDGE MOST_WALKERS OWN_SPACE PULL_BACK SETTLES_PER_S"),
+        "DECLUTTER": _figures(declutter, "MOST_NUDGE MOST_WALKERS OWN_SPACE PULL_BACK SETTLES_PER_S FASTEST"),
         "FEED": _figures(feed, "STALE_MS MOST_WAITING MOST_LINES FEED_WIDTH FEED_SCALE LINE_STEP"),
         "FIELD": _figures(field, "WIDTH HEIGHT ZONES"),
         "GROUND": _figures(ground, "BLOCK GRASS EARTH LANE_GRASS LANE_EARTH SKY_HIGH SKY_LOW"),
@@ -105,7 +104,7 @@ def _stream():
         "PLACEMENT": _figures(placement, "LINE_HEIGHT BUBBLE_HEIGHT LEVEL_HEIGHT GLIDE STILL_ASIDE")
         | _figures(placement, "TURN_MS REVIEW_TURNS RETRY_TURNS COST_OF_MOVING COST_OF_HOPPING"),
         "ROTA": _figures(
-            rota, "WAITING HAD_ITS_TURN OVERDUE LONG_OVERDUE IN_ITS_TURN SPEAKING IN_THE_SPOTLIGHT"
+            rota, "UNNAMED WAITING HAD_ITS_TURN OVERDUE IN_ITS_TURN LONG_OVERDUE SPEAKING IN_THE_SPOTLIGHT"
         ),
         "SHELVES": _figures(shelves, "OVERLAP"),
         "TAGS": _figures(tags, "BUBBLE_MS BUBBLE_WIDTH MOST_BUBBLES MOST_NUMBERS SMALL_PARTY PARTY")

@@ -56,7 +56,7 @@ export class Fight {
           );
       }
     };
-    paintFoundations(stage);
+    if (stage.camera.layout !== "lane") paintFoundations(stage);
     paintDangers(stage);
     this.effects.paintOnTheGround(stage);
     if (size >= 2) paintRims(stage);

@@ -10,6 +10,9 @@ import { clamp } from "./shapes.js";
 
 const SPOTLIT_DEPTH = 10000;
 
+/** @param {Look} look */
+export const isHostile = ({ role }) => role === "monster" || role === "boss";
+
 /** How much larger than the rest a look is drawn. @param {Art} art @param {Look} look */
 export function zoomOf(art, { sprite, role }) {
   const { zoom } = art.index.sprites[art.spriteFor(sprite, role)];
@@ -29,7 +32,6 @@ export function placeWalker({ art, camera, nowMs, size }, unit, [x, y], scale, c
   const hover = (STAGE.HOVER + 1.5 * Math.sin(nowMs / 260 + unit.id)) * size * aloft;
   const lift = flying ? Math.min(Math.max(y - height - ceiling, 0), hover) : 0;
   const head = y - (alive ? lift + height : 9 * size);
-  const hostile = role === "monster" || role === "boss";
   return {
     unit,
     sprite,
@@ -41,14 +43,15 @@ export function placeWalker({ art, camera, nowMs, size }, unit, [x, y], scale, c
     halfWidth: cell.width * 0.4 * scale,
     facing: unit.facing * Math.sign(camera.across),
     alive,
-    hostile,
+    hostile: isHostile(unit.look),
     spotlit: false,
   };
 }
 
 /** Flyers pass over everything, the fallen lie under the living, and no crowd hides a boss. @param {Stage} stage @param {Figure} figure */
-export function depthOf({ isThrong }, { unit: { look }, y, alive, spotlit, scale }) {
-  if (look.role === "building") return Math.trunc(y);
+export function depthOf({ isThrong, camera }, { unit: { look }, y, alive, spotlit, scale }) {
+  // The lane is so shallow that the town would hide whoever is in it.
+  if (look.role === "building") return Math.trunc(y) - (camera.layout === "lane" ? SPOTLIT_DEPTH : 0);
   let depth = y + (alive ? 1000 * Number(look.flying) : -6);
   if (spotlit) depth += SPOTLIT_DEPTH + 1000;
   if (look.role === "boss" && alive) depth += isThrong ? SPOTLIT_DEPTH - 1000 : 12 * scale;

@@ -4,7 +4,7 @@ import { COMBAT_TEXT, HUD_PAINTER, PAUSED, ROWS, STAGE } from "../constants.js";
 import { Fight } from "../field/fight.js";
 import { blankPen, penOf, sharpen } from "../field/shapes.js";
 import { Declutter } from "./declutter.js";
-import { paintCellNames, paintGrid, paintPennants, paintRuler } from "./grid.js";
+import { paintCellNames, paintFrontLine, paintGrid, paintPennants, paintRuler } from "./grid.js";
 import { LaneCamera } from "./lane.js";
 import { Writer } from "./lettering.js";
 import { answerCards } from "./panels/answers.js";
@@ -170,13 +170,21 @@ export class Composer {
     const paintThreads = () => {
       for (const tag of tags) paintThread(stage, tag);
     };
-    const overTheCrowd = () => {
-      if (hasGrid && stage.camera.layout === "lane") paintRuler(stage);
-      // A throng hides the ground, so the nearest row of names goes over it.
-      else if (hasGrid && stage.isThrong) paintCellNames(stage, ROWS - 1, 1);
-      if (stage.isThrong) paintThreads();
+    const [{ front }, isLane] = [this.#game.hud, stage.camera.layout === "lane"];
+    const onTheGround = () => {
+      if (stage.isThrong) return;
+      paintThreads();
+      if (hasGrid && isLane) paintRuler(stage);
     };
-    this.#fight.paint(stage, () => stage.isThrong || paintThreads(), overTheCrowd);
+    const overTheCrowd = () => {
+      if (typeof front === "number") paintFrontLine(stage, front);
+      if (!stage.isThrong) return;
+      // A throng hides the ground, so the nearest row of names goes over it.
+      if (hasGrid && isLane) paintRuler(stage);
+      else if (hasGrid) paintCellNames(stage, ROWS - 1, 1);
+      paintThreads();
+    };
+    this.#fight.paint(stage, onTheGround, overTheCrowd);
     for (const tag of tags) paintTag(stage, tag);
   }
 }

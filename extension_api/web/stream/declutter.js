@@ -1,11 +1,23 @@
 // Draws walkers a little way from where they stand, so that a melee is figures and not a heap.
 // As in overlay/view/field/declutter.py.
 
-import { DECLUTTER, FIELD, LANE_MOST_NUDGE, LANE_OWN_SPACE, Pose } from "../constants.js";
+import {
+  DECLUTTER,
+  FIELD,
+  LANE_GAP,
+  LANE_GAP_IN_A_WAVE,
+  LANE_MOST_FILLED,
+  LANE_MOST_NUDGE,
+  LANE_SIDES_APART,
+  LANE_STAYS_PUT,
+  Pose,
+} from "../constants.js";
 import { clamp } from "../field/shapes.js";
-import { zoomOf } from "../field/walkers.js";
+import { isHostile, zoomOf } from "../field/walkers.js";
+import { lineUp } from "./lining_up.js";
 
-const { MOST_NUDGE, MOST_WALKERS, OWN_SPACE, PULL_BACK, SETTLES_PER_S } = DECLUTTER;
+const { MOST_NUDGE, MOST_WALKERS, OWN_SPACE, PULL_BACK, SETTLES_PER_S, FASTEST } = DECLUTTER;
+const [MOST_ACROSS, MOST_DOWN] = LANE_MOST_NUDGE;
 
 /** Where a walker is drawn, and half the width and height that it keeps to itself. @typedef {{x: number, y: number, wide: number, tall: number}} Spot */
 
@@ -25,8 +37,15 @@ export class Declutter {
     const nudges = new Map(units.map((unit) => [unit.id, scaled(this.nudgeOf(unit), kept)]));
     if (walking.length <= MOST_WALKERS) {
       const spots = walking.map((unit) => this.#spotOf(stage, unit));
+      const line = stage.camera.layout === "lane" ? this.#linedUp(stage, walking, spots) : null;
       for (const [place, unit] of walking.entries()) {
-        nudges.set(unit.id, nudged(stage, unit, this.nudgeOf(unit), pushOn(spots[place], spots), step));
+        const [nudge, push] = [this.nudgeOf(unit), pushOn(spots[place], spots)];
+        nudges.set(
+          unit.id,
+          line
+            ? nudgedAlong(stage, unit, nudge, [line[place].x - line[place].stands, push[1]], step)
+            : nudged(stage, unit, nudge, push, step),
+        );
       }
     }
     this.#nudges = nudges;
@@ -49,9 +68,29 @@ export class Declutter {
     return [x + nudge[0], y + nudge[1]];
   }
 
+  /** Where across the lane each `stands`, and the `x` at which it has room. @param {StreamStage} stage @param {Unit[]} walking @param {Spot[]} spots */
+  #linedUp({ battle, camera }, walking, spots) {
+    const line = walking.map((unit, place) => {
+      const nudge = this.nudgeOf(unit);
+      const [stands] = camera.toScreen([unit.at[0], unit.at[1] + nudge[1]]);
+      // So that a melee sorts itself into two sides.
+      const x = stands + LANE_SIDES_APART * camera.across * Number(isHostile(unit.look));
+      // Partly by where it is drawn now, or two who stand level would keep changing places.
+      return { stands, x, rank: x + LANE_STAYS_PUT * nudge[0] * camera.across, width: 2 * spots[place].wide };
+    });
+    const inView = line.filter(({ stands }) => stands >= 0 && stands <= camera.width);
+    const total = inView.reduce((sum, { width }) => sum + width, 0);
+    const gap = battle.field?.status.phase === "wave" ? LANE_GAP_IN_A_WAVE : LANE_GAP;
+    for (const walker of inView)
+      walker.width *= Math.min(gap, (LANE_MOST_FILLED * camera.width) / Math.max(total, 1));
+    inView.sort((a, b) => a.rank - b.rank);
+    lineUp(inView, camera.width, MOST_ACROSS * Math.abs(camera.across));
+    return line;
+  }
+
   /** @param {StreamStage} stage @param {Unit} unit @returns {Spot} */
   #spotOf({ art, camera, size }, unit) {
-    const [nudge, own] = [this.nudgeOf(unit), camera.layout === "lane" ? LANE_OWN_SPACE : OWN_SPACE];
+    const nudge = this.nudgeOf(unit);
     const [x, y] = camera.toScreen([unit.at[0] + nudge[0], unit.at[1] + nudge[1]]);
     const { width, height } = art.cell(art.spriteFor(unit.look.sprite, unit.look.role));
     const half = (zoomOf(art, unit.look) * size) / 2;
@@ -59,8 +98,8 @@ export class Declutter {
     return {
       x: x + (unit.id % 7) * 0.1,
       y: y + (unit.id % 3) * 0.1,
-      wide: width * half * own[0],
-      tall: height * half * own[1],
+      wide: width * half * OWN_SPACE[0],
+      tall: height * half * OWN_SPACE[1],
     };
   }
 }
@@ -85,21 +124,36 @@ function pushOn({ x, y, wide, tall }, spots) {
   return [2 * wide * pushX, 2 * tall * pushY];
 }
 
-/** @param {StreamStage} stage @param {Unit} unit @param {Point} nudge @param {Point} push @param {number} step @returns {Point} */
-function nudged({ battle, camera }, { at }, [x, y], push, step) {
-  const [mostAcross, mostDown] = camera.layout === "lane" ? LANE_MOST_NUDGE : [MOST_NUDGE, MOST_NUDGE];
-  const down = push[1] / camera.down;
-  const across = (push[0] - down * camera.lean) / camera.across;
-  const toX = clamp(x + step * (across - PULL_BACK * x), -mostAcross, mostAcross);
-  const toY = clamp(
-    clamp(y + step * (down - PULL_BACK * y), -mostDown, mostDown),
-    -at[1],
-    FIELD.HEIGHT - at[1],
-  );
+/** @param {StreamStage} stage @param {Unit} unit @param {Point} nudge @param {Point} push @param {number} step */
+function nudged(stage, unit, [x, y], push, step) {
+  const down = push[1] / stage.camera.down;
+  const across = (push[0] - down * stage.camera.lean) / stage.camera.across;
+  const toX = clamp(x + step * (across - PULL_BACK * x), -MOST_NUDGE, MOST_NUDGE);
+  const toY = clamp(y + step * (down - PULL_BACK * y), -MOST_NUDGE, MOST_NUDGE);
+  return allowed(stage, unit, [x, y], [toX, toY], step, true);
+}
+
+/** The lane's: across to its place in the line, and down by pushing. @param {StreamStage} stage @param {Unit} unit @param {Point} nudge @param {Point} wish In points. @param {number} step */
+function nudgedAlong(stage, unit, [x, y], wish, step) {
+  let wanted = wish[0] / stage.camera.across;
+  // Nobody who is about to be hit may look safe.
+  for (const { at, radius } of stage.battle.field?.dangers ?? []) {
+    const across = unit.at[0] - at[0];
+    if (Math.hypot(across, unit.at[1] - at[1]) < radius)
+      wanted = clamp(wanted, -radius - across, radius - across);
+  }
+  const toX = x + step * clamp((wanted - x) / 3, -FASTEST, FASTEST);
+  const toY = clamp(y + step * (wish[1] / stage.camera.down - PULL_BACK * y), -MOST_DOWN, MOST_DOWN);
+  return allowed(stage, unit, [x, y], [toX, toY], step, isHostile(unit.look));
+}
+
+/** Never off the field, nor into a building if it `isSolid`. @param {StreamStage} stage @param {Unit} unit @param {Point} nudge @param {Point} wanted @param {number} step @param {boolean} isSolid @returns {Point} */
+function allowed({ battle }, { at }, nudge, [x, wantedY], step, isSolid) {
+  const y = clamp(wantedY, -at[1], FIELD.HEIGHT - at[1]);
   const isInABuilding = battle.buildings.some(
     (it) =>
-      Math.abs(at[0] + toX - it.unit.at[0]) < it.wide + 0.5 &&
-      Math.abs(at[1] + toY - it.unit.at[1]) < it.tall + 0.5,
+      Math.abs(at[0] + x - it.unit.at[0]) < it.wide + 0.5 &&
+      Math.abs(at[1] + y - it.unit.at[1]) < it.tall + 0.5,
   );
-  return isInABuilding ? scaled([x, y], 1 - step) : [toX, toY];
+  return isSolid && isInABuilding ? scaled(nudge, 1 - step) : [x, y];
 }

@@ -1,6 +1,6 @@
 // The cells and zones that chat can name, as in overlay/view/field/ground.py.
 
-import { BONE, COLUMNS, FIELD, GOLD, INK, PANEL, ROWS, SMALL_TEXT, WHITE } from "../constants.js";
+import { BLUE, BONE, COLUMNS, FIELD, GOLD, INK, PANEL, RED, ROWS, SMALL_TEXT, WHITE } from "../constants.js";
 import { faded } from "../field/colours.js";
 import { box, flat } from "../field/shapes.js";
 import { Writer, widthOf } from "./lettering.js";
@@ -76,4 +76,18 @@ export function paintRuler({ pen, camera }) {
     const [x, y] = camera.toScreen([camera.span[1], (row + 0.25) * TALL]);
     writer.write(`${row + 1}`, x, y - 3, { scale, align: 0.5 });
   }
+}
+
+/** A band along the bottom, blue behind the front line and red beyond it, and a flag where they meet. @param {Easel} easel @param {number} x */
+export function paintFrontLine({ pen, camera }, x) {
+  const [{ floor, width }, [at]] = [camera, camera.toScreen([x, FIELD.HEIGHT / 2])];
+  const [[left, right], top] = [camera.mirrored ? [RED, BLUE] : [BLUE, RED], camera.toScreen([x, 0])[1] - 34];
+  box(pen, INK, 0, floor - 7, width, 7);
+  box(pen, left, 0, floor - 5, at, 5);
+  box(pen, right, at, floor - 5, width - at, 5);
+  box(pen, INK, at - 3, top, 6, floor - top);
+  box(pen, WHITE, at - 1, top, 2, floor - top);
+  box(pen, INK, at - 18, top - 2, 36, 14);
+  box(pen, left, at - 16, top, 16, 10);
+  box(pen, right, at, top, 16, 10);
 }

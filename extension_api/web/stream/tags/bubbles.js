@@ -1,6 +1,6 @@
 // What the game says over a hero's name, as in overlay/view/nameplates/tags.py.
 
-import { CELEBRATIONS, GOLD, READ_MS, TAGS, TONES } from "../../constants.js";
+import { CELEBRATIONS, GOLD, NAME_READ_MS, TAGS, TONES } from "../../constants.js";
 import { rarityColour } from "../../field/celebrations.js";
 
 /** What ranks lower gives way. @typedef {{text: string, colour: string, sinceMs: number, untilMs: number, rank: number}} Words */
@@ -32,7 +32,7 @@ export function bubblesAfter(before, cues, stage) {
   );
   let said = cues.filter((cue) => cue.cue === "Bubble" || cue.cue === "Moment");
   if (stage.isThrong) {
-    const reading = [...bubbles.values()].filter(({ sinceMs }) => nowMs - sinceMs < READ_MS).length;
+    const reading = [...bubbles.values()].filter(({ sinceMs }) => nowMs - sinceMs < NAME_READ_MS).length;
     const spotlights = said.filter((cue) => cue.cue === "Moment" && cue.kind === "spotlight");
     said = [...said.reverse().slice(0, Math.max(most - reading, 0)), ...spotlights];
   }

@@ -8,9 +8,10 @@ import { widthOf } from "../lettering.js";
 /** @import { Tag } from "./tags.js" */
 
 /** @param {Tag} tag */
-function measured({ figure, shelved, across, down, width, height, scale }) {
+function measured({ figure, shelved, across, down, width, height, scale, bubble }) {
   const [left, top] = [figure.x + across - width / 2, (shelved ? 0 : figure.head) + down - height];
-  const middle = top + height - (PLACEMENT.LINE_HEIGHT * scale) / 2;
+  const half = (PLACEMENT.LINE_HEIGHT * scale) / 2;
+  const middle = bubble?.isTitle ? top + half : top + height - half;
   // A line leads to the hero from a name that has had to move.
   const below = middle > figure.y;
   const [start, end] = below ? [figure.y + 2, middle] : [middle, figure.head - 4];
@@ -52,9 +53,16 @@ export function paintTag(stage, tag) {
   box(pen, PANEL, nameLeft, middle - height / 2, width, height);
   writer.write(name.text, nameLeft + 1, middle - scale, { scale, colour: name.colour, alpha });
   if (!bubble) return;
-  const wide = widthOf(bubble.text) * SMALL_TEXT;
-  box(pen, SLATE, left + (tag.width - wide) / 2 - 3, top, wide + 6, PLACEMENT.BUBBLE_HEIGHT);
-  writer.write(bubble.text, left + (tag.width - wide) / 2, top + 7, {
+  const [wide, itsTop] = [widthOf(bubble.text) * SMALL_TEXT, bubble.isTitle ? top + height : top];
+  box(
+    pen,
+    bubble.isTitle ? PANEL : SLATE,
+    left + (tag.width - wide) / 2 - 3,
+    itsTop,
+    wide + 6,
+    PLACEMENT.BUBBLE_HEIGHT,
+  );
+  writer.write(bubble.text, left + (tag.width - wide) / 2, itsTop + 7, {
     scale: SMALL_TEXT,
     colour: bubble.colour,
   });

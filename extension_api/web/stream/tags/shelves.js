@@ -76,17 +76,20 @@ export function keepShelf(room, tag, claim, was) {
       tag.figure.x + was.across * PLACEMENT.STILL_ASIDE - tag.width / 2,
     );
     const isBearable = () =>
-      claim >= ROTA.LONG_OVERDUE || costOf(room, tag, was.level, left) <= 2 * SHELF_MOST_COST;
+      claim >= ROTA.IN_ITS_TURN || costOf(room, tag, was.level, left) <= 2 * SHELF_MOST_COST;
     if (left !== NO_PLACE && isBearable()) shelve(room, tag, was.level, left);
   }
   if (tag.placed || claim < ROTA.OVERDUE) return;
-  seekShelf(room, tag, claim === ROTA.LONG_OVERDUE || claim >= ROTA.SPEAKING ? NO_PLACE : SHELF_MOST_COST);
+  seekShelf(room, tag, claim >= ROTA.LONG_OVERDUE ? NO_PLACE : SHELF_MOST_COST);
 }
 
-/** Among the room that all the others have left. @param {Room} room @param {Tag} tag @param {Rules} rules */
-export function improveShelf(room, tag, { turn, turnsPassed }) {
+/** Among the room that all the others have left. @param {Room} room @param {Tag} tag @param {Rules} rules @param {Tag} [was] */
+export function improveShelf(room, tag, { turn, turnsPassed }, was) {
   if (!tag.placed) seekShelf(room, tag, SHELF_MOST_COST);
   else if ((7 * tag.figure.unit.id + turn) % PLACEMENT.REVIEW_TURNS < turnsPassed) {
     seekShelf(room, tag, costOf(room, tag, tag.level, tag.left) - PLACEMENT.COST_OF_HOPPING);
   }
+  // It glides from one shelf to another, so that the eye can follow.
+  if (tag.placed && was?.placed && Math.abs(was.down - tag.down) > 2)
+    tag.down += (was.down - tag.down) * (1 - PLACEMENT.GLIDE) ** (2 * turnsPassed);
 }

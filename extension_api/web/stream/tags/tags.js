@@ -2,14 +2,14 @@
 // As in overlay/view/nameplates: tags.py, choice.py and placement.py.
 
 import {
-  GOLD,
+  BONE,
   MOST_NAMES,
   MOST_NAMES_IN_A_THRONG,
   MOST_NAMES_IN_A_WAVE,
   MOST_TITLED,
+  NAME_READ_MS,
   NAME_WIDTH,
   PLACEMENT,
-  READ_MS,
   ROTA,
   SMALL_TEXT,
   TAGS,
@@ -30,7 +30,7 @@ import { place } from "./spots.js";
  * and `down` from its head, or from the top of the picture if it is `shelved`.
  * @typedef {{kind: "name" | "spotlit" | "number", figure: Figure, scale: number, width: number, height: number,
  *   placed: boolean, shelved: boolean, level: number, side: number, left: number, top: number, across: number,
- *   down: number, name?: {text: string, colour: string}, bubble?: {text: string, colour: string}}} Tag
+ *   down: number, name?: {text: string, colour: string}, bubble?: {text: string, colour: string, isTitle?: boolean}}} Tag
  */
 
 const { LINE_HEIGHT, BUBBLE_HEIGHT, TURN_MS, RETRY_TURNS } = PLACEMENT;
@@ -67,7 +67,9 @@ export class Tags {
   /** Those that have a spot, each with its unit as it is now, the weakest first. @param {StreamStage} stage @param {Room} room */
   shown(stage, room) {
     const [ageMs, camera] = [stage.nowMs - this.#laidOutMs, JSON.stringify(stage.camera)];
-    const holds = ageMs > 0 && ageMs < TAGS.HOLDS_MS && stage.size < TAGS.LAID_OUT_EACH_TIME_FROM;
+    // Names on a shelf stand end to end.
+    const isTight = stage.camera.layout === "lane" && !stage.isThrong;
+    const holds = ageMs > 0 && ageMs < TAGS.HOLDS_MS && stage.size < TAGS.LAID_OUT_EACH_TIME_FROM && !isTight;
     if (!holds || camera !== this.#laidOutFor) this.#layOut(stage, room);
     this.#laidOutFor = camera;
     const figures = new Map(stage.walkers.map((figure) => [figure.unit.id, figure]));
@@ -83,10 +85,11 @@ export class Tags {
     const claimants = inSight(stage).flatMap((figure) => {
       const [{ id, look }, plate] = [figure.unit, stage.battle.plates.get(figure.unit.id)];
       if (look.role !== "hero" || !plate) return [];
-      const { isNamed, forMs } = this.#rota.turnOf(id);
-      let [claim, order] = claimOf(isNamed, forMs);
+      const turn = this.#rota.turnOf(id);
+      let [claim, order] = claimOf(turn);
+      const isBeingRead = turn.shownMs >= 0 && turn.shownMs < NAME_READ_MS;
       // A turn would come once in minutes, so names go to the last to command.
-      if (stage.isThrong) [claim, order] = [isNamed && forMs < READ_MS ? ROTA.IN_ITS_TURN : ROTA.WAITING, 0];
+      if (stage.isThrong) [claim, order] = [isBeingRead ? ROTA.IN_ITS_TURN : ROTA.WAITING, 0];
       if (figure.spotlit || this.#bubbles.has(id))
         claim = figure.spotlit ? ROTA.IN_THE_SPOTLIGHT : ROTA.SPEAKING;
       return [{ figure, plate, claim, order, commandedMs: this.#commandedMs.get(id) ?? 0 }];
@@ -141,7 +144,7 @@ export class Tags {
       addName(claimant, false);
     for (const [tag, box] of [...boxes].filter(([{ shelved }]) => shelved)) {
       box[1] = -1e6;
-      improveShelf(room, tag, rules);
+      improveShelf(room, tag, rules, was(tag));
       Object.assign(box, boxOf(tag));
     }
     this.#tags = [...boxes.keys()];
@@ -157,7 +160,7 @@ export class Tags {
     // A title takes the bubble's place: for a few heroes, and for one in the spotlight.
     const isTitled =
       plate.title && (figure.spotlit || heroes <= MOST_TITLED[layout] >> Number(isWave(stage)));
-    const title = isTitled ? { text: plate.title, colour: GOLD } : undefined;
+    const title = isTitled ? { text: plate.title, colour: BONE, isTitle: true } : undefined;
     const bubble = words ? { text: shortened(words.text, TAGS.BUBBLE_WIDTH), colour: words.colour } : title;
     const name = {
       text: shortened(plate.name.trim() ? plate.name : plate.login, NAME_WIDTH),
@@ -180,7 +183,7 @@ function reachOf({ isThrong }, { figure, claim }, leads, heroes) {
   if (figure.spotlit) return "nearest";
   if (isThrong) return leads ? "in a throng" : "if clear of a throng";
   if (leads) return "anywhere";
-  if (claim >= ROTA.LONG_OVERDUE) return "in its turn";
+  if (claim >= ROTA.IN_ITS_TURN) return "in its turn";
   return claim === ROTA.OVERDUE || heroes <= TAGS.PARTY ? "as soon as clear" : "if clear";
 }
 
