@@ -29,6 +29,8 @@ from app.toml_files import InputError
 def forget_viewer(settings: Settings, data_dir: Path, typed: str) -> str:
     """Returns what to print. Raises InputError."""
     catalog, store = catalog_for(settings), file_of(settings, data_dir)
+    if store and not store.exists():
+        require_progress(store)  # before a mistyped folder is made
     url = store_url(settings.server.database_url.get_secret_value(), data_dir)
     if store is None:
         require_current(url)

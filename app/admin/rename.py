@@ -24,6 +24,8 @@ def rename_channel(settings: Settings, data_dir: Path, old: str, new: str) -> st
     if old == new:
         raise InputError("OLD and NEW are the same name.")
     store = file_of(settings, data_dir)
+    if store and not store.exists():
+        require_progress(store)  # before a mistyped folder is made
     url = store_url(settings.server.database_url.get_secret_value(), data_dir)
     if store is None:
         require_current(url)

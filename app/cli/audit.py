@@ -95,8 +95,10 @@ def _open(config: Path | None, data_dir: Path) -> "Database":
     from app.store.maintenance.startup import back_up_at_start
 
     settings = load_settings(config)
+    store = file_of(settings, data_dir)
+    health = require_progress(store) if store else None
     url = store_url(settings.server.database_url.get_secret_value(), data_dir)
-    if (store := file_of(settings, data_dir)) and (health := require_progress(store)).state == "older":
+    if store and health and health.state == "older":
         # Not `open_store`, which would prune the very logs that are to be read.
         with locked(data_dir, store), explained(f"The store at {store} cannot be upgraded"):
             back_up_at_start(store, health, settings.data.backups)

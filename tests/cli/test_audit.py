@@ -194,7 +194,7 @@ def test_the_list_can_be_of_one_channel(books, command):
     assert ID in out and "fed456" not in out
 
 
-def test_bad_input_exits_2_and_names_the_cause(books, command, chatkeep, tmp_path):
+def test_bad_input_exits_2_and_names_the_cause(books, command):
     books.hold("abd456", "forged")
     for arguments, cause in [
         (("reject", "ab"), "Several ids"),
@@ -206,7 +206,13 @@ def test_bad_input_exits_2_and_names_the_cause(books, command, chatkeep, tmp_pat
     ]:
         code, out, err = command(*arguments)
         assert (code, out) == (2, "") and cause in err
-    code, _, err = chatkeep("audit", "--data-dir", "elsewhere")
+
+
+@pytest.mark.parametrize(
+    "job", ["audit", "backup", "export out.json", "forget ada", "rename old_name new_name"]
+)
+def test_a_mistyped_data_folder_is_named_and_not_made(chatkeep, tmp_path, job):
+    code, _, err = chatkeep(*job.split(), "--data-dir", "elsewhere")
     assert code == 2 and "no progress" in err and not (tmp_path / "elsewhere").exists()
 
 

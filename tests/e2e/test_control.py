@@ -11,6 +11,7 @@ import aiohttp
 
 from app.config import Settings
 from app.protocol import Staging
+from app.runtime.local.remembered_picture import with_default_layout
 from app.runtime.local.run_plan import RunPlanner
 from app.runtime.local.saved_answers import amend, recall
 
@@ -149,7 +150,8 @@ async def test_a_hidden_game_stays_off_stream_until_it_is_shown_or_started_anew(
         game.signal_all(signal.SIGINT)
         assert await game.ends() == 0
 
-    assert RunPlanner(Settings(), data_dir, None).plan_for(None).staging == Staging(layout="arena")
+    restarted = RunPlanner(with_default_layout(Settings(), data_dir), data_dir, None)
+    assert restarted.plan_for(None).staging == Staging(layout="arena")
 
 
 def test_a_demo_remembers_its_token_and_layout_and_leaves_the_channel_alone(data_dir):

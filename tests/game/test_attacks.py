@@ -2,10 +2,12 @@
 
 import pytest
 
-from app.rules.outcomes import Burned
+from app.rules.outcomes import Blow, Burned
 from overlay.frame import Amount, Shot
+from overlay.sim import inbox
 from overlay.sim.events import TargetChanged, TargetGained, TargetKilled, TargetLost, WeaponChanged
 from overlay.sim.units import AttackState
+from overlay.sim.world import MOST_EFFECT_CUES
 
 ALL = (1, 2, 3, 4)
 
@@ -237,3 +239,12 @@ def test_killing_the_boss_calls_its_telegraph_off(arena):
     arena.kill(ogre)
     arena.run(50)
     assert not arena.world.telegraphs
+
+
+def test_a_tick_shows_only_so_many_blows_but_every_one_lands(arena):
+    arena.join("ada", at=(43, 16))
+    dummies = [arena.spawn(at=(60, 16)) for _ in range(MOST_EFFECT_CUES + 10)]
+    arena.world.cues = []
+    inbox.apply_all(arena.world, [Burned(arena.unit("ada"), (unit, Blow.HIT, 5, 70)) for unit in dummies])
+    assert len(arena.world.cues) == MOST_EFFECT_CUES
+    assert {arena.units.hp[arena.slot(unit)] for unit in dummies} == {70}

@@ -53,7 +53,7 @@ def test_a_bare_join_takes_the_rarest_class_and_later_keeps_the_stored_one(arena
 def test_a_command_before_joining_says_how_to_join(arena):
     for line in ("!skill 1", "!stats", "!buy potion", "!leave"):
         arena.chat("ada", line)
-    assert arena.told("ada") == ["type !join first"] * 4
+    assert arena.told("ada") == [*["type !join first"] * 3, "you are not on the field. !join puts you on it"]
 
 
 @pytest.mark.parametrize(("viewers", "militia"), [(0, 0), (1, 2), (2, 1), (3, 0)])

@@ -45,7 +45,7 @@ async def both(pages, screen, scenes, layout, size, settings):
     monitor, broadcast = Monitor(layout, size, renderer_on(screen), **settings), Broadcast()
     picture, script = OverlaySettings(**settings).picture, _BY_HAND.read_text(encoding="utf-8")
     async with pages.visit(f"/overlay?layout={layout}", ChatSettings(), [], size, script) as page:
-        await page.wait_for_function("isReady()", polling=20)
+        await page.wait_for_function("() => isReady()", polling=20)
         steps = []
         for scene in scenes:
             status = replace(scene.frame.status, picture=picture, standings=_STANDINGS)

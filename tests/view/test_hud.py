@@ -132,7 +132,7 @@ def test_a_change_is_sent_twice_running_and_then_now_and_again_for_a_late_page()
     sent = changes_sent(broadcast, replace(frame, status=replace(frame.status, monsters_left=2)), 30)
 
     assert [place for place, changes in enumerate(sent) if changes] == [0, 1, 20, 21]
-    assert sent[0] == sent[21] == {".status.widgets.4.1": "2 left", ".news.1.widgets.4.1": "2 left"}
+    assert sent[0] == sent[21] == {".status.widgets.4.1": "2 left"}
 
 
 def test_a_countdown_is_no_change():

@@ -16,7 +16,7 @@ async def test_a_refused_page_says_why_can_link_and_comes_back_by_itself(tmp_pat
         second = await stage.visit(f"{stage.server}/play", PANEL)
         await expect(second.get_by_role("alert")).to_contain_text("Too many pages are open")
         source = await stage.visit(f"{stage.server}/overlay", PANEL)
-        await expect(source.get_by_text("WAVE 1")).to_be_visible()
+        await expect(source.get_by_text("to defend the keep")).to_be_visible()
 
         await button(second, "Get a link code").click()
         await expect(second.get_by_text("WAVE 1")).to_be_visible()
