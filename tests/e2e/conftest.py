@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import sys
 import sysconfig
@@ -24,6 +25,9 @@ def installed(tmp_path_factory):
     subprocess.run([*pip, "--python", python, "install", "--no-deps", *folder.glob("*.whl")], check=True)
     (packages,) = folder.glob("lib/*/site-packages")
     (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"), encoding="utf-8")
+    # Or each of the suite's processes would spend a minute on what `tests/kernels` already covers.
+    for compiled in (ROOT / "overlay").rglob("*.nb[ic]"):
+        shutil.copy(compiled, packages / compiled.relative_to(ROOT))
     found = subprocess.check_output([python, "-I", "-c", "import app; print(app.__file__)"], text=True)
     assert Path(found.strip()).is_relative_to(packages)
     return folder / "bin/chatkeep"

@@ -40,17 +40,17 @@ def save_gif(pictures, file):
 
 
 async def record(screen):
-    async with Studio.open(14, wave=4) as studio:
+    async with Studio.open(8, wave=4) as studio:
         lane = Monitor("lane", SIZE, renderer_on(screen))
         await studio.skip_to("wave", 4)
         while studio.phase == "wave":
             await watch(studio, lane, FRAME_MS)
-        await watch(studio, lane, 4000)
+        await watch(studio, lane, 7000)
         stroll = await film(studio, lane, 4000)
         while studio.phase != "wave":
             await watch(studio, lane, FRAME_MS)
         await watch(studio, lane, 7000)
-        save_gif([*await film(studio, lane, 7000), *stroll], IMAGES / "demo.gif")
+        save_gif([*stroll, *await film(studio, lane, 7000)], IMAGES / "demo.gif")
     async with Studio.open(24, wave=4) as studio:
         arena = Monitor("arena", SIZE, renderer_on(screen), message="Back in five minutes. Hold the gate!")
         await studio.skip_to("wave", 5)
