@@ -27,6 +27,7 @@ from app.rules.house_rules import HouseRule
 from app.setting_types import LOGIN_PATTERN as LOGIN_PATTERN
 from app.setting_types import (
     AnyCase,
+    AnyKey,
     Background,
     Base64Secret,
     Folder,
@@ -54,6 +55,8 @@ _COMMON_BOTS = (
     "sery_bot",
     "botrixoficial",
 )
+MouseButton = Literal["left", "right", "middle", "back", "forward"]
+Modifier = Literal["shift", "ctrl", "alt"]
 
 
 class Section(BaseModel):
@@ -140,6 +143,7 @@ class CombatSettings(Section):
 
 
 class WaveSettings(Section):
+    mode: Annotated[Literal["siege", "endless"], AnyCase] = "siege"
     break_seconds: float = Field(20, ge=0, le=3600)
 
 
@@ -166,6 +170,17 @@ class KeySettings(Section):
     army: Key = "z"
     build: Key = "b"
     layout: Key = "l"
+    cancel: AnyKey = "escape"
+    group_1: AnyKey = "1"
+    group_2: AnyKey = "2"
+    group_3: AnyKey = "3"
+    group_4: AnyKey = "4"
+    group_5: AnyKey = "5"
+    select: Annotated[MouseButton, AnyCase] = "left"
+    order: Annotated[MouseButton, AnyCase] = "right"
+    queue: Annotated[Modifier, AnyCase] = "shift"
+    store: Annotated[Modifier, AnyCase] = "ctrl"
+    zoom_in: Annotated[Literal["wheel-up", "wheel-down"], AnyCase] = "wheel-up"
 
     @model_validator(mode="after")
     def _one_job_each(self) -> Self:

@@ -11,6 +11,7 @@ from app.rules.commands import Source
 from app.rules.content import StanceName
 from app.rules.looks.style import PLAIN, Style
 from app.rules.outcomes import Change, Message, Request, Work
+from app.rules.sieges.news import SiegeNews
 
 PROTOCOL_VERSION = 1
 OVERLAY_ROUTE = "/api/v1/channels/{login}/overlay"
@@ -177,6 +178,7 @@ class TownNews(Message):
     project: str = ""
     site: int = 0
     progress: float = 0
+    siege: SiegeNews | None = None  # here, since a released overlay would refuse a new kind of event
 
 
 class Staging(Message):
@@ -261,6 +263,8 @@ class Welcome(Message):
     stash: bytes = b""
     # The channel's, which a hosted overlay cannot read from its own settings. An older master sends none.
     words: CommandWords | None = None
+    # `content` with the keys that a released overlay would refuse.
+    whole_content: str = ""
 
 
 class Parted(Message):

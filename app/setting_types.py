@@ -94,6 +94,14 @@ _PartOfAName = Annotated[
 PartsOfNames = Annotated[tuple[_PartOfAName, ...], BeforeValidator(_one_to_an_item)]
 Word = Annotated[str, AfterValidator(command_word), takes("a command's word")]
 Key = Annotated[str, AnyCase, _matching(r"[a-z]|f([1-9]|1[0-2])|tab|space", _KEY), takes(_KEY)]
+_ANY_KEY = "a letter, a digit, f1 to f12, tab, space, escape, enter, backspace or delete"
+AnyKey = Annotated[
+    str,
+    BeforeValidator(lambda value: str(value) if type(value) is int else value),
+    AnyCase,
+    _matching(r"[a-z0-9]|f([1-9]|1[0-2])|tab|space|escape|enter|backspace|delete", _ANY_KEY),
+    takes(_ANY_KEY),
+]
 Background = Annotated[str, AnyCase, _matching(r"transparent|#[0-9a-f]{6}", _BACKGROUND), takes(_BACKGROUND)]
 Base64Secret = Annotated[SecretStr, AfterValidator(_base64), takes("a secret as Twitch shows it")]
 SocketUrl = Annotated[str, _matching("wss?://.*", _SOCKET_URL), takes(_SOCKET_URL)]

@@ -176,6 +176,7 @@ class Hero(Model):
     bag: list[GearPiece]
     stats: Stats
     vote: str | None
+    pick: str | None = None  # the name of the relic that they voted for
     last_reward: LastReward | None
     cannot_buy: dict[str, Literal["owned", "belt_full", "bag_full"]] = Field(
         default={}, description="Wares that no amount of gold would buy, and why."

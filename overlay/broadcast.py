@@ -165,7 +165,7 @@ class Broadcast:
 
     def _hud_may_differ(self, frame: Frame) -> bool:
         """Working it out is half the cost of a frame."""
-        sources = frame.status, frame.town, frame.dangers
+        sources = frame.status, frame.town, frame.dangers, frame.siege
         if sources == self._hud_sources and 0 < frame.time_ms - self._hud_checked_ms < _HUD_CHECK_MS:
             return False
         self._hud_sources, self._hud_checked_ms = sources, frame.time_ms

@@ -18,6 +18,7 @@ from app.rules.command_words import CommandWords
 from app.rules.field import Point
 from app.rules.looks.style import PLAIN, EmoteKind, Style
 from app.rules.plots import Footprint
+from app.rules.sieges.news import SiegeNews
 from overlay.intents import Intent
 
 
@@ -81,6 +82,7 @@ class Danger:
     radius: float
     began_ms: int
     lands_ms: int
+    crisis: bool = False  # its sign is the crisis's
 
 
 @dataclass(frozen=True, slots=True)
@@ -156,6 +158,8 @@ class Frame:
     built: NDArray[np.float64]  # below 1 for a building that is still a site
     rallies: Mapping[int, Point]  # by building
     town: TownStatus
+    siege: SiegeNews | None = None
+    pick_radius: float = 4  # how far beside a walker's picture a click still takes it, in points
 
 
 # A crowd makes thousands of these three a second, and a struct is made ten times as fast as a dataclass.

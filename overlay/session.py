@@ -32,6 +32,14 @@ def _ignore(event: Event) -> None:
     pass
 
 
+def _catalog_in(welcome: Welcome) -> Catalog:
+    """A newer master's whole content may have keys that are unknown here. It can be played without them."""
+    try:
+        return Catalog.from_json(welcome.whole_content)
+    except ValueError:
+        return Catalog.from_json(welcome.content)
+
+
 class Session:
     """`now_ms` is any steady clock. With `cues`, the world keeps what a view shows."""
 
@@ -63,7 +71,7 @@ class Session:
         if isinstance(message, Parted):
             self.parted = True
         elif isinstance(message, Welcome):
-            world = World(Catalog.from_json(message.content), message.gcd_ms, message.tick, self._house_rules)
+            world = World(_catalog_in(message), message.gcd_ms, message.tick, self._house_rules)
             if message.stash:
                 save.unpack(message.stash, world)
             self.world, self.parted, self._snapshotter, self._broadcast = (

@@ -88,6 +88,10 @@ def simulate(
     quiet: Annotated[bool, Option("--quiet", help="Print the summary alone.")] = False,
     config: ConfigFile = None,
     data_dir: DataDir = None,
+    steering: Annotated[
+        float | None,
+        Option(min=0, max=1, callback=finite, help="This share answers each crisis. The rest only join."),
+    ] = None,
 ) -> None:
     """Play on a fake clock, with no window or network, and print JSON lines."""
     settings = settings_with(config)
@@ -95,7 +99,14 @@ def simulate(
 
     asyncio.run(
         run_simulation(
-            settings, data_dir, seconds=seconds, chat=chat, viewers=viewers, seed=seed, quiet=quiet
+            settings,
+            data_dir,
+            seconds=seconds,
+            chat=chat,
+            viewers=viewers,
+            seed=seed,
+            quiet=quiet,
+            steering=steering,
         )
     )
 

@@ -1,7 +1,8 @@
 """One channel's battle: rest, break and wave in turn. It does no I/O; `app.master.host` does."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from random import Random
 from typing import Literal
 
 from msgspec import Struct, field, structs
@@ -16,11 +17,16 @@ from app.master.fight.referee import Referee
 from app.master.fight.roster import Roster
 from app.master.fight.town_units import TownUnits
 from app.master.fight.wave_spawner import WaveSpawner, WaveSpawnerState
+from app.master.sieges.crises import Crises
+from app.master.sieges.notes import Note
+from app.master.sieges.siege import Sieges
+from app.master.sieges.siege_waves import plan_siege_wave
 from app.protocol import Batch, Phase, Staging, Told, TownNews, Update, WaveEnded, Welcome
 from app.rules.catalog import Catalog
 from app.rules.inventory import NotPossibleError
 from app.rules.payout import wave_budget
 from app.rules.readiness import TICK_MS
+from app.rules.sieges.terms import content_for
 from app.rules.town import Town, snapshot, town_bonus
 from app.rules.wave_log import Pause, SealedPeriod, Terms
 from app.rules.wave_plan import after_setback, plan_wave, wave_kinds
@@ -64,9 +70,20 @@ class Battle:
         self.order_relay = OrderRelay(
             self.referee, self.roster, settings.chat, self._monster_numbered, self._number_of
         )
+        self.on_note: Note = lambda _type, _fields: None
+        rules = catalog.content.sieges if settings.waves.mode == "siege" else None
+        self.sieges = Sieges(self.referee, self.roster, town, rules, self._note) if rules else None
+        self.crises = Crises(self.referee, self.roster, self._note)
         self.spawner: WaveSpawner | None = None
         self.on_staged: Callable[[Staging], None] = lambda _: None
         self.reopen()
+
+    @property
+    def wave(self) -> int:
+        """The one being fought, else the next."""
+        if self.spawner and self.referee.terms:
+            return self.referee.terms.wave
+        return self.sieges.wave if self.sieges else self.town.wave
 
     def connect(self, now_ms: int) -> Welcome:
         """An overlay arrives. It gets the state that the last one left, else all that is on the field."""
@@ -74,7 +91,7 @@ class Battle:
         self.clock.connect(now_ms)
         stash, schedule.stash = schedule.stash, b""
         if not stash:
-            schedule.announced, schedule.news = self._phase(), self.projects.news()
+            schedule.announced, schedule.news = self._phase(), self._town_news()
             events = [*self.town_units.recap(), schedule.announced, schedule.news]
             events += [schedule.staging, *self.raids_and_subs.recap()]
             events += self.spawner.recap() if self.spawner else ()
@@ -82,7 +99,8 @@ class Battle:
             events += self.roster.recap()
         update = Update(self.clock.clock_ms, events)
         gcd_ms = self.referee.combat.gcd_ms
-        return Welcome(self.catalog.json, gcd_ms, self.clock.tick, update, stash, self.words)
+        catalog = self.catalog
+        return Welcome(catalog.json, gcd_ms, self.clock.tick, update, stash, self.words, catalog.whole_json)
 
     def receive(self, batch: Batch, now_ms: int) -> None:
         self.clock.offer(batch, now_ms)
@@ -113,6 +131,8 @@ class Battle:
         self.roster.debit(period)
         if period.wave:
             self.referee.announce(WaveEnded(period.wave, period.won))
+        if period.wave and self.sieges:
+            self.sieges.result_is_stored()
         self._announce_phase()
 
     def wind_down(self) -> None:
@@ -128,6 +148,12 @@ class Battle:
     def _next_seed(self) -> int:
         text = f"{self.schedule.root_seed} {self.schedule.periods_opened}"
         return int.from_bytes(hashlib.sha256(text.encode()).digest()[:8]) >> 1
+
+    def _dice(self, purpose: str) -> Random:
+        return Random(f"{purpose} {self._next_seed()}")
+
+    def _note(self, kind: str, fields: Mapping[str, object]) -> None:
+        self.on_note(kind, fields)
 
     def _open(self, terms: Terms | None) -> None:
         self.referee.open_period(self._next_seed(), terms)
@@ -178,23 +204,36 @@ class Battle:
             self._open(None)
 
     def _start_wave(self) -> None:
+        if self.sieges:
+            self.sieges.before_a_wave(self._dice("relic"))
         self._close_break()
         self._renew_field()
-        content, wave = self.catalog.content, self.town.wave
-        self.raids_and_subs.wave_begins(wave)
-        defenders = self.town_units.defenders(len(self.roster.heroes)) + self.raids_and_subs.allies
-        plan = plan_wave(content, wave, defenders, self._next_seed(), self._line_up())
-        self._open(Terms(wave, defenders, wave_budget(content, wave), plan[-1].after_ms, self._line_up()))
-        self.schedule.phase, self.spawner = (
-            "wave",
-            WaveSpawner(self.referee, WaveSpawnerState(self.referee.now_ms, plan)),
-        )
+        self.raids_and_subs.wave_begins(self.wave)
+        terms, state = self._plan_wave()
+        self._open(terms)
+        self.schedule.phase, self.spawner = "wave", WaveSpawner(self.referee, state)
         self._announce_phase()
         self.spawner.press()
         self.raids_and_subs.grant_boon()
 
+    def _plan_wave(self) -> tuple[Terms, WaveSpawnerState]:
+        catalog, wave, now_ms = self.catalog, self.wave, self.referee.now_ms
+        defenders = self.town_units.defenders(len(self.roster.heroes)) + self.raids_and_subs.allies
+        kinds, seed = self._line_up(), self._next_seed()
+        if self.sieges:
+            return plan_siege_wave(
+                catalog, self.words, self.sieges, self.crises, defenders, kinds, seed, now_ms
+            )
+        plan, budget = (
+            plan_wave(catalog.content, wave, defenders, seed, kinds),
+            wave_budget(catalog.content, wave),
+        )
+        return Terms(wave, defenders, budget, plan[-1].after_ms, kinds), WaveSpawnerState(now_ms, plan)
+
     def _run_wave(self, spawner: WaveSpawner) -> None:
         spawner.press()
+        if self.crises.attend(spawner):
+            self.schedule.news_ms -= _TOWN_NEWS_EVERY_MS
         overtime = self.referee.now_ms - spawner.state.began_ms >= self.catalog.content.waves.limit_ms
         if not self.town_units.keep.hp:
             self._seal_wave(won=False)
@@ -204,17 +243,23 @@ class Battle:
             return
         # An abandoned wave was not sealed, so the town goes back to what it was before it.
         spawner.withdraw()
+        self.crises.call_off()
         self.raids_and_subs.wave_ends()
         self.roster.dismiss_absent()
         self.spawner, self.schedule.starts_ms = None, self.referee.now_ms + self._break_ms
+        if self.sieges and self.sieges.state.ending:
+            self.schedule.starts_ms += self.sieges.rules.rest_ms
         self.schedule.phase = "break" if self.roster.heroes else "rest"
         self.reopen()
 
     def _seal_wave(self, *, won: bool) -> None:
-        town, content = self.town, self.catalog.content
-        if won:
-            town.best_wave = max(town.best_wave, town.wave)
-        town.wave = town.wave + 1 if won else after_setback(content, town.wave)
+        town, content, terms = self.town, self.catalog.content, self.referee.terms
+        if self.sieges and terms and terms.siege:
+            self.sieges.after_a_wave(self._dice("offer"), won=won)
+        elif won:
+            town.best_wave, town.wave = max(town.best_wave, town.wave), town.wave + 1
+        elif not self.sieges:
+            town.wave = after_setback(content, town.wave)
         self.projects.update_town(after_a_win=won)
         # A fallen keep is rebuilt whole, or one loss would bring the next.
         self.town_units.note_health(mended_share=content.economy.mend_share if won else 1)
@@ -239,6 +284,8 @@ class Battle:
         self.referee.combat.begin(0)
         self.referee.combat.put_out_burns()
         self.roster.bonus = town_bonus(self.catalog.content, self.town)
+        if self.sieges:
+            self.sieges.renew()
         self.roster.renew_all()
         self.town_units.renew(len(self.roster.heroes), self.raids_and_subs.allies)
         self.projects.load_town()
@@ -254,12 +301,13 @@ class Battle:
 
     def _line_up(self) -> tuple[str, ...]:
         """The next wave's kinds. They are shown in the break, so they owe nothing to its secret seed."""
-        return wave_kinds(
-            self.catalog.content, self.town.wave, f"{self.schedule.root_seed} {self.schedule.starts_ms}"
+        content = (
+            content_for(self.catalog.content, self.sieges.terms()) if self.sieges else self.catalog.content
         )
+        return wave_kinds(content, self.wave, f"{self.schedule.root_seed} {self.schedule.starts_ms}")
 
     def _phase(self) -> Phase:
-        schedule, wave = self.schedule, self.town.wave
+        schedule, wave = self.schedule, self.wave
         if self.spawner:
             return Phase("wave", wave, 0, self.spawner.undeployed, self.spawner.state.enrages > 0)
         if schedule.phase == "rest":
@@ -274,10 +322,17 @@ class Battle:
             self.schedule.announced = phase
             self.referee.announce(phase)
 
+    def _town_news(self) -> TownNews:
+        news, terms = self.projects.news(), self.referee.terms
+        # A wave that was saved before there were sieges is fought out first.
+        if self.sieges and (not terms or terms.siege):
+            news.siege = self.sieges.news(self.crises.news())
+        return news
+
     def _announce_town(self) -> None:
         schedule = self.schedule
-        if self.referee.now_ms - schedule.news_ms >= _TOWN_NEWS_EVERY_MS:
-            schedule.news_ms, news = self.referee.now_ms, self.projects.news()
+        if self.referee.now_ms - schedule.news_ms >= _TOWN_NEWS_EVERY_MS and not self._result_pending():
+            schedule.news_ms, news = self.referee.now_ms, self._town_news()
             if news != schedule.news:
                 schedule.news = news
                 self.referee.announce(news)

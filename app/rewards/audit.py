@@ -13,6 +13,7 @@ from app.rules.catalog import KEEP, Catalog
 from app.rules.combat import Combat
 from app.rules.outcomes import Refused, Request, Work
 from app.rules.payout import Reward, share_out, wages, wave_budget
+from app.rules.sieges.terms import add_bonuses, content_for, is_victory, open_chest
 from app.rules.town import can_pay
 from app.rules.wave_log import Close, Enter, Exit, Header, LogEntry, Terms, Undertake, carry_out, read_log
 from app.rules.wave_plan import is_line_up, plan_wave
@@ -55,7 +56,8 @@ class Replay:
         with _reading():
             header, self._ticks = read_log(log)
         self.header = header
-        self.content = catalog.content
+        siege = header.terms and header.terms.siege
+        self.content = content_for(catalog.content, siege) if siege else catalog.content
         self.began_ms = header.start.now_ms
         self.combat = Combat(catalog, header.gcd_ms, header.start, header.seed)
         self.plausibility = PlausibilityCheck(catalog, self.combat.fighters)
@@ -105,7 +107,7 @@ class Replay:
         elif not isinstance(entry, Close):
             if isinstance(entry, Undertake):
                 self._check_project(entry)
-            if isinstance(entry, Enter) and entry.fighter.kind in self.content.monsters:
+            if type(entry) is Enter and entry.fighter.kind in self.content.monsters:
                 self.deployed[entry.fighter.kind] += 1
             if isinstance(entry, Exit) and (fighter := self.combat.fighters[entry.unit]).hp:
                 self.left_alive[fighter.kind] += 1
@@ -126,7 +128,12 @@ class Replay:
             self._check_victory(terms, length_ms)
         tallies = self.combat.tallies
         presence = {user_id: self.combat.present_ms(tally) / length_ms for user_id, tally in tallies.items()}
-        return share_out(self.content, terms.wave, tallies, presence, won=won, seed=self.header.seed)
+        rewards = share_out(self.content, terms.wave, tallies, presence, won=won, seed=self.header.seed)
+        if terms.siege:
+            add_bonuses(terms.siege, rewards, tallies)
+            for reward in rewards if is_victory(terms.siege, terms.wave, won=won) else ():
+                open_chest(self.content, terms.siege, reward, presence[reward.user_id], self.header.seed)
+        return rewards
 
     def _check_victory(self, terms: Terms, length_ms: int) -> None:
         monsters = self.content.monsters

@@ -15,7 +15,7 @@ from app.rules.field import WIDTH
 from app.rules.fighter import Fighter
 from app.rules.outcomes import Job, Request, Work
 from app.rules.readiness import TICK_MS
-from app.rules.wave_log import Enrage, Enter, LogEntry
+from app.rules.wave_log import Enrage, Enter, LogEntry, Summon
 
 CHANCES_FORGIVEN = 15
 CHANCES_PER_BLOW = 10
@@ -108,6 +108,9 @@ class PlausibilityCheck:
                 self.loads += entry.job == Job.GATHER and self._struck_at_ms is not None
             elif type(entry) is Enter:
                 self._enter(entry.fighter.id, entry.fighter.kind)
+            elif type(entry) is Summon:
+                # It may rightly stand idle at the rear.
+                self._monsters.add(entry.fighter.id)
             elif type(entry) is Enrage and len(self.stretches) == 1:
                 self._enrage()
         if struck:

@@ -1,6 +1,7 @@
 """Content indexed for play. Both ends of a link build the same catalog, so they can speak in indexes."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 from app.rules.content import Ability, Aim, Content, Item, Skill, Spell, Unit, content_hash
@@ -72,6 +73,10 @@ class Catalog:
             name: frozenset(content.factions) - self.friends[name] - self._related(name, "neutral")
             for name in content.factions
         }
+
+    @cached_property
+    def whole_json(self) -> str:
+        return self.content.whole_json()
 
     @classmethod
     def from_json(cls, content_json: str, rules_version: int = RULES_VERSION) -> "Catalog":

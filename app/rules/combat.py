@@ -3,7 +3,7 @@
 import hashlib
 import heapq
 from random import Random
-from typing import assert_never
+from typing import Any, Literal, assert_never
 
 import msgspec
 from msgspec import Struct, field
@@ -12,7 +12,7 @@ from app.rules.catalog import Action, Catalog
 from app.rules.content import Effect
 from app.rules.effects import EFFECTS, Condition
 from app.rules.fighter import Fighter
-from app.rules.limits import LARGEST_STORED
+from app.rules.limits import LARGEST_STORED, MOST_POWER
 from app.rules.outcomes import (
     Accepted,
     Afflicted,
@@ -27,6 +27,8 @@ from app.rules.outcomes import (
     Revived,
 )
 from app.rules.readiness import ready_at
+from app.rules.sieges.content import Deed
+from app.rules.sieges.triggers import Triggers
 
 BURN_EVERY_MS = 1000
 
@@ -53,6 +55,16 @@ class Tally(Struct):
     present_ms: int = 0
     arrived_ms: int | None = None
     used: dict[str, int] = field(default_factory=dict)
+    called: bool = False  # gave a crisis's answer
+    behind: bool = False
+
+
+class SiegeEffects(Struct, frozen=True):
+    """What the perils and the relics change in the math."""
+
+    triggers: tuple[dict[str, Any], ...] = ()  # dumped `Trigger`s
+    healing: float = 1
+    revive_time: float = 1
 
 
 class CombatState(Struct):
@@ -63,6 +75,7 @@ class CombatState(Struct):
     extra_load: int = 0
     site: int = 0  # the building where the town's project is worked on
     work_left: int = 0
+    siege: SiegeEffects = SiegeEffects()
 
 
 class Combat:
@@ -78,8 +91,9 @@ class Combat:
     def begin(self, seed: int) -> None:
         """Start a period, with fresh dice and fresh tallies."""
         self.dice = Random(seed)
+        self._triggers = Triggers(self, self.state.siege.triggers) if self.state.siege.triggers else None
         self.tallies = {
-            fighter.user_id: Tally(arrived_ms=self.state.now_ms)
+            fighter.user_id: Tally(arrived_ms=self.state.now_ms, behind=fighter.behind)
             for fighter in self.fighters.values()
             if fighter.user_id
         }
@@ -92,8 +106,10 @@ class Combat:
     def enter(self, fighter: Fighter) -> None:
         """Add a fighter, or replace the one with its id."""
         self.fighters[fighter.id] = fighter
+        if self._triggers:
+            self._triggers.forget_sides()
         if fighter.user_id:
-            tally = self.tallies.setdefault(fighter.user_id, Tally())
+            tally = self.tallies.setdefault(fighter.user_id, Tally(behind=fighter.behind))
             if tally.arrived_ms is None:
                 tally.arrived_ms = self.state.now_ms
         if fighter.revives and not fighter.hp:
@@ -104,6 +120,8 @@ class Combat:
     def remove(self, unit: int) -> None:
         fighter = self.fighters.pop(unit)
         self.changes.append(Removed(unit))
+        if self._triggers:
+            self._triggers.forget_sides()
         if fighter.user_id:
             tally = self.tallies[fighter.user_id]
             tally.present_ms, tally.arrived_ms = self.present_ms(tally), None
@@ -121,11 +139,43 @@ class Combat:
             if fighter.revives and fighter.hp:
                 self._affect(fighter, fighter, effect, 1)
 
+    def apply(
+        self,
+        source: Fighter | None,
+        target: Fighter,
+        deed: Deed | Literal["burn", "slow", "raise"],
+        share: float,
+        size: float,
+        duration_ms: int,
+    ) -> None:
+        """What a trigger or a crisis does, with no roll. `share` is of `size`, or else of power or speed."""
+        amount = min(round(share * size), LARGEST_STORED)
+        if bool(target.hp) == (deed == "raise") or not (amount or deed in ("buff", "slow", "empower")):
+            return
+        actor, unit = source or target, source.id if source else 0
+        match deed:
+            case "harm":
+                impact = self._harm(source.user_id if source else "", target, amount, Blow.HIT)
+                self.changes.append(Burned(unit, impact))
+            case "heal" if target.hp < target.max_hp:
+                self.changes.append(Burned(unit, self._heal(source, target, amount)))
+            case "raise" if target.revives:
+                target.hp = min(amount, target.max_hp)
+                self.changes.append(Revived(target.id, target.hp))
+            case "empower":
+                target.power = min(target.power * (1 + share), MOST_POWER)
+            case "shield" | "burn" | "buff" | "slow":
+                factor = 1 + share if deed == "buff" else max(1 - share, 0.05)
+                effect = Effect.model_construct(
+                    kind=deed, amount=(1, 1), factor=factor, duration_ms=duration_ms
+                )
+                self._affect(actor, target, effect, amount)
+
     def put_out_burns(self) -> None:
         self.state.timers = sorted(timer for timer in self.state.timers if not timer.bites)
 
     def advance(self, now_ms: int) -> None:
-        """Timers roll no dice and keep their own time, so the size of a step never changes a result."""
+        """Timers keep their own time, so the size of a step never changes a result."""
         state = self.state
         while state.timers and state.timers[0].due_ms <= now_ms:
             timer = heapq.heappop(state.timers)
@@ -170,6 +220,8 @@ class Combat:
             for effect in action.spec.effects:
                 if target.hp and (impact := self._affect(actor, target, effect, scale)):
                     accepted.impacts.append(impact)
+        if self._triggers:
+            self._triggers.follow(actor, accepted.impacts)
         return accepted
 
     def refuse(self, request: Request, reason: Reason, retry_at_ms: int = 0) -> Refused:
@@ -209,6 +261,7 @@ class Combat:
             case "damage":
                 return self._strike(actor, target, self._roll(effect, scale))
             case "heal":
+                scale *= self.state.siege.healing if target.revives else 1
                 return self._heal(actor, target, round(self._roll(effect, scale)))
             case "shield":
                 standing = target.shield if now_ms < target.shield_until_ms else 0
@@ -240,11 +293,11 @@ class Combat:
             amount, blow = amount * self._rules.crit_times, Blow.CRIT
         return self._harm(actor.user_id, target, max(1, round(amount)), blow)
 
-    def _heal(self, actor: Fighter, target: Fighter, amount: int) -> Impact:
+    def _heal(self, actor: Fighter | None, target: Fighter, amount: int) -> Impact:
         # Rewards follow healing done, so overheal must not count.
         healed = min(amount, target.max_hp - target.hp)
         target.hp += healed
-        if actor.user_id:
+        if actor and actor.user_id:
             self.tallies[actor.user_id].healing += healed
         return target.id, Blow.HEAL, healed, target.hp
 
@@ -281,7 +334,8 @@ class Combat:
         fighter.buff_until_ms = 0
         if fighter.building:
             return
-        wait_ms = self._rules.revive_ms if fighter.revives else self._rules.corpse_ms
+        revive_ms = round(self._rules.revive_ms * self.state.siege.revive_time)
+        wait_ms = revive_ms if fighter.revives else self._rules.corpse_ms
         fighter.revives_at_ms = self.state.now_ms + max(wait_ms, 1)
         heapq.heappush(self.state.timers, Timer(fighter.revives_at_ms, fighter.id))
 
@@ -291,11 +345,16 @@ class Combat:
         elif self.state.now_ms >= fighter.revives_at_ms:
             fighter.hp = fighter.max_hp
             self.changes.append(Revived(fighter.id, fighter.hp))
+            if self._triggers:
+                self._triggers.revived(fighter)
 
     def _bite(self, target: Fighter, timer: Timer) -> None:
         if not target.hp:
             return
-        self.changes.append(Burned(timer.source, self._harm(timer.user_id, target, timer.amount, Blow.HIT)))
+        impact = self._harm(timer.user_id, target, timer.amount, Blow.HIT)
+        self.changes.append(Burned(timer.source, impact))
+        if self._triggers and not target.hp:
+            self._triggers.follow(self.fighters.get(timer.source), [impact], is_blow=False)
         if timer.bites > 1:
             timer.due_ms += BURN_EVERY_MS
             timer.bites -= 1

@@ -35,6 +35,7 @@ from app.rules.content_types import StanceName as StanceName
 from app.rules.effects import EffectKind as EffectKind
 from app.rules.field import TILES_ACROSS, TILES_DOWN
 from app.rules.looks.choices import Looks
+from app.rules.sieges.content import Crisis, Relic, Rule, SiegeRules
 from app.rules.versions import RULES_VERSION, upgraded
 
 
@@ -59,7 +60,24 @@ class Targeting(Entry):
     switch_margin: Weight = 0.15
 
 
-class Variant(Entry):
+# From here on, a key that is excluded from a dump is left out of the content's hash. The audit does not need
+# it: it only steers the overlay, or the master writes what comes of it into the log.
+class Behaviour(Entry):
+    """How a unit moves in each state of its attack."""
+
+    idle: Literal["chase", "hold"] = Field("chase", exclude=True)
+    attacking: Literal["stand", "advance"] = Field("stand", exclude=True)
+    cooldown: Literal["chase", "hold", "back_off"] = Field("chase", exclude=True)
+
+
+class Worker(Entry):
+    """Times the economy's load, and times as fast."""
+
+    load: float = Field(1, ge=0.1, le=10)
+    pace: float = Field(1, ge=0.1, le=10)
+
+
+class Variant(Behaviour):
     range: Positive = 1
     speed: Weight = 1
 
@@ -81,6 +99,15 @@ class Unit(Named, Described):
     skills: tuple[str, ...] = Field((), max_length=SLOTS)
     targeting: str = "plain"
     siege: Variant | None = None
+    normal: Behaviour = Field(Behaviour(), exclude=True)
+    tags: tuple[Id, ...] = Field((), max_length=20, exclude=True)
+    passive: bool = Field(False, exclude=True)  # it fights only when ordered to
+    falls_back_below: Share = Field(0, exclude=True)
+    worker: Worker = Field(Worker(), exclude=True)
+
+    @property
+    def all_tags(self) -> tuple[str, ...]:
+        return self.tags + ("boss",) * (isinstance(self, Monster) and self.boss) + ("flying",) * self.flying
 
 
 class Monster(Unit):
@@ -212,6 +239,8 @@ class CombatRules(Entry):
     corpse_ms: Milliseconds
     leash: Positive
     hunt_line: Positive
+    spacing: float = Field(2.8, ge=1, le=6, exclude=True)
+    pick_radius: float = Field(4, ge=0, le=100, exclude=True)
 
 
 class RewardRules(Entry):
@@ -268,6 +297,11 @@ class Content(Entry):
     events: EventRules
     # Left out of what is hashed, stored and sent: it changes no fight, and a released overlay refuses it.
     looks: Looks = Field(Looks(), exclude=True)
+    # These too, since a wave's log holds all that they change in it. Content with no `sieges` is endless.
+    sieges: SiegeRules | None = Field(None, exclude=True)
+    crises: Annotated[dict[Id, Crisis], in_files(maxProperties=100)] = Field({}, exclude=True)
+    perils: Annotated[dict[Id, Rule], in_files(maxProperties=100)] = Field({}, exclude=True)
+    relics: Annotated[dict[Id, Relic], in_files(maxProperties=500)] = Field({}, exclude=True)
     # Not a field, so that no content file can choose older rules.
     _rules_version: int = PrivateAttr(RULES_VERSION)
 

@@ -6,6 +6,7 @@ from app.key_mistakes import shown
 from app.rules.catalog import HORDE, KEEP, TOWN
 from app.rules.content import Content, Unit
 from app.rules.field import TILES_ACROSS, TILES_DOWN
+from app.rules.sieges.crosscheck import references
 
 _UNIT_TABLES = ("classes", "militia", "monsters", "buildings")
 # The overlay keeps tables of every kind of unit against every other.
@@ -107,7 +108,16 @@ def _unit_mistakes(content: Content) -> Iterator[Mistake]:
             yield (table, name, "skills"), "a class cannot have a skill with warning_ms", ()
     for name, monster in content.monsters.items():
         yield from _unknown(("monsters", name, "priority"), monster.priority, content.buildings)
-    kinds = dict.fromkeys(name for _, name, _ in units)
+    kinds = dict.fromkeys(
+        [
+            *(name for _, name, _ in units),
+            *(tag for _, _, unit in units for tag in unit.tags),
+            "boss",
+            "flying",
+        ]
+    )
+    for key, names, known in references(content, kinds):
+        yield from _unknown(key, names, known)
     for name, targeting in content.targeting.items():
         yield from _unknown(("targeting", name, "values"), targeting.values, kinds)
         for band in targeting.bands:

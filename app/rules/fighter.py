@@ -35,6 +35,10 @@ class Fighter(Struct, omit_defaults=True):
     carries: str = ""
     load: int = 0
     unfinished: bool = False
+    tags: tuple[str, ...] = ()
+    work_load: float = 1
+    work_pace: float = 1
+    behind: bool = False  # so far below its party that it earns faster
 
 
 def new_fighter(
@@ -56,6 +60,9 @@ def new_fighter(
         flying=spec.flying,
         building=kind.role == "building",
         revives=kind.role in ("hero", "militia"),
+        tags=spec.all_tags,
+        work_load=spec.worker.load,
+        work_pace=spec.worker.pace,
     )
 
 

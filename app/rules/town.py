@@ -8,6 +8,7 @@ from msgspec import Struct, field
 from app.rules.content import Bonus, Content
 from app.rules.limits import HIGHEST_COST, grown
 from app.rules.plots import Footprint, Tile, placement_problem
+from app.rules.sieges.record import SiegeRecord
 
 
 class Lot(Struct):
@@ -37,6 +38,7 @@ class Town(Struct):
     decree: str = ""  # the streamer's choice of the next project
     decree_tile: Tile | None = None
     recruits: int = 0
+    sieges: SiegeRecord = field(default_factory=SiegeRecord)
 
 
 def snapshot(town: Town) -> Town:

@@ -9,7 +9,10 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 # 1: the first release.
-RULES_VERSION = 1
+# 2: sieges, and a worker's own load and pace.
+RULES_VERSION = 2
+# Those that only add to the one before, and would replay its logs to the same result.
+_ONLY_ADD = frozenset({2})
 
 # A key's path, where * is any entry or any item of a list, and its new name. The oldest comes first.
 RENAMED_KEYS: dict[str, str] = {}
@@ -21,6 +24,11 @@ ADDED_KEYS: dict[str, Any] = {}
 def can_replay(rules_version: int) -> bool:
     """A newer release's log waits for that release."""
     return 1 <= rules_version <= RULES_VERSION
+
+
+def can_resume(rules_version: int) -> bool:
+    """Whether a wave that was begun under these rules can go on under today's."""
+    return can_replay(rules_version) and _ONLY_ADD.issuperset(range(rules_version + 1, RULES_VERSION + 1))
 
 
 def with_new_names(values: Mapping[str, Any]) -> dict[str, Any]:

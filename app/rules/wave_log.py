@@ -12,7 +12,11 @@ from app.rules.content import Effect
 from app.rules.fighter import Fighter
 from app.rules.outcomes import Message, Request, Work
 from app.rules.payout import Budget
+from app.rules.sieges.content import Crowd, Deed
+from app.rules.sieges.terms import SiegeTerms
+from app.rules.sieges.triggers import sweep
 from app.rules.town import Town
+from app.rules.versions import RULES_VERSION
 
 
 class Terms(Struct, frozen=True):
@@ -23,6 +27,7 @@ class Terms(Struct, frozen=True):
     budget: Budget
     shortest_ms: int
     kinds: tuple[str, ...] = ()
+    siege: SiegeTerms | None = None
 
 
 class Header(Struct):
@@ -39,6 +44,25 @@ class Enter(Message):
     """A join, a spawn or a change of class."""
 
     fighter: Fighter
+
+
+class Summon(Enter):
+    """A monster that a crisis brings, beyond the wave's plan."""
+
+
+class Sweep(Message):
+    """What a crisis does to a whole side."""
+
+    who: Crowd
+    do: Deed
+    share: float
+    spared: tuple[int, ...] = ()
+
+
+class Call(Message):
+    """This hero's viewer gave a crisis's answer."""
+
+    unit: int
 
 
 class Exit(Message):
@@ -84,7 +108,7 @@ class Close(Message):
     state_digest: str
 
 
-MasterEntry = Enter | Exit | Restock | Enrage | Boon | Undertake | Pause
+MasterEntry = Enter | Exit | Restock | Enrage | Boon | Undertake | Pause | Summon | Sweep | Call
 LogEntry = Request | Work | MasterEntry | Close
 
 
@@ -118,6 +142,10 @@ def carry_out(combat: Combat, entry: MasterEntry) -> None:
                 material: state.stock.get(material, 0) - count for material, count in cost.items()
             }
             state.site, state.work_left = site, work
+        case Sweep(who, do, share, spared):
+            sweep(combat, who, do, share, frozenset(spared))
+        case Call(unit):
+            combat.tallies[combat.fighters[unit].user_id].called = True
         case Pause():
             pass
 
@@ -151,9 +179,11 @@ class LogWriter:
 
 
 def with_content_hash(log: bytes, content_hash: str) -> bytes:
-    """An open log, naming another copy of the same content."""
+    """An open log, naming another copy of the same content, and today's rules."""
     first, _, rest = zlib.decompress(log).partition(b"\n")
-    header = msgspec.structs.replace(msgspec.json.decode(first, type=Header), content_hash=content_hash)
+    header = msgspec.structs.replace(
+        msgspec.json.decode(first, type=Header), content_hash=content_hash, rules_version=RULES_VERSION
+    )
     return zlib.compress(b"%s\n%s" % (msgspec.json.encode(header), rest), 1)
 
 

@@ -29,6 +29,10 @@ def crowd_scale(content: Content, defenders: int) -> float:
     return defenders / content.waves.reference_crowd
 
 
+def wave_strength(content: Content, wave: int) -> float:
+    return grown(1 + content.waves.strength_growth, min(wave - 1, 200), MOST_HEALTH)
+
+
 def after_setback(content: Content, wave: int) -> int:
     return max(1, wave - math.ceil(wave * content.waves.setback))
 
@@ -42,7 +46,7 @@ def plan_wave(
     """
     rules, dice = content.waves, Random(f"plan {seed}")
     crowd = crowd_scale(content, defenders)
-    strength = grown(1 + rules.strength_growth, min(wave - 1, 200), MOST_HEALTH)
+    strength = wave_strength(content, wave)
     points = defenders * rules.points_per_defender * (1 + rules.points_growth * (wave - 1))
     plan, kinds = [], kinds or wave_kinds(content, wave, str(seed))
     if content.monsters[kinds[0]].boss:

@@ -26,7 +26,7 @@ def work(combat: "Combat", request: Work) -> Worked:
     elif not _JOBS[request.job](combat, worker, site, worked):
         worked.refused = Reason.NOTHING_TO_DO
     elif request.job != Job.BANK:
-        rest_ms = combat.catalog.work_ms[request.job]
+        rest_ms = round(combat.catalog.work_ms[request.job] / worker.work_pace)
         worker.ready_at_ms[WORK_TIMER] = combat.state.now_ms + rest_ms
     combat.changes.append(worked)
     return worked
@@ -50,7 +50,9 @@ def _gather(combat: "Combat", worker: Fighter, site: Fighter, worked: Worked) ->
     # A crowd banks more than a few do, but not a month's growth in an evening.
     thinning = min(1, math.sqrt(rules.full_load_crowd / max(1, len(combat.tallies))))
     worker.carries = worked.material = material
-    worker.load = worked.amount = max(1, round((rules.load + combat.state.extra_load) * thinning))
+    worker.load = worked.amount = max(
+        1, round((rules.load + combat.state.extra_load) * thinning * worker.work_load)
+    )
     return True
 
 

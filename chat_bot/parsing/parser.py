@@ -41,6 +41,7 @@ class _Attempt(NamedTuple):
 _NOT_FOR_US = _Attempt(Parsed())
 _MOST_SUGGESTED = 3
 _LINES_REMEMBERED = 256
+_PICKS = ("1", "2", "3")  # !2 is !pick 2
 # The command word may run straight into a number: !skill1, !attack#12.
 _WORD_AND_REST = re.compile(
     rf"({WORD_PATTERN})(?:$|[!?.,~]+(?= |$)| |(?P<run_on>(?=#?[0-9]+(?![0-9a-z]))))(?P<rest>.*)"
@@ -101,6 +102,8 @@ class Parser:
         return _Attempt(Parsed(cast(Command, command))) if 0 < taken == len(words) else _NOT_FOR_US
 
     def _read(self, line: str) -> _Attempt:
+        if line in _PICKS and (pick := self._vocabulary.word_for("pick")):
+            line = f"{plain(pick)} {line}"
         found, first = _WORD_AND_REST.match(line), self._lexicon.first
         if not found:
             return _NOT_FOR_US

@@ -27,6 +27,7 @@ export const PAUSED = "Paused";
 export const SMALL_TEXT = 0.75;
 export const PANEL_HEIGHT = 28;
 export const CARD_WIDTH = 444;
+export const WIDE_CARD_WIDTH = 880;
 export const CARD_ROW_HEIGHT = 24;
 export const CARD_SCALE = {"lane": 0.75, "strip": 0.75, "arena": 1.0};
 export const MOST_CARD_ROWS = {"lane": 4, "strip": 4, "arena": 6};

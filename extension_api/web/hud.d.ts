@@ -18,7 +18,15 @@ type Widget =
 
 type HudPanel = { widgets: Widget[]; optional?: boolean };
 type HudRow = { left: Widget[]; right: Widget[]; lit?: boolean };
-type HudCard = { title: HudRow; rows: HudRow[] };
+type HudCard = { title: HudRow; rows: HudRow[]; width?: number; in_lane?: boolean };
+type HudChoice = {
+  kind: "crisis" | "offer" | "relic";
+  label: string;
+  detail: string;
+  command: string;
+  price: string;
+  votes: number;
+};
 
 interface Hud {
   status: HudPanel;
@@ -34,6 +42,7 @@ interface Hud {
   needs_grid?: boolean;
   board?: HudCard | null;
   front?: number | null;
+  choices?: HudChoice[];
 }
 
 interface Cast {

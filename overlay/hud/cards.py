@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Mapping
 
-from overlay.art.legibility import LEGIBLE_BRIGHTNESS, brightened
 from overlay.art.outfits import known_sprite, load_of
 from overlay.frame import Offer, TownStatus
+from overlay.hud import sieges
 from overlay.hud.state import HudState
 from overlay.hud.style import MOST_CARD_ROWS
 from overlay.hud.widgets import Card, Icon, Row, Text, Widget, Widgets
@@ -38,16 +38,15 @@ def leading(town: TownStatus) -> list[Offer]:
 def recap(state: HudState) -> Card | None:
     """Who did most in the last wave."""
     last, frame = state.recap, state.frame
+    lasts_ms = RECAP_MS // 2 if frame.siege and frame.siege.offer else RECAP_MS
     # The card stands where monsters come in.
-    if last is None or frame.status.phase == "wave" or abs(frame.time_ms - last.time_ms) > RECAP_MS:
+    if last is None or frame.status.phase == "wave" or abs(frame.time_ms - last.time_ms) > lasts_ms:
         return None
     rows = []
     for credit in last.credits[:_MOST_ROWS]:
         if plate := frame.plates.get(credit.unit):
-            colour = brightened(plate.colour, LEGIBLE_BRIGHTNESS)
-            name = Text(plate.name.strip() or plate.login, colour=colour, fallback=plate.login)
             amount = Text(f"{credit.amount:,} {credit.deed}", "note")
-            rows.append(Row((Icon(_DEEDS[credit.deed], 24), name), (amount,)))
+            rows.append(Row((Icon(_DEEDS[credit.deed], 24), sieges.named(plate)), (amount,)))
     return Card(Row((Text(f"Best of wave {last.wave}", "title"),)), tuple(rows)) if rows else None
 
 
@@ -82,4 +81,4 @@ def leaderboard(state: HudState) -> Card | None:
 
 
 # There is room for one: the first that has something to say.
-CARDS: tuple[Callable[[HudState], Card | None], ...] = (recap, ballot)
+CARDS: tuple[Callable[[HudState], Card | None], ...] = (sieges.ending, recap, sieges.relics, ballot)

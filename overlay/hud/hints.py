@@ -3,6 +3,7 @@
 from functools import lru_cache
 
 from app.rules.command_words import CommandWords
+from overlay.hud.crises import open_crises
 from overlay.hud.state import HudState
 from overlay.hud.widgets import Text, Widgets
 
@@ -46,6 +47,8 @@ def in_turn(state: HudState) -> tuple[Widgets, ...]:
     if phase == "rest":
         return _worded(state.words, _RESTING, ())
     join = ("join [class]", " ".join(town.classes[:6])) if town.classes else _RESTING
+    if answers := tuple((it.answer, it.warning) for it in open_crises(state.frame)):
+        return tuple(hint for answer in answers for hint in _worded(state.words, answer, ()))
     if phase == "wave":
         return _worded(state.words, join, _IN_A_WAVE)
     hints = list(_IN_A_BREAK)

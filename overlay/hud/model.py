@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from app.rules.command_words import CommandWords
 from overlay.frame import Cue, Frame, Headline, Recap, Status, TownStatus
-from overlay.hud import cards, hints, news, panels, signs
+from overlay.hud import cards, crises, hints, news, panels, sieges, signs
 from overlay.hud.state import HudState, Lately
 from overlay.hud.widgets import Hud
 
@@ -31,9 +31,9 @@ class HudModel:
         return Hud(
             status=panels.status(state),
             panels=tuple(panel for make in panels.PANELS if (panel := make(state))),
-            threats=tuple(panel for make in panels.THREATS if (panel := make(state))),
+            threats=(*crises.calls(state), *(panel for make in panels.THREATS if (panel := make(state)))),
             card=next((card for make in cards.CARDS if (card := make(state))), None),
-            signs=signs.dangers(state),
+            signs=(*crises.signs(state), *signs.dangers(state)),
             legend=hints.legend(state),
             hints=hints.in_turn(state),
             news=news.news(state),
@@ -41,6 +41,7 @@ class HudModel:
             needs_grid=signs.needs_grid(state),
             front=signs.front_line(state),
             board=cards.leaderboard(state),
+            choices=(*crises.choices(state), *sieges.choices(state)),
         )
 
     def _note_changes(self, frame: Frame, words: CommandWords) -> None:

@@ -1,6 +1,6 @@
 """The lane's panels. It lies over the streamer's game, so each shows only while it has news."""
 
-from overlay.hud import cards, hints, panels
+from overlay.hud import cards, crises, hints, panels, sieges
 from overlay.hud.state import HudState
 from overlay.hud.style import BANNER_MS, HINT_MS
 from overlay.hud.widgets import Icon, Panel, Text, Widget
@@ -31,7 +31,9 @@ def invitation(state: HudState) -> Panel | None:
     status = state.frame.status
     if status.heroes or status.phase == "wave":
         return None
-    words = hints.joining(state)
+    words, siege = hints.joining(state), state.frame.siege
+    if words and siege and siege.results:
+        words = words[0], Text(f"the siege waits at wave {status.wave}")
     return Panel((Icon("castle", 18), *words) if words else ())
 
 
@@ -39,13 +41,15 @@ def _in_a_wave(state: HudState) -> list[Panel | None]:
     lately, boss = state.lately, panels.boss(state, _BOSS_BAR)
     has_begun = not boss and state.within(lately.phase_ms, BANNER_MS + _NEWS_MS)
     in_peril = state.within(lately.keep_hit_ms, _NEWS_MS) or state.frame.status.keep_health <= _KEEP_IN_PERIL
+    if calls := crises.calls(state):
+        return [*calls, boss]
     return [boss, panels.balance(state), panels.status(state) if has_begun or in_peril else None]
 
 
 def _in_a_break(state: HudState) -> list[Panel | None]:
     frame, lately = state.frame, state.lately
     if frame.status.starts_ms - frame.time_ms <= _COUNTDOWN_MS:
-        return [panels.status(state), panels.next_wave(state)]
+        return [panels.status(state), sieges.progress(state), panels.next_wave(state)]
     if recap := cards.recap(state):
         best: list[Widget] = [widget for row in recap.rows[:_MOST_CREDITED] for widget in row.left]
         return [Panel((*recap.title.left, *best))]

@@ -7,12 +7,14 @@ import numpy as np
 
 from overlay.art.outfits import known_sprite, load_of
 from overlay.frame import Pose
+from overlay.hud import crises, sieges
 from overlay.hud.state import HudState
 from overlay.hud.style import AN_ARMY
 from overlay.hud.widgets import Countdown, Fill, Icon, Meter, Panel, Text, Widget, clipped
 
 _MOST_MATERIALS = 4
 _MOST_PREVIEWED = 5
+_BOSS_BESIDE_A_CRISIS = 200
 
 
 def status(state: HudState) -> Panel:
@@ -32,6 +34,7 @@ def status(state: HudState) -> Panel:
             Icon("castle", 18),
             Meter("The keep's health", percent / 100, fill, 110, f"{percent}%"),
             Text(f"RAGE {now.wave}", "bad") if now.enraged else Text(f"WAVE {now.wave}", "title"),
+            *sieges.hearts(state.frame.siege.lives if state.frame.siege else 0),
             Icon("skull", 18),
             doing,
             Icon("helm", 18),
@@ -64,7 +67,7 @@ def next_wave(state: HudState) -> Panel | None:
 
 def boss(state: HudState, width: int = 330) -> Panel | None:
     """With several, the first one's name and their mean health."""
-    frame = state.frame
+    frame, width = state.frame, min(width, _BOSS_BESIDE_A_CRISIS) if crises.calls(state) else width
     if frame.status.phase == "break":
         return None
     is_boss = np.array([look.role == "boss" for look in frame.looks], np.bool_)
@@ -93,5 +96,5 @@ def balance(state: HudState) -> Panel | None:
     return Panel((Icon("helm", 18), meter, Icon("skull", 18)))
 
 
-PANELS: tuple[Callable[[HudState], Panel | None], ...] = (stockpile,)
+PANELS: tuple[Callable[[HudState], Panel | None], ...] = (sieges.progress, stockpile)
 THREATS: tuple[Callable[[HudState], Panel | None], ...] = (boss, balance, next_wave)

@@ -1,15 +1,18 @@
 """The signs on the field: what is about to land, where and when."""
 
+import math
+
 import numpy as np
 
-from app.rules.field import cell_at
+from app.rules.field import ZONES, cell_at
 from overlay.frame import Danger, Frame
 from overlay.hud.state import HudState
 from overlay.hud.style import AN_ARMY
-from overlay.hud.widgets import Countdown, Sign, clipped
+from overlay.hud.widgets import Countdown, Sign, Text, clipped
 
 _MOST_SIGNS = 6
 _GRID_MS = 6000
+_CLEAR_BY = 5
 _SIDES = {"hero": 1, "militia": 1, "monster": -1, "boss": -1}
 
 
@@ -18,13 +21,15 @@ def soonest(frame: Frame) -> list[Danger]:
 
 
 def dangers(state: HudState) -> tuple[Sign, ...]:
-    return tuple(map(_warning, soonest(state.frame)))
+    return tuple(_warning(state, danger) for danger in soonest(state.frame) if not danger.crisis)
 
 
 def needs_grid(state: HudState) -> bool:
     """While a sign names a cell, and for a moment after a viewer named one or was told how to."""
     moments_ms = state.frame.status.placed_ms, state.lately.taught_goto_ms
-    return bool(state.frame.dangers) or any(state.within(ms, _GRID_MS) for ms in moments_ms)
+    return any(not danger.crisis for danger in state.frame.dangers) or any(
+        state.within(ms, _GRID_MS) for ms in moments_ms
+    )
 
 
 def front_line(state: HudState) -> int | None:
@@ -40,7 +45,12 @@ def front_line(state: HudState) -> int | None:
     return int((ours_end + min(ours_end, theirs_begin) + 1) / 2)
 
 
-def _warning(danger: Danger) -> Sign:
+def _warning(state: HudState, danger: Danger) -> Sign:
     x, y = danger.at
     words = f"{clipped(danger.name, 20)} on {cell_at((max(x, 0), max(y, 0)))}: "
-    return Sign((round(x, 2), round(y + danger.radius, 2)), (Countdown(danger.lands_ms, words),))
+    away = {zone: math.dist(point, danger.at) for zone, point in ZONES.items()}
+    safe = min(
+        (zone for zone in away if away[zone] > danger.radius + _CLEAR_BY), key=away.__getitem__, default=""
+    )
+    escape = (Text(typed),) if safe and (typed := state.words.typed(f"goto {safe}")) else ()
+    return Sign((round(x, 2), round(y + danger.radius, 2)), (Countdown(danger.lands_ms, words), *escape))

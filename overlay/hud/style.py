@@ -6,6 +6,7 @@ PAUSED = "Paused"
 SMALL_TEXT = 0.75
 PANEL_HEIGHT = 28
 CARD_WIDTH = 444  # before scaling, as is a row's height
+WIDE_CARD_WIDTH = 880
 CARD_ROW_HEIGHT = 24
 CARD_SCALE = {"lane": 0.75, "strip": 0.75, "arena": 1.0}
 MOST_CARD_ROWS = {"lane": 4, "strip": 4, "arena": 6}

@@ -10,6 +10,7 @@ from typing import Literal
 from msgspec import Struct
 
 from app.rules.field import Point
+from overlay.hud.style import CARD_WIDTH
 
 Tone = Literal["plain", "good", "bad", "title", "note"]
 Fill = Literal["green", "orange", "red", "blue"]
@@ -76,6 +77,8 @@ class Card(Struct, frozen=True):
 
     title: Row
     rows: tuple[Row, ...]
+    width: int = CARD_WIDTH
+    in_lane: bool = False  # the lane shows it too, in place of its news
 
 
 class Sign(Struct, frozen=True):
@@ -83,6 +86,17 @@ class Sign(Struct, frozen=True):
 
     at: Point
     widgets: Widgets
+
+
+class Choice(Struct, frozen=True):
+    """What a player's page offers, with a button if it has a `command`, which is JSON."""
+
+    kind: Literal["crisis", "offer", "relic"]
+    label: str
+    detail: str
+    command: str = ""
+    price: str = ""
+    votes: int = 0
 
 
 class Hud(Struct, frozen=True):
@@ -98,6 +112,7 @@ class Hud(Struct, frozen=True):
     needs_grid: bool = False
     board: Card | None = None  # the arena's
     front: int | None = None  # where two armies meet, in world units from the keep's side
+    choices: tuple[Choice, ...] = ()
 
 
 def clipped(name: str, characters: int) -> str:

@@ -26,7 +26,7 @@ from app.rules.outcomes import (
     Worked,
 )
 from overlay.frame import Bubble, Credit, Cue, Emote, Headline, Moment, Recap, Retraction
-from overlay.sim import requests, spawning, squads, viewer_commands, work
+from overlay.sim import chores, crises, requests, spawning, squads, viewer_commands, work
 from overlay.sim.answers import Answers
 from overlay.sim.world import World
 
@@ -75,7 +75,8 @@ def _apply_news(world: World, event: Event) -> None:
         case Phase():
             _enter_phase(world, event)
         case TownNews():
-            world.town = event
+            before, world.town = crises.of(world), event
+            crises.hear(world, before)
         case Staging():
             world.staging = event
         case Retract(name):
@@ -104,6 +105,7 @@ def _enter_phase(world: World, phase: Phase) -> None:
     was_wave, world.phase = world.phase.name == "wave", phase
     if phase.name == "wave" and not was_wave:
         _show(world, Headline(world.now_ms, f"Wave {phase.wave}", "plain", banner=True))
+        chores.drop_chores(world)
         work.take_up_arms(world)
     elif was_wave and phase.name != "wave":
         world.units.condition_until_ms[:] = 0

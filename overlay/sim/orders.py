@@ -25,6 +25,7 @@ _TASKS = {
     "build": Task.BUILD,
     "repair": Task.REPAIR,
 }
+_FASTEST = 20  # of any unit
 _VIEWERS = ("chat", "web")
 WORK = ("gather", "return", "build", "repair")
 # These have no end of their own, so the next order in the list takes over as soon as it can.
@@ -33,8 +34,11 @@ _STANDING = ("hold", "stop", "auto")
 _POSTING = ("move", "attack_move", "stop")
 
 
-def give(world: World, slots: list[int], order: Order, *, queued: bool = False) -> bool:
-    """False if a house rule cancelled it. The rules run once, however many units take the order."""
+def give(world: World, slots: list[int], order: Order, *, queued: bool = False, in_step: bool = True) -> bool:
+    """False if a house rule cancelled it. The rules run once, however many units take the order.
+
+    Unless `in_step`, each of a group walks at its own speed.
+    """
     if order.verb not in ("stop", "auto"):
         ruling = rule_on(
             world.house_rules, "order", order.verb, sender=order.sender, point=order.point, queued=queued
@@ -44,6 +48,8 @@ def give(world: World, slots: list[int], order: Order, *, queued: bool = False) 
             return False
         order, queued = msgspec.structs.replace(order, verb=ruling.verb), ruling.queued
     for slot, own in zip(slots, _in_formation(world, slots, order), strict=True):
+        if own.pace and not in_step:
+            own.pace = _FASTEST
         _take(world, slot, own, queued=queued)
     return True
 

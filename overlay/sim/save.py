@@ -19,6 +19,7 @@ FORMAT_VERSION = 1
 _PLAIN = (
     "tick", "phase", "town", "players", "squads", "telegraphs", "plans", "shelves", "rallies",
     "turns", "town_changed", "building_fell", "at_ease", "reports", "decrees", "staging", "banners",
+    "following",
 )  # fmt: skip
 
 
@@ -44,6 +45,7 @@ class _Stash(Struct):
     decrees: list[Decree]
     staging: Staging = msgspec.field(default_factory=Staging)
     banners: dict[int, Player] = {}
+    following: dict[int, int] = {}
 
 
 class StashError(Exception):

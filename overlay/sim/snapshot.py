@@ -11,7 +11,9 @@ from app.rules.catalog import KEEP, Kind
 from app.rules.content import Building
 from app.rules.field import TILE
 from app.rules.plots import Footprint
-from overlay.frame import Frame, Look, Nameplate, Offer, Status, TownStatus
+from app.rules.sieges.news import MARKED_GROUND
+from overlay.frame import Danger, Frame, Look, Nameplate, Offer, Status, TownStatus
+from overlay.sim import crises
 from overlay.sim.arrays import Floats, Ints
 from overlay.sim.kernels import snapshot as copy
 from overlay.sim.world import World
@@ -52,13 +54,22 @@ class Snapshotter:
             number=integers[copy.NUMBER],
             commanded_ms=integers[copy.COMMANDED_MS],
             plates=self._nameplates(),
-            dangers=[telegraph.danger for telegraph in world.telegraphs],
+            dangers=self._dangers(),
             max_hp=integers[copy.MAX_HP],
             carrying=integers[copy.CARRYING],
             built=shares[copy.BUILT],
             rallies=dict(world.rallies),
             town=self._town_status(buildings),
+            siege=world.town.siege,
+            pick_radius=world.catalog.content.combat.pick_radius,
         )
+
+    def _dangers(self) -> list[Danger]:
+        marked = (it for it in crises.of(self._world) if it.answer.startswith("goto") and not it.outcome)
+        return [
+            *(telegraph.danger for telegraph in self._world.telegraphs),
+            *(Danger(it.name, *MARKED_GROUND, it.began_ms, it.due_ms, crisis=True) for it in marked),
+        ]
 
     def target_numbers(self) -> Ints:
         """For each row of a frame, the number of the monster that the unit is after, else zero."""

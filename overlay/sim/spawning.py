@@ -7,9 +7,11 @@ from app.rules.catalog import WEAPON_TIMER, WORK_TIMER, Kind
 from app.rules.commands import When
 from app.rules.content import Building
 from app.rules.field import TILE
-from overlay.sim import commander, orders, places, tactics
+from overlay.sim import commander, places, tactics
 from overlay.sim.arrays import NONE
+from overlay.sim.events import TargetKilled, TargetLost
 from overlay.sim.kernels.targeting import release
+from overlay.sim.reactions import react
 from overlay.sim.targeting import release_target, set_targets
 from overlay.sim.units import FIRST_ITEM, FIRST_SKILL, WEAPON, AttackState
 from overlay.sim.world import Squad, World
@@ -129,12 +131,17 @@ def remove(world: World, slot: int) -> None:
 def let_go_of_fallen(world: World) -> None:
     units = world.units
     for hunter in units.listed[: release(units.rows, units.listed, NONE)].tolist():
-        orders.finish(world, hunter)
+        react(
+            world,
+            TargetKilled(units.id.item(hunter), units.id.item(units.ordered_target[hunter]), ordered=True),
+        )
 
 
 def _let_go_of(world: World, slot: int, *, killed: bool) -> None:
+    gone = world.units.id.item(slot)
     for hunter in release_target(world, slot, killed=killed):
-        orders.finish(world, hunter)
+        unit = world.units.id.item(hunter)
+        react(world, TargetKilled(unit, gone, ordered=True) if killed else TargetLost(unit, gone))
 
 
 def _come_out(world: World, slot: int) -> None:

@@ -5,7 +5,7 @@ import hashlib
 import numpy as np
 
 from app.protocol import Batch
-from overlay.sim import attacks, casting, movement, places, squads, tactics, targeting, work
+from overlay.sim import attacks, casting, chores, crises, movement, places, squads, tactics, targeting, work
 from overlay.sim.arrays import NONE
 from overlay.sim.world import World
 
@@ -18,6 +18,8 @@ def step(world: World, tick: int) -> Batch:
         world.units.site[world.units.at_site_ms == NONE] = NONE
         world.town_changed = False
     tactics.follow_tactics(world)
+    crises.attend(world)
+    chores.do_chores(world)
     # Much of a stream is spent between waves, and that should cost next to nothing.
     at_war = world.has_enemies()
     if at_war:

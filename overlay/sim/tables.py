@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from app.rules.catalog import KEEP, TOWN, Catalog
-from app.rules.content import Building, Monster, Skill, Targeting, Unit, Weapon
+from app.rules.content import Behaviour, Building, Monster, Skill, Targeting, Unit, Weapon
 from overlay.sim.arrays import NONE, Floats, Ints, Mask
-from overlay.sim.kernels.state import AIMS, BAND_NAMES, Action, Kind, Relation, Taste
+from overlay.sim.kernels.state import AIMS, BAND_NAMES, COOLDOWNS, Action, Kind, Relation, Taste
 
 _RANGED_FROM = 5
 _RANKS_BY_RANGE = 8, 13
@@ -68,6 +68,16 @@ class KindTable:
         self.speed_by_stance: Floats = np.stack([self.speed, self.speed * siege_speed], axis=1)
         self.reach_by_stance: Floats = np.stack([self.reach, self.reach * self.siege_range[:, None]], axis=1)
         self.range_factor: Floats = np.stack([np.ones(len(specs)), self.siege_range], axis=1)
+        variants: list[list[Behaviour]] = [[spec.normal, spec.siege or spec.normal] for spec in specs]
+        self.waits_when_idle: Mask = np.array([[it.idle == "hold" for it in two] for two in variants])
+        self.advances_in_a_blow: Mask = np.array(
+            [[it.attacking == "advance" for it in two] for two in variants]
+        )
+        self.in_cooldown: Ints = np.array([[COOLDOWNS.index(it.cooldown) for it in two] for two in variants])
+        self.passive: Mask = of_spec(lambda spec: spec.passive)
+        self.falls_back_below: Floats = of_spec(lambda spec: float(spec.falls_back_below))
+        self.heal_range: Floats = of_spec(lambda spec: _heal_range(catalog, spec))
+        self.sampled, self.samples = 0, NONE
         self.threat_made: list[float] = [spec.threat for spec in specs]
 
         self.closeness, self.wounded, self.attacker = (
@@ -83,12 +93,17 @@ class KindTable:
         )
         # By the chooser's kind, then the candidate's.
         self.value: Floats = np.array(
-            [[p.values.get(k.id, k.spec.value) for k in self.kinds] for p in profiles], float
+            [[_value(p, k.id, k.spec) for k in self.kinds] for p in profiles], float
         )
         # The same, then by whether the candidate is within each of BAND_NAMES, as bits.
         every_bits = range(2 ** len(BAND_NAMES))
         bands = {
-            name: np.array([[_band(profile, kind.id, bits) for bits in every_bits] for kind in self.kinds])
+            name: np.array(
+                [
+                    [_band(profile, (kind.id, *kind.spec.all_tags), bits) for bits in every_bits]
+                    for kind in self.kinds
+                ]
+            )
             for name, profile in catalog.content.targeting.items()
         }
         self.band: Floats = np.stack([bands[spec.targeting] for spec in specs])
@@ -143,8 +158,23 @@ def _weapon_for(catalog: Catalog, spec: Unit, layer: str) -> int:
     return next((weapon.index for weapon in weapons if layer in weapon.spec.hits), NONE)
 
 
-def _band(profile: Targeting, kind: str, within_bits: int) -> float:
+def _heal_range(catalog: Catalog, spec: Unit) -> float:
+    skills = (catalog.content.skills[name] for name in spec.skills)
+    return float(
+        max((it.range for it in skills if it.aim == "ally" and it.effects[0].kind == "heal"), default=0)
+    )
+
+
+def _value(profile: Targeting, kind: str, spec: Unit) -> float:
+    return next(
+        (profile.values[name] for name in (kind, *spec.all_tags) if name in profile.values), spec.value
+    )
+
+
+def _band(profile: Targeting, names: tuple[str, ...], within_bits: int) -> float:
     for band in profile.bands:
-        if within_bits >> BAND_NAMES.index(band.within) & 1 and (not band.kinds or kind in band.kinds):
+        if within_bits >> BAND_NAMES.index(band.within) & 1 and (
+            not band.kinds or set(names) & set(band.kinds)
+        ):
             return band.times
     return 1.0

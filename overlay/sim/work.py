@@ -24,7 +24,7 @@ def work(world: World) -> None:
         world.works.append(Work(int(units.id[slot]), job, int(units.id[units.site[slot]])))
         units.work_pending[slot] = True
         if job != Job.BANK:
-            units.work_ready_ms[slot] = now_ms + world.catalog.work_ms[job]
+            units.work_ready_ms[slot] = now_ms + round(world.catalog.work_ms[job] / _pace(world, slot))
 
 
 def answered(world: World, worked: Worked) -> None:
@@ -63,6 +63,10 @@ def back_to_work(world: World) -> None:
     for unit in list(world.shelves):
         if not world.units.tactic_holds[slot := world.units.slot_of[unit]].any():
             orders.take_up(world, slot)
+
+
+def _pace(world: World, slot: int) -> float:
+    return world.kinds.kinds[world.units.kind.item(slot)].spec.worker.pace
 
 
 def _job(world: World, slot: int) -> Job:

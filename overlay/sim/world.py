@@ -120,6 +120,7 @@ class World:
         self.shelves: dict[int, SuspendedOrders] = {}
         self.tactics: dict[int, list[When]] = {}
         self.rallies: dict[int, Point] = {}
+        self.following: dict[int, int] = {}  # a crisis's id, by unit id
         self.turns = 0
         self.town_changed = True
         self.building_fell = False
@@ -148,7 +149,7 @@ class World:
     @property
     def spacing(self) -> float:
         """How far apart walkers keep. A crowd packs closer, so that it still fits the field."""
-        return _spacing_for(len(self.units.slot_of))
+        return _spacing_for(len(self.units.slot_of), self.catalog.content.combat.spacing)
 
     def point(self, slot: int) -> Point:
         position = self.units.position
@@ -205,7 +206,7 @@ class World:
             leash=combat.leash,
             hunt_line=combat.hunt_line,
         )
-        self.crowd = new_crowd(slots, _spacing_for(slots))
+        self.crowd = new_crowd(slots, _spacing_for(slots, combat.spacing))
         return State(
             self.units.rows,
             self.kinds.rows,
@@ -256,5 +257,5 @@ class World:
         return terrain.layer if terrain else self.ground.layers[AIR]
 
 
-def _spacing_for(units: int) -> float:
-    return min(2.8, 30 / math.sqrt(units + 70))
+def _spacing_for(units: int, most: float) -> float:
+    return min(most, 30 * (most / 2.8) / math.sqrt(units + 70))

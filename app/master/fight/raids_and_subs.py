@@ -85,14 +85,10 @@ class RaidsAndSubs:
 
     def _muster(self, band: Warband, wave: int) -> None:
         referee, drill = self._referee, 1 + self._content.waves.militia_growth * (wave - 1)
+        kind, drill = self._content.events.raider, referee.scaling.militia_strength or drill
         for unit in band.units:
-            referee.record(
-                Enter(
-                    new_fighter(
-                        referee.catalog, unit, self._content.events.raider, toughness=drill, power=drill
-                    )
-                )
-            )
+            raider = new_fighter(referee.catalog, unit, kind, toughness=drill, power=drill)
+            referee.record(Enter(referee.scaling.defender(raider)))
         for event in self._spawns(band):
             referee.announce(event)
 

@@ -5,6 +5,7 @@ from collections import deque
 import msgspec
 from msgspec import Struct
 
+from app.master.fight.scaling import Scaling
 from app.protocol import Event, Player, Spawned
 from app.rules import work
 from app.rules.catalog import Catalog
@@ -41,6 +42,7 @@ class RefereeState(Struct):
     entries: list[LogEntry]
     events: list[Event]
     permits: dict[int, dict[int, list[int]]]
+    scaling: Scaling = Scaling()
 
 
 class Referee:
@@ -52,6 +54,7 @@ class Referee:
         self.seed = 0
         self.terms: Terms | None = None
         self.opened_ms = 0
+        self.scaling = Scaling()  # for whoever makes a fighter of the town's
         self._events: list[Event] = []
         self._entries: list[LogEntry] = []
         self._log: LogWriter | None = None
@@ -127,7 +130,7 @@ class Referee:
         # Between two periods there is no log, and the next one's header holds the result.
         if self._log:
             # The fighter goes on changing before the tick's entries are encoded.
-            self._entries.append(Enter(_copy(entry.fighter)) if isinstance(entry, Enter) else entry)
+            self._entries.append(type(entry)(_copy(entry.fighter)) if isinstance(entry, Enter) else entry)
         carry_out(self.combat, entry)
 
     def announce(self, event: Event) -> None:
@@ -152,7 +155,14 @@ class Referee:
         combat, dice = self.combat, list(self.combat.dice.getstate()[1])
         period = self.seed, self.terms, self.opened_ms, self._log.so_far(), self._entries
         return RefereeState(
-            combat.state, dice, combat.tallies, self.last_unit_id, *period, self._events, permits
+            combat.state,
+            dice,
+            combat.tallies,
+            self.last_unit_id,
+            *period,
+            self._events,
+            permits,
+            self.scaling,
         )
 
     def load(self, state: RefereeState) -> None:
@@ -161,6 +171,7 @@ class Referee:
         self.combat.tallies, self.last_unit_id = state.tallies, state.last_unit_id
         self.seed, self.terms, self.opened_ms = state.seed, state.terms, state.opened_ms
         self._log, self._entries, self._events = LogWriter(state.log), state.entries, state.events
+        self.scaling = state.scaling
         for unit, by_action in state.permits.items():
             self.permits[unit] = {action: deque(ids, _PERMITS_PER_SLOT) for action, ids in by_action.items()}
 

@@ -84,7 +84,7 @@ class Roster:
         sleeper = next(iter(self.heroes.values())) if len(self.heroes) >= self._cap else None
         if sleeper:
             self.leave(sleeper.profile.user_id)
-        fighter = self.away.pop(profile.user_id, None) or new_hero(self._catalog, 0, profile, self.bonus)
+        fighter = self.away.pop(profile.user_id, None) or self._new_fighter(0, profile)
         # A new id, so that no request from before the leave can be taken for this hero's.
         fighter.id = self._referee.new_unit_id()
         fighter.items = self.belt(profile)
@@ -163,8 +163,11 @@ class Roster:
             yield self._spawned(hero)
             yield from hero.standing.values()
 
+    def _new_fighter(self, unit: int, profile: Profile) -> Fighter:
+        return self._referee.scaling.hero(self._catalog, new_hero(self._catalog, unit, profile, self.bonus))
+
     def _renewed(self, old: Fighter, profile: Profile) -> Fighter:
-        fighter = new_hero(self._catalog, old.id, profile, self.bonus)
+        fighter = self._new_fighter(old.id, profile)
         fighter.items = self.belt(profile)
         fighter.ready_at_ms, fighter.gcd_ends_ms = old.ready_at_ms, old.gcd_ends_ms
         fighter.carries, fighter.load = old.carries, old.load

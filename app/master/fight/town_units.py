@@ -13,6 +13,8 @@ from app.rules.town import Town, lots, town_bonus
 from app.rules.wave_log import Enter, Exit
 from app.rules.wave_plan import crowd_scale
 
+_MOST_LEVIED = 200
+
 
 class TownUnitsState(Struct):
     buildings: dict[str, int] = field(default_factory=dict)  # unit ids, by place
@@ -70,6 +72,7 @@ class TownUnits:
         building = new_fighter(
             catalog, unit, self.lots[place].building, toughness=crowd * (1 + bonus.walls), power=power
         )
+        self._referee.scaling.building(building)
         building.hp = max(1, math.ceil(building.max_hp * town.health.get(place, 1) - 1e-6))
         if town.undertaking and town.undertaking.place == place:
             building.unfinished, building.actions = True, ()
@@ -79,6 +82,7 @@ class TownUnits:
 
     def muster(self, heroes: int) -> None:
         stand_ins, wanted = self.state.stand_ins, self.defenders(heroes) - heroes if heroes else 0
+        wanted += min(math.ceil((heroes + wanted) * self._referee.scaling.more_militia), _MOST_LEVIED)
         while len(stand_ins) > wanted:
             self._referee.record(Exit(stand_ins.pop()))
         while len(stand_ins) < wanted:
@@ -111,11 +115,12 @@ class TownUnits:
     def _enlist(self, unit: int) -> None:
         referee, bonus = self._referee, town_bonus(self._content, self._town)
         kind = self._content.waves.militia
-        # They gain no levels, so they grow with the waves.
+        # They gain no levels, so they grow with the waves or, in a siege, with the party.
         drill = 1 + self._content.waves.militia_growth * (self._town.wave - 1)
-        militia = new_fighter(
-            referee.catalog, unit, kind, toughness=drill + bonus.hp, power=drill + bonus.power
-        )
+        as_heroes = referee.scaling.militia_strength
+        toughness, power = as_heroes or drill + bonus.hp, as_heroes or drill + bonus.power
+        militia = new_fighter(referee.catalog, unit, kind, toughness=toughness, power=power)
+        referee.scaling.defender(militia)
         if before := referee.combat.fighters.get(unit):
             militia.carries, militia.load = before.carries, before.load
         referee.record(Enter(militia))

@@ -10,7 +10,7 @@ from app.rules.catalog import HORDE
 from app.rules.commands.orders import BOSS
 from app.rules.fighter import new_fighter
 from app.rules.limits import MOST_ENRAGE, grown
-from app.rules.wave_log import Enrage, Enter, Exit
+from app.rules.wave_log import Enrage, Enter, Exit, Summon
 from app.rules.wave_plan import Deployment
 
 
@@ -27,6 +27,8 @@ class WaveSpawnerState(Struct):
     squads: list[Squad] = field(default_factory=list)
     numbers: list[int] = field(default_factory=list)  # unit ids; monster 1 comes first
     enrages: int = 0
+    enrage_after_ms: int | None = None  # in place of the content's
+    unused_skills: tuple[int, ...] = ()  # a crisis stands in for these actions
 
 
 class WaveSpawner:
@@ -62,12 +64,18 @@ class WaveSpawner:
         while state.waiting and state.waiting[0].after_ms <= elapsed_ms:
             self._deploy(state.waiting.pop(0))
         state.squads = [squad for squad in state.squads if self._still_fights(squad)]
-        if elapsed_ms >= rules.enrage_after_ms + state.enrages * rules.enrage_every_ms:
+        enrage_after_ms = rules.enrage_after_ms if state.enrage_after_ms is None else state.enrage_after_ms
+        if elapsed_ms >= enrage_after_ms + state.enrages * rules.enrage_every_ms:
             if not state.enrages:
                 self._referee.announce(Told("The monsters are enraged, and storm the keep!", "bad"))
             state.enrages += 1
             if grown(rules.enrage_factor, state.enrages, MOST_ENRAGE) < MOST_ENRAGE:
                 self._referee.record(Enrage(HORDE, rules.enrage_factor))
+
+    def summon(self, order: Deployment) -> Squad:
+        """Beyond the wave's plan."""
+        self._deploy(order, Summon)
+        return self.state.squads[-1]
 
     def withdraw(self) -> None:
         for squad in self.state.squads:
@@ -82,7 +90,7 @@ class WaveSpawner:
             if squad.gone_at_ms is not None:
                 yield Retreat(squad.id)
 
-    def _deploy(self, order: Deployment) -> None:
+    def _deploy(self, order: Deployment, entry: type[Enter] = Enter) -> None:
         referee = self._referee
         squad = Squad(referee.new_unit_id(), order.kind, {})
         for _ in range(order.count):
@@ -91,9 +99,11 @@ class WaveSpawner:
                 referee.catalog, unit, order.kind, toughness=order.toughness, power=order.power
             )
             monster.siege_power = order.siege_power
+            if self.state.unused_skills and self._content.monsters[order.kind].boss:
+                monster.actions = tuple(it for it in monster.actions if it not in self.state.unused_skills)
             self.state.numbers.append(unit)
             squad.members[unit] = len(self.state.numbers)
-            referee.record(Enter(monster))
+            referee.record(entry(monster))
             referee.announce(spawned(monster, number=squad.members[unit], squad=squad.id))
         self.state.squads.append(squad)
 

@@ -12,12 +12,14 @@ from app.master.fight.referee import RefereeState
 from app.master.fight.roster import Hero, Queued
 from app.master.fight.town_units import TownUnitsState
 from app.master.fight.wave_spawner import WaveSpawner, WaveSpawnerState
+from app.master.sieges.crises import CrisesState
+from app.master.sieges.siege import SiegesState
 from app.protocol import Ordered
 from app.rules.catalog import Catalog
 from app.rules.fighter import Fighter
 from app.rules.profile import Profile
 from app.rules.town import Town
-from app.rules.versions import RULES_VERSION
+from app.rules.versions import RULES_VERSION, can_resume
 from app.rules.wave_log import with_content_hash
 
 FORMAT_VERSION = 1
@@ -55,13 +57,21 @@ class SavedBattle(Struct):
     open_commands: list[tuple[int, int, str, str]]
     festivities: RaidsAndSubsState = msgspec.field(default_factory=RaidsAndSubsState)
     absent: list[str] = msgspec.field(default_factory=list)
+    sieges: SiegesState | None = None
+    crises: CrisesState = msgspec.field(default_factory=CrisesState)
+
+    @property
+    def in_a_siege_wave(self) -> bool:
+        return bool(self.assault and self.referee.terms and self.referee.terms.siege)
 
     def fits(self, catalog: Catalog, settings: Settings, its_content: str | None = None) -> bool:
         """Under other rules the fight could not be audited, so only the heroes carry over.
 
         `its_content` is the store's copy. It may differ from today's only in keys that were added or renamed.
         """
-        if (self.rules_version, self.gcd_ms) != (RULES_VERSION, settings.combat.gcd_ms):
+        if not can_resume(self.rules_version) or self.gcd_ms != settings.combat.gcd_ms:
+            return False
+        if self.sieges and not (catalog.content.sieges and settings.waves.mode == "siege"):
             return False
         if self.content_hash == catalog.hash or its_content is None:
             return self.content_hash == catalog.hash
@@ -95,6 +105,8 @@ def save(battle: Battle, now: float) -> bytes:
         [(command_id, *opened) for command_id, opened in battle.order_relay.open.items()],
         battle.raids_and_subs.state,
         sorted(battle.roster.absent),
+        battle.sieges.state if battle.sieges else None,
+        battle.crises.state,
     )
     return b"%s%d\n%s" % (_MAGIC, FORMAT_VERSION, zlib.compress(msgspec.msgpack.encode(saved), 1))
 
@@ -116,7 +128,7 @@ def read(data: bytes) -> SavedBattle:
 def restore(saved: SavedBattle, catalog: Catalog, settings: Settings, channel: str) -> Battle:
     battle = Battle(catalog, settings, channel, saved.town, lambda: 0)
     battle.schedule, battle.clock.tick = saved.schedule, saved.tick
-    if saved.content_hash != catalog.hash:
+    if (saved.content_hash, saved.rules_version) != (catalog.hash, RULES_VERSION):
         # The store keeps the old copy only for as long as a sealed log names it.
         saved.referee.log = with_content_hash(saved.referee.log, catalog.hash)
     battle.referee.load(saved.referee)
@@ -128,6 +140,9 @@ def restore(saved: SavedBattle, catalog: Catalog, settings: Settings, channel: s
     battle.town_units.state, battle.raids_and_subs.state = saved.garrison, saved.festivities
     battle.projects.vote_opened_ms = saved.vote_opened_ms
     battle.spawner = WaveSpawner(battle.referee, saved.assault) if saved.assault else None
+    battle.crises.state = saved.crises
+    if battle.sieges and saved.sieges:
+        battle.sieges.state = saved.sieges
     battle.order_relay.last_command_id = saved.last_command_id
     for command_id, unit, spelling, ticket in saved.open_commands:
         battle.order_relay.open[command_id] = unit, spelling, ticket

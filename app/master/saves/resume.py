@@ -62,7 +62,9 @@ async def resumed(earlier: EarlierRun, fresh: Battle, settings: Settings, store:
     """The saved battle if it still stands, else `fresh`, where the same heroes start their wave again."""
     saved, battle = earlier.saved, fresh
     its_content = await store.run(periods.load_content, saved.content_hash) if saved else None
-    if saved and saved.fits(fresh.catalog, settings, its_content) and (earlier.same_stream or saved.assault):
+    # In a new stream a siege waits for whoever comes, and its wave starts again at no cost.
+    goes_on = saved and (earlier.same_stream or (saved.assault and not saved.in_a_siege_wave))
+    if saved and goes_on and saved.fits(fresh.catalog, settings, its_content):
         battle = restore(saved, fresh.catalog, settings, fresh.referee.channel)
         # They have gone to another channel, or a power cut undid their first join.
         for user_id in sorted(battle.roster.heroes.keys() - earlier.heroes.keys()):

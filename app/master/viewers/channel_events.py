@@ -24,7 +24,7 @@ class ChannelEventHandler:
                 moderation.ban(user_id, seconds)
                 self._spawn(moderation.store_ban(user_id))
             case Raid(raider, viewers):
-                battle.raids_and_subs.raid(moderation.may_name(raider), viewers, battle.town.wave)
+                battle.raids_and_subs.raid(moderation.may_name(raider), viewers, battle.wave)
             case Subscribed():
                 self._thank(event)
             case _:

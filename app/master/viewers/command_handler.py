@@ -12,7 +12,7 @@ from typing import TypeVar, assert_never
 from app.master import phrases
 from app.master.battle import Battle
 from app.master.fight.roster import Hero
-from app.master.viewers import answer_cards
+from app.master.viewers import answer_cards, siege_commands
 from app.master.viewers.browser_links import BrowserLinks
 from app.master.viewers.help_topics import HelpTopics
 from app.master.viewers.looks import Emotes, change_look, look_answer
@@ -33,7 +33,7 @@ from app.rules.commands.presence import Join, Leave
 from app.rules.commands.profile import Buy, ChangeClass, Equip, ProfileCommand, ProfileEdit
 from app.rules.commands.questions import Ask
 from app.rules.commands.tactics import TacticCommand, Tactics
-from app.rules.commands.town import Vote
+from app.rules.commands.town import Pick, Vote
 from app.rules.inventory import NotPossibleError
 from app.rules.profile import Profile
 from app.rules.viewer import Viewer
@@ -131,7 +131,8 @@ class CommandHandler:
             case FieldOrder() | Cast():
                 hero = self._hero(viewer)
                 order = with_own_slot(command, self._content, hero.fighter.kind, self._prefix)
-                relay.send(hero, order, source, viewer.ticket, screen_only=viewer.screen_only)
+                if not siege_commands.answers_a_crisis(self._battle, hero, viewer, order):
+                    relay.send(hero, order, source, viewer.ticket, screen_only=viewer.screen_only)
             case Chain():
                 hero = self._hero(viewer)
                 for step in list(map(relay.with_number, command.steps())):  # None is sent unless all can be.
@@ -140,6 +141,12 @@ class CommandHandler:
                 await self._answer(viewer, command, source)
             case Vote():
                 self._vote(viewer, command)
+            case Pick(number=None):
+                relay.give(viewer, siege_commands.relics(self._battle))
+            case Pick():
+                self._confirm(
+                    viewer, siege_commands.pick(self._battle, self._hero(viewer), command.number or 1)
+                )
             case Link() if source is Source.CHAT:
                 await self._links.bind(viewer, command.code)
                 self._confirm(viewer, "your page is linked")
@@ -231,6 +238,7 @@ class CommandHandler:
         chosen = wanted or min(self._content.classes, key=counts.__getitem__)
         belt = {name: item.start_with for name, item in self._content.items.items() if item.start_with}
         newcomer = Profile(viewer.user_id, viewer.name, chosen, viewer.login, viewer.colour, holdings=belt)
+        newcomer.preferences = siege_commands.first_preferences(self._battle)
         self._arriving[chosen] += 1
         try:
             profile = await (self.enrol if asked else self._enrol_if_free or self.enrol)(newcomer)

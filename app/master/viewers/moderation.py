@@ -164,6 +164,13 @@ class Moderation:
                 if battle.schedule.phase != "break":
                     raise NotPossibleError("a wave can be called only in a break")
                 battle.schedule.starts_ms = battle.referee.now_ms
+            case "peril":
+                if not battle.sieges:
+                    raise NotPossibleError("this channel plays endless waves, which have no peril")
+                battle.sieges.choose_peril(
+                    None if command.subject in (None, "auto") else int(command.subject or 0)
+                )
+                return "peril: from the next wave"
             case _:
                 await self._deal_with(command)
         return f"{command.action}: done"

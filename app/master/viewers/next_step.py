@@ -34,6 +34,8 @@ def _healing_item(battle: Battle) -> str:
 
 def _in_a_wave(battle: Battle, hero: Hero) -> Iterator[str]:
     fighter, potion, content = hero.fighter, _healing_item(battle), battle.catalog.content
+    for incident in battle.crises.open:
+        yield f"{content.crises[incident.kind].name}: type !{battle.crises.answer_to(incident)}"
     if not fighter.hp:
         seconds = max(1, math.ceil((fighter.revives_at_ms - battle.referee.now_ms) / 1000))
         yield f"Your hero is back in {seconds} s"
@@ -53,6 +55,8 @@ def _in_a_break(battle: Battle, hero: Hero) -> Iterator[str]:
     profile, content, news = hero.profile, battle.catalog.content, battle.projects.news()
     if not profile.xp:
         yield "You are in! !me shows your hero"
+    if battle.sieges and battle.sieges.news().offer and profile.user_id not in battle.sieges.state.votes:
+        yield "Choose a relic: !pick 1, 2 or 3"
     potion = _healing_item(battle)
     if potion and not hero.fighter.items.get(potion) and profile.gold >= content.items[potion].price:
         yield f"You have none left: !buy {spoken(potion)}"

@@ -1,6 +1,7 @@
 """What the streamer and the moderators can do from chat."""
 
 import itertools
+import re
 import unicodedata
 from typing import Literal, Self
 
@@ -19,10 +20,13 @@ def _is_part_of_a_name(word: str) -> bool:
 
 
 class Keep(BaseCommand):
-    """A moderator's command. `subject` is a viewer's login or name, or a layout; bare, to or from arena."""
+    """A moderator's command. `subject` is a viewer's login or name, a layout, or a peril's number.
+
+    A bare `layout` switches to or from the arena, and a bare `peril` leaves it to the game.
+    """
 
     type: Literal["keep"] = "keep"
-    action: Literal["pause", "resume", "hide", "show", "kick", "block", "unblock", "wave", "layout"]
+    action: Literal["pause", "resume", "hide", "show", "kick", "block", "unblock", "wave", "layout", "peril"]
     subject: str | None = Field(default=None, min_length=1, max_length=_LONGEST_NAME)
     # In chat, the words after the subject: the rest of a name, a reason, or both. Only the master can tell.
     words_after: SkipJsonSchema[tuple[str, ...]] = Field(
@@ -32,7 +36,7 @@ class Keep(BaseCommand):
     keywords = (
         Keyword(
             "keep",
-            usage="keep pause, resume, hide, show or wave, !keep layout lane, strip or arena,"
+            usage="keep pause, resume, hide, show or wave, !keep layout lane, strip or arena, !keep peril 3,"
             " or !keep kick, block or unblock and a name",
         ),
     )
@@ -47,7 +51,7 @@ class Keep(BaseCommand):
             if not _is_part_of_a_name(subject):
                 raise ValueError(subject)
             after = list(typed.args[2 : 1 + _MOST_WORDS_IN_A_NAME])
-        elif action == "layout" and typed.args[1:]:
+        elif action in ("layout", "peril") and typed.args[1:]:
             subject = typed.args[1]
         command = cls.model_validate({"action": action, "subject": subject, "words_after": after})
         return command, 2 if subject else 1
@@ -61,7 +65,9 @@ class Keep(BaseCommand):
     def _subject_fits(self) -> Self:
         if self.action == "layout" and self.subject not in (None, "lane", "strip", "arena"):
             raise ValueError("the layouts are lane, strip and arena")
-        if self.action != "layout" and (self.action in _ABOUT_A_VIEWER) != bool(self.subject):
+        if self.action == "peril" and not re.fullmatch("[0-9]{1,3}|auto", self.subject or "auto"):
+            raise ValueError("a peril is a number, or auto")
+        if self.action not in ("layout", "peril") and (self.action in _ABOUT_A_VIEWER) != bool(self.subject):
             raise ValueError("kick, block and unblock take a viewer's name, and the rest take nothing")
         return self
 

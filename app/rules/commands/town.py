@@ -2,6 +2,9 @@
 
 from typing import Literal
 
+from pydantic import Field
+
+from app.rules.commands.arguments import whole
 from app.rules.commands.base import BaseCommand, Help, Keyword, Name, Reading, Typed
 
 
@@ -34,4 +37,25 @@ class Vote(BaseCommand):
         return self.type == "vote"
 
 
-TownCommand = Vote
+class Pick(BaseCommand):
+    """A vote for a relic, by its place in the offer. With no number, it asks what is on offer or held."""
+
+    type: Literal["pick"] = "pick"
+    number: int | None = Field(default=None, ge=1, le=3, strict=True)
+
+    keywords = (
+        Keyword(
+            "pick",
+            usage="pick 1, 2 or 3",
+            about=("!pick 2 votes for that relic", "!pick alone lists them"),
+            help=Help(85),
+        ),
+    )
+    safe_to_guess = True
+
+    @classmethod
+    def read(cls, typed: Typed) -> Reading:
+        return (cls(number=whole(typed.args[0])), 1) if typed.args else (cls(), 0)
+
+
+TownCommand = Vote | Pick

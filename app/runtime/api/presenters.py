@@ -99,7 +99,15 @@ def stamp(battle: Battle, user_id: str) -> Hashable:
     items = tuple([ready.get(item.timer, 0) for item in catalog.belt.values()])
     told = tuple(hero.queue), *(order.command_id for order in hero.standing.values())
     return Stamp(
-        (hero.revision, fighter.id, fighter.max_hp, items, told, battle.town.votes.get(user_id)),
+        (
+            hero.revision,
+            fighter.id,
+            fighter.max_hp,
+            items,
+            told,
+            battle.town.votes.get(user_id),
+            _pick(battle, user_id),
+        ),
         (fighter.hp, fighter.revives_at_ms, fighter.gcd_ends_ms, *skills),
     )
 
@@ -155,6 +163,7 @@ def hero(battle: Battle, profile: Profile) -> models.Hero:
         bag=[_piece(content, number, piece) for number, piece in enumerate(profile.bag, 1)],
         stats=models.Stats(**hero_stats(content, profile)._asdict()),
         vote=battle.town.votes.get(profile.user_id),
+        pick=_pick(battle, profile.user_id),
         last_reward=_last_reward(content, *last) if last else None,
         cannot_buy={ware: why for ware in wares(content) if (why := obstacle(content, profile, ware))},
         hits_flyers=any("air" in content.weapons[name].hits for name in spec.weapons) if spec else True,
@@ -225,3 +234,12 @@ def _piece(content: Content, number: int, piece: Piece) -> models.GearPiece:
         equipped=piece.equipped,
         stats=_stats(content, piece),
     )
+
+
+def _pick(battle: Battle, user_id: str) -> str | None:
+    relic = (
+        battle.catalog.content.relics.get(battle.sieges.state.votes.get(user_id, ""))
+        if battle.sieges
+        else None
+    )
+    return relic.name if relic else None

@@ -5,7 +5,7 @@ import hashlib
 import json
 import sys
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from app.config import Settings
@@ -15,6 +15,7 @@ from app.rules.viewer import Viewer
 from app.runtime.headless.chat_script import ScriptLine, read_chat
 from app.runtime.headless.rig import Rig
 from app.runtime.headless.simulated_viewers import SimulatedViewers
+from app.runtime.headless.steering import SteeringViewers
 from app.runtime.wiring import catalog_for, with_room_for
 from app.store.database import THROW_AWAY, StoreError
 from app.store.maintenance.startup import prepared_store
@@ -23,6 +24,8 @@ from app.toml_files import InputError
 from overlay.sim.step import state_hash
 from overlay.sim.units import FIRST_ITEM, FIRST_SKILL
 
+Crowd = SimulatedViewers | SteeringViewers
+
 
 class Simulation:
     def __init__(self, rig: Rig, write: Callable[[str], None], *, quiet: bool) -> None:
@@ -30,19 +33,20 @@ class Simulation:
         self._write = write
         self._quiet = quiet
         self._told: list[tuple[str, str]] = []  # printed after the command that they answer
+        self._crowd: Crowd | None = None
+        self._siege_end: Mapping[str, object] | None = None
+        rig.host.battle.on_note = self._note
         if not quiet:
             rig.session.on_event = self._watch
             rig.host.on_settled = self._paid
             rig.host.battle.order_relay.on_told = lambda user_id, text: self._told.append((user_id, text))
 
-    async def play(self, seconds: float, script: Sequence[ScriptLine], crowd: SimulatedViewers) -> None:
+    async def play(self, seconds: float, script: Sequence[ScriptLine], crowd: Crowd) -> None:
         self._write(await self.play_to_summary(seconds, script, crowd))
 
-    async def play_to_summary(
-        self, seconds: float, script: Sequence[ScriptLine], crowd: SimulatedViewers
-    ) -> str:
+    async def play_to_summary(self, seconds: float, script: Sequence[ScriptLine], crowd: Crowd) -> str:
         """Returns the last line unwritten, since closing the rig pays for a break's work."""
-        rig, waiting = self._rig, deque(script)
+        rig, waiting, self._crowd = self._rig, deque(script), crowd
         ticks = unit_ticks = 0
         while rig.now_ms < seconds * 1000:
             for viewer, text in crowd.lines(rig.now_ms):
@@ -76,6 +80,14 @@ class Simulation:
 
             self._print_answers()
 
+    def _note(self, kind: str, fields: Mapping[str, object]) -> None:
+        if isinstance(self._crowd, SteeringViewers):
+            self._crowd.see(self._rig.now_ms, kind, fields)
+        if kind == "siege_end":
+            self._siege_end = fields
+        elif not self._quiet:
+            self._print(kind, **fields)
+
     def _print_answers(self) -> None:
         for user_id, text in self._told:
             self._print("answer", user_id=user_id, text=text)
@@ -102,6 +114,9 @@ class Simulation:
             self._print("deposit", user_id=user_id, material=event.material, amount=event.amount)
         elif isinstance(event, WaveEnded):
             self._print("wave_end", wave=event.wave, won=event.won)
+            if self._siege_end:
+                self._print("siege_end", **self._siege_end)
+                self._siege_end = None
 
     def _paid(self, settlement: Settlement) -> None:
         self._rig.deliver_to_overlay()
@@ -110,10 +125,10 @@ class Simulation:
                 "reward", user_id=reward.user_id, wave=settlement.wave, xp=reward.xp, gold=reward.gold
             )
 
-    def _print(self, kind: str, **fields: object) -> None:
+    def _print(self, kind: str, /, **fields: object) -> None:
         self._write(self._line(kind, **fields))
 
-    def _line(self, kind: str, **fields: object) -> str:
+    def _line(self, kind: str, /, **fields: object) -> str:
         return json.dumps({"type": kind, "t": self._rig.now_ms, **fields})
 
 
@@ -126,6 +141,7 @@ async def run_simulation(
     viewers: int | None,
     seed: int,
     quiet: bool,
+    steering: float | None = None,
 ) -> None:
     """Raises InputError."""
     script = read_chat(chat) if chat else []
@@ -143,12 +159,13 @@ async def run_simulation(
         viewers = 0 if chat or data_dir else 5
     settings = with_room_for(settings, viewers + len({line.user_id for line in script}) if viewers else 0)
     catalog = catalog_for(settings)
+    crowd: Crowd = SimulatedViewers(viewers, seed, settings.chat.prefix)
+    if steering is not None:
+        crowd = SteeringViewers(viewers, steering, seed, settings.chat.words.typed)
     try:
         with store as url:
             async with Rig.open(catalog, settings, seed=seed, database_url=url) as rig:
-                summary = await Simulation(rig, print, quiet=quiet).play_to_summary(
-                    seconds, script, SimulatedViewers(viewers, seed, settings.chat.prefix)
-                )
+                summary = await Simulation(rig, print, quiet=quiet).play_to_summary(seconds, script, crowd)
     except StoreError as error:
         raise InputError(f"The store in {data_dir} failed: {error}.") from None
     print(summary)

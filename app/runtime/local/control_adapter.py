@@ -56,7 +56,7 @@ class ControlAdapter:
             paused=battle.schedule.staging.paused,
             hidden=battle.schedule.staging.hidden,
             phase=battle.schedule.phase,
-            wave=battle.town.wave,
+            wave=battle.wave,
             heroes=sorted(hero.profile.name for hero in battle.roster.heroes.values()),
             units=len(battle.referee.combat.fighters),
             lag_ms=max(0, lag_ms),

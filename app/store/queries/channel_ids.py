@@ -96,6 +96,9 @@ def joined_towns(kept: Town, other: Town) -> Town:
         periods=kept.periods + other.periods,
         stock=dict(Counter(kept.stock) + Counter(other.stock)),
         best_wave=max(kept.best_wave, other.best_wave),
+        sieges=msgspec.structs.replace(
+            kept.sieges, unlocked=max(kept.sieges.unlocked, other.sieges.unlocked)
+        ),
     )
 
 
@@ -188,7 +191,10 @@ def _move_town(connection: Connection, old: str, new: str) -> None:
         return
     towns = {login: msgspec.convert(rows[login].town, Town) for login in (old, new) if login in rows}
     played = [town for login, town in towns.items() if _has_members(connection, login)]
-    town, *others = sorted(played, key=lambda one: (-one.best_wave, -one.periods)) or [*towns.values()][:1]
+    town, *others = (
+        sorted(played, key=lambda one: (-one.sieges.unlocked, -one.best_wave, -one.periods))
+        or [*towns.values()][:1]
+    )
     town = joined_towns(town, others[0]) if others else town
     twitch_id = next((row.twitch_id for row in rows.values() if row.twitch_id), None)
     connection.execute(

@@ -12,6 +12,7 @@ import { leadersTab } from "./leaders.js";
 import { lookTab } from "./look.js";
 import { ordersTab } from "./orders.js";
 import { icon, note } from "./parts.js";
+import { urgent } from "./siege.js";
 import { banner, feed, outage, statusBar, stoppage, threats } from "./status.js";
 import { townTab } from "./town.js";
 
@@ -119,6 +120,7 @@ export function showConsole(root, game, art, { door, hotkeys, account }) {
           "div.controls",
           {},
           h("div", {}, covered && stoppage(game)),
+          h("div", {}, urgent(game, art)),
           h("div", {}, controls()),
           latestFate(game, covered),
         ),

@@ -8,7 +8,7 @@ import { h } from "./dom.js";
 /** @import { Child } from "./dom.js" */
 
 // What the game refuses a hero who is off the field.
-const ON_THE_FIELD = new Set("attack goto hold stop why gather build repair vote leave".split(" "));
+const ON_THE_FIELD = new Set("attack goto hold stop why gather build repair vote pick leave".split(" "));
 
 /** A cell of the atlas, centred in a square. @param {Art} art @param {string} name @param {number} side @param {string} [dye] for cloth */
 export function icon(art, name, side, dye) {

@@ -3,6 +3,7 @@
 import { capitalised, listed } from "../words.js";
 import { h } from "./dom.js";
 import { choices, entry, icon, materialIcon, meter, note, order, section } from "./parts.js";
+import { relicSections } from "./siege.js";
 
 /** @import { Art } from "../field/art.js" */
 /** @import { Game } from "../game.js" */
@@ -42,6 +43,7 @@ export function townTab(game, art) {
   );
   return [
     !game.hero?.on_field && !game.barred && note("Join to work and to vote."),
+    ...relicSections(game),
     section(
       "Gather",
       note(`The town has ${stock.join(", ")}.`),

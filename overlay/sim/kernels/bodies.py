@@ -45,6 +45,12 @@ def relation(state: State, faction: int, other: int) -> Relation:
 
 
 @inner
+def side_of(state: State, unit: Unit) -> int:
+    """0 for the town's friends, and 1 for the rest."""
+    return 0 if relation(state, state.rules.town, unit.faction).friendly else 1
+
+
+@inner
 def layer_of(state: State, unit: Unit) -> Layer:
     """Gates let the town's friends through."""
     passes_gates = relation(state, state.rules.town, unit.faction).friendly

@@ -7,6 +7,7 @@ from overlay.compiled.kernel import inner, kernel
 from overlay.sim.arrays import NONE, Slots
 from overlay.sim.kernels.bodies import layer_of, nearest_point, suffers
 from overlay.sim.kernels.crowd import Body, Crowd, jostle, push_on
+from overlay.sim.kernels.footwork import UNDECIDED, by_its_variant, out_of_danger, to_a_patient
 from overlay.sim.kernels.paths import apart, nearest_in, on_field, region_at, slide, waypoint
 from overlay.sim.kernels.ranks import GATE_X, default_post, place_in_ranks, stroll_spot
 from overlay.sim.kernels.state import State
@@ -49,7 +50,8 @@ def _fights(unit: Unit) -> bool:
 def _step(state: State, slot: int, body: Body) -> bool:
     """True if it stands at ease."""
     unit = state.units[slot]
-    if unit.attack_state == ATTACKING:
+    advances = state.kinds[unit.kind].advances_in_a_blow[1 if unit.siege else 0] and _fights(unit)
+    if unit.attack_state == ATTACKING and not advances:
         _face(state, unit, 0.0)
         return False
     goal_x, goal_y, haste = _goal(state, slot)
@@ -75,6 +77,13 @@ def _goal(state: State, slot: int) -> tuple[float, float, float]:
     unit = state.units[slot]
     if unit.retreating:
         return WIDTH, unit.y, 1.0
+    x, y, haste = out_of_danger(state, unit)
+    if haste == UNDECIDED and state.kinds[unit.kind].heal_range:
+        x, y, haste = to_a_patient(state, slot)
+    if haste == UNDECIDED and _fights(unit) and unit.task < HOLD:
+        x, y, haste = by_its_variant(state, unit)
+    if haste != UNDECIDED:
+        return x, y, haste
     if _fights(unit) and unit.task < HOLD:
         return _in_a_fight(state, slot)
     if _strolls(state, unit):

@@ -5,9 +5,9 @@ import math
 from app.protocol import Why
 from overlay.compiled.kernel import inner, large_inner
 from overlay.sim.arrays import NONE
-from overlay.sim.kernels.bodies import FOES, gap_between, layer_of, look_among, reach_of
+from overlay.sim.kernels.bodies import FOES, gap_between, layer_of, look_among, reach_of, relation
 from overlay.sim.kernels.considerations import REASONS, WHYS, Sighting, factors
-from overlay.sim.kernels.grid import BUILDINGS, WORKERS, begin, group_of
+from overlay.sim.kernels.grid import BUILDINGS, FIGHTERS, WORKERS, begin, group_of
 from overlay.sim.kernels.paths import apart, region_at
 from overlay.sim.kernels.state import State
 from overlay.sim.kernels.unit import ATTACK_MOVE, IDLE, PATROL, RESTING, Unit
@@ -53,7 +53,8 @@ def _best(state: State, slot: int, group: int) -> tuple[int, int]:
     unit, found = state.units[slot], state.grid.found
     begin(state.grid.search, unit.x, unit.y, math.inf, NEAREST)
     count = look_among(state, unit.faction, FOES, group, group)
-    remembered = unit.target, _hitter(state, unit), unit.rival
+    prize = _most_valued(state, unit, state.units[found[0].slot]) if count and group == FIGHTERS else NONE
+    remembered = unit.target, _hitter(state, unit), unit.rival, prize
     best, best_score, best_favoured, second, second_score = NONE, 0.0, 0.0, NONE, 0.0
     for place in range(len(remembered) + count if count else 0):
         foe = remembered[place] if place < len(remembered) else found[place - len(remembered)].slot
@@ -69,6 +70,22 @@ def _best(state: State, slot: int, group: int) -> tuple[int, int]:
     if second == NONE:
         return best, _NO_TARGET if best == NONE else _ONLY_ONE
     return best, _MARGIN if second_score >= best_score else _what_decided(state, slot, best, second)
+
+
+@inner
+def _most_valued(state: State, unit: Unit, nearest: Unit) -> int:
+    """The nearest in sight of the kind that it values most, if that is more than its nearest foe's."""
+    tastes, sight = unit.kind * state.rules.kinds, state.kinds[unit.kind].scan_range
+    best, most = NONE, state.tastes[tastes + nearest.kind].value
+    for index in range(state.rules.kinds):
+        kind, value, least_gap = state.kinds[index], state.tastes[tastes + index].value, sight
+        for place in range(kind.sampled if value > most else 0):
+            foe = state.units[kind.samples[place]]
+            if not relation(state, unit.faction, foe.faction).hostile:
+                break
+            if abs(foe.x - unit.x) - foe.size <= least_gap and gap_between(unit, foe) <= least_gap:
+                best, most, least_gap = kind.samples[place], value, gap_between(unit, foe)
+    return best
 
 
 @inner
@@ -107,7 +124,7 @@ def _factors(state: State, unit: Unit, foe: Unit, seen: Sighting) -> tuple[float
 def _score(state: State, slot: int, other: int) -> float:
     """Zero for one that it may not go after."""
     unit, foe = state.units[slot], state.units[other]
-    if not may_engage(state, unit, foe):
+    if foe.aloof or not may_engage(state, unit, foe):
         return 0.0
     seen = _sight(state, slot, other)
     if seen.gap > seen.reach and not (_notices(state, unit, foe, seen) and _can_walk_to(state, unit, foe)):

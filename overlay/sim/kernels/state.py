@@ -12,6 +12,10 @@ from overlay.sim.kernels.unit import Unit
 BAND_NAMES = ("weapon", "half_scan", "scan")
 AIMS = ("enemy", "around", "ally", "allies", "self")
 ENEMY, AROUND, ALLY, ALLIES, SELF = range(len(AIMS))
+# What a unit does between two blows.
+COOLDOWNS = ("chase", "hold", "back_off")
+CHASE, STAND, BACK_OFF = range(len(COOLDOWNS))
+MOST_SAMPLES = 24
 
 
 class Kind(Record):
@@ -28,7 +32,10 @@ class Kind(Record):
     flanks: bool = False
     buildings_only: bool = False
     sets_own_siege: bool = False
+    passive: bool = False
     yields: int = NONE
+    heal_range: float = 0.0
+    falls_back_below: float = 0.0
     rank: float = 0.0  # from 0 for the shortest of the ranged weapons to 1 for the longest
     scan_range: float = 0.0
     threat_made: float = 0.0
@@ -37,6 +44,12 @@ class Kind(Record):
     speed_by_stance: Floats = several(0.0, 2)
     range_factor: Floats = several(1.0, 2)
     reach_by_stance: Floats = several(0.0, 2, 2)
+    waits_when_idle: Mask = several(False, 2)
+    advances_in_a_blow: Mask = several(False, 2)
+    in_cooldown: Ints = several(CHASE, 2)
+    # The slots of the first few that live, noted by each survey
+    sampled: int = 0
+    samples: Ints = several(NONE, MOST_SAMPLES)
     # The weights of its considerations
     closeness: float = 0.0
     wounded: float = 0.0
@@ -105,6 +118,9 @@ class Survey(Record):
     most_hp: int = NONE
     least_hp: int = NONE
     most_dmg: int = NONE
+    # For the town's side and then the other: who most needs healing, and the nearest healer who is free.
+    patient: Ints = several(NONE, 2)
+    healer: Ints = several(NONE, 2)
 
 
 class State(NamedTuple):

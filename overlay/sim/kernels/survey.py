@@ -5,10 +5,13 @@ import math
 from overlay.compiled.kernel import inner, kernel
 from overlay.compiled.records import Rows
 from overlay.sim.arrays import NONE
-from overlay.sim.kernels.bodies import gap_between, reach_of, relation
+from overlay.sim.kernels.bodies import gap_between, reach_of, relation, side_of
 from overlay.sim.kernels.grid import BUILDINGS, GROUPS, Grid, file_units, members
-from overlay.sim.kernels.state import Kind, State
-from overlay.sim.kernels.unit import Unit
+from overlay.sim.kernels.paths import apart
+from overlay.sim.kernels.state import MOST_SAMPLES, Kind, State
+from overlay.sim.kernels.unit import IDLE, Unit
+
+_NEEDS_A_HEALER_BELOW = 0.6
 
 
 @kernel
@@ -16,6 +19,8 @@ def survey(state: State) -> bool:
     """Whether any two enemies are alive."""
     file_units(state.grid, state.units)
     _pick_out_foes(state)
+    _sample_kinds(state)
+    _pair_healers(state)
     for faction in range(state.rules.factions):
         for other in range(faction if _lives(state.grid, faction) else 0):
             if relation(state, faction, other).hostile and _lives(state.grid, other):
@@ -55,3 +60,42 @@ def _pick_out_foes(state: State) -> None:
             seen.least_hp = slot
         if unit.base_damage > (0 if seen.most_dmg == NONE else units[seen.most_dmg].base_damage):
             seen.most_dmg = slot
+
+
+@inner
+def _sample_kinds(state: State) -> None:
+    for kind in state.kinds:
+        kind.sampled = 0
+    for slot in range(len(state.units)):
+        unit = state.units[slot]
+        kind = state.kinds[unit.kind]
+        if unit.alive and not unit.building and kind.sampled < MOST_SAMPLES:
+            kind.samples[kind.sampled] = slot
+            kind.sampled += 1
+
+
+@inner
+def _pair_healers(state: State) -> None:
+    """Only one goes, or every healer of a crowd would run to the same ally."""
+    units, seen = state.units, state.survey
+    seen.patient[0] = seen.patient[1] = seen.healer[0] = seen.healer[1] = NONE
+    for slot in range(len(units)):
+        unit = units[slot]
+        if unit.alive and unit.hp < _NEEDS_A_HEALER_BELOW * unit.max_hp and not unit.building:
+            other = seen.patient[side_of(state, unit)]
+            if other == NONE or unit.hp / unit.max_hp < units[other].hp / units[other].max_hp:
+                seen.patient[side_of(state, unit)] = slot
+    for slot in range(len(units) if max(seen.patient[0], seen.patient[1]) != NONE else 0):
+        unit = units[slot]
+        is_free = unit.alive and unit.task == IDLE and not unit.posted and unit.ordered_target == NONE
+        if is_free and state.kinds[unit.kind].heal_range and seen.patient[side_of(state, unit)] != NONE:
+            side = side_of(state, unit)
+            patient, other = units[seen.patient[side]], seen.healer[side]
+            is_nearer = other == NONE or _between(unit, patient) < _between(units[other], patient)
+            if is_nearer and relation(state, unit.faction, patient.faction).friendly:
+                seen.healer[side] = slot
+
+
+@inner
+def _between(one: Unit, other: Unit) -> float:
+    return apart(one.x - other.x, one.y - other.y)

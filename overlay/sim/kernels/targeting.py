@@ -14,7 +14,7 @@ from overlay.sim.kernels.considerations import WHYS
 from overlay.sim.kernels.grid import FIGHTERS, WORKERS, begin
 from overlay.sim.kernels.scanning import may_engage, scan
 from overlay.sim.kernels.state import Kind, State
-from overlay.sim.kernels.unit import Unit
+from overlay.sim.kernels.unit import HOLD, Unit
 
 POLICIES: tuple[Policy, ...] = get_args(Policy)
 SCAN_EVERY_TICKS = 5
@@ -76,11 +76,13 @@ def _choice(state: State, slot: int) -> tuple[int, int]:
     wanted = _by_policy(state, unit)
     if wanted != NONE and may_engage(state, unit, units[wanted]):
         return wanted, _POLICY
+    if state.kinds[unit.kind].passive:
+        return NONE, _NO_TARGET
     taunted = unit.taunter != NONE and suffers(state.now, unit, _TAUNTED)
     if taunted and may_engage(state, unit, units[unit.taunter]):
         return unit.taunter, _TAUNT
     storms = state.kinds[unit.kind].buildings_only or (state.now.enraged and unit.squad != 0)
-    if not storms:
+    if not (storms or (unit.aloof and unit.task != HOLD)):
         target, why = scan(state, slot)
         if target != NONE:
             return target, why

@@ -35,6 +35,7 @@ class Unit(Record):
     retreating: bool = False
     rescan: bool = False
     work_pending: bool = False
+    aloof: bool = False  # a crisis's monster, which only an order makes anyone go for
     tended: bool = False  # a healer has turned to it in this tick
     id: int = 0  # zero marks a free slot
     kind: int = 0

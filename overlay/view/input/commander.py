@@ -21,7 +21,6 @@ Button = Literal["left", "right"]
 # The window is on stream, so the commander's things leave it after this long without input.
 IDLE_S = 10.0
 MENU_ROWS = 9
-_GROUPS = ("1", "2", "3", "4", "5")
 _DRAG_POINTS = 5
 _AIMED: dict[str, Verb] = {"move": "move", "attack_move": "attack_move", "patrol": "patrol"}
 _AT_ONCE: dict[str, Verb] = {"stop": "stop", "hold": "hold", "auto": "auto"}
@@ -45,7 +44,7 @@ class Commander:
         self.ping: Ping | None = None
         self.clock_s = 0.0
         self._send = send
-        self._actions = {key: action for action, key in keys}
+        self._actions = {key: action for action, key in keys if action not in ("select", "order")}
         self._stage: Stage | None = None
         self._used_s = -math.inf
         self._menu_page: int | None = None
@@ -142,19 +141,20 @@ class Commander:
             self.camera.turn(notches, pointer, self._stage.projection.whole)
 
     def key(self, name: str, *, shift: bool = False, ctrl: bool = False) -> None:
-        """`name` is as in the settings, or a digit, or "escape"."""
-        stage, action = self._stage, "" if ctrl else self._actions.get(name, "")
-        if stage is None or not (action or name.isdigit() or name == "escape"):
+        """`name` is as in the settings. `shift` and `ctrl` stand for whichever keys queue and store."""
+        stage, action = self._stage, self._actions.get(name, "")
+        is_an_order = action != "cancel" and not action.startswith("group_")
+        if stage is None or not (name.isdigit() or (action and not (ctrl and is_an_order))):
             return
         self._used_s = self.clock_s
-        if name == "escape":
+        if action == "cancel":
             if not (self.armed or self.placing or self.menu):
                 self.selection.replace()
             self._disarm()
         elif self.menu and name.isdigit():
             self._choose(int(name) - 1)
-        elif name in _GROUPS:
-            (self.selection.store if ctrl else self.selection.recall)(name)
+        elif action.startswith("group_"):
+            (self.selection.store if ctrl else self.selection.recall)(action.removeprefix("group_"))
         elif action == "army":
             self.selection.take_army(stage)
         elif action == "build":

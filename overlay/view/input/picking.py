@@ -8,8 +8,6 @@ from overlay.view.drawing.projection import Box, Projection
 from overlay.view.drawing.stage import Stage
 from overlay.view.field import buildings
 
-_SLACK = 4  # points; a small sprite is hard to hit
-
 
 def ground_at(projection: Projection, pointer: Point) -> Point:
     """The nearest point of the field."""
@@ -21,7 +19,8 @@ def walker_at(stage: Stage, pointer: Point, *, hostile: bool = False) -> int | N
     """The row of the living walker whose middle is nearest."""
     feet = stage.y - stage.lift
     across, down = np.abs(stage.x - pointer[0]), np.abs((stage.head + feet) / 2 - pointer[1])
-    under = (across <= stage.half_width + _SLACK) & (down <= (feet - stage.head) / 2 + _SLACK)
+    slack = stage.frame.pick_radius
+    under = (across <= stage.half_width + slack) & (down <= (feet - stage.head) / 2 + slack)
     rows = np.flatnonzero(under & stage.alive & (stage.hostile if hostile else stage.walker))
     return int(rows[np.argmin(np.hypot(across, down)[rows])]) if len(rows) else None
 

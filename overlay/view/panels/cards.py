@@ -33,9 +33,12 @@ def panel(room: Occupancy, box: Box) -> Quads:
     )
 
 
-def box_for(projection: Projection, lines: int) -> Box:
+def box_for(projection: Projection, lines: int, card: Card | None = None) -> Box:
     scale = CARD_SCALE[projection.layout]
-    width, height = CARD_WIDTH * scale, (lines + 1) * CARD_ROW_HEIGHT * scale + 2 * _EDGE
+    width = min((card.width if card else CARD_WIDTH) * scale, projection.width - 12)
+    height = (lines + 1) * CARD_ROW_HEIGHT * scale + 2 * _EDGE
+    if card and projection.layout == "lane":
+        return Box(projection.from_the_keep(6, width), projection.top + 2, width, height)
     top = ARENA_CARD_TOP if projection.layout == "arena" else projection.floor - height - 4
     return Box(projection.from_the_far_side(6, width), top, width, height)
 
@@ -47,11 +50,16 @@ def row_at(projection: Projection, lines: int, pointer: Point) -> int | None:
 
 
 def draw(
-    projection: Projection, labels: Labels, room: Occupancy, rows: Sequence[Row], now_ms: float
+    projection: Projection,
+    labels: Labels,
+    room: Occupancy,
+    rows: Sequence[Row],
+    now_ms: float,
+    card: Card | None = None,
 ) -> Quads:
     """The first row is the title."""
     painter = WidgetPainter(labels, CARD_SCALE[projection.layout])
-    return _rows_in(box_for(projection, len(rows) - 1), painter, room, rows, now_ms)
+    return _rows_in(box_for(projection, len(rows) - 1, card), painter, room, rows, now_ms)
 
 
 def board(projection: Projection, labels: Labels, room: Occupancy, card: Card) -> Quads:

@@ -43,6 +43,9 @@ class HudPainter:
         front = NO_QUADS if hud.front is None else ground.front_line(projection, hud.front)
         if projection.layout == "lane":
             news = (Panel(tuple(in_hand)),) if in_hand else hud.news
+            if hud.card and hud.card.in_lane and not (in_hand or len(card)):
+                card = layout.card(hud.card, stage, labels, room, cache)
+                news = () if len(card) else news
             panels = [
                 layout.line_up(news, 2, stage, labels, room, cache),
                 layout.signs(hud.signs, stage, labels, room, cache),

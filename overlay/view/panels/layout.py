@@ -67,10 +67,10 @@ def card(shown: Card | None, stage: Stage, labels: Labels, room: Occupancy, cach
         return NO_QUADS
     projection, now_ms = stage.projection, stage.now_ms
     rows = shown.title, *shown.rows[: MOST_CARD_ROWS[projection.layout]]
-    if not room.is_free(*cards.box_for(projection, len(rows) - 1)):
+    if not room.is_free(*cards.box_for(projection, len(rows) - 1, shown)):
         return NO_QUADS
     shows = projection, rows, [stilled(row.left + row.right, now_ms) for row in rows]
-    return cache.keep("card", shows, room, lambda: cards.draw(projection, labels, room, rows, now_ms))
+    return cache.keep("card", shows, room, lambda: cards.draw(projection, labels, room, rows, now_ms, shown))
 
 
 def signs(shown: Sequence[Sign], stage: Stage, labels: Labels, room: Occupancy, cache: PanelCache) -> Quads:

@@ -24,11 +24,12 @@ export function card(stage, shown) {
     CARD_SCALE[camera.layout],
     [shown.title, ...shown.rows.slice(0, MOST_CARD_ROWS[camera.layout])],
   ];
-  const [width, height] = [CARD_WIDTH * scale, rows.length * CARD_ROW_HEIGHT * scale + 2 * EDGE];
-  const [left, top] = [
-    camera.fromTheFarSide(6, width),
-    camera.isLow ? camera.floor - height - 4 : ARENA_CARD_TOP,
-  ];
+  const width = Math.min((shown.width ?? CARD_WIDTH) * scale, camera.width - 12);
+  const height = rows.length * CARD_ROW_HEIGHT * scale + 2 * EDGE;
+  const [left, top] =
+    camera.layout === "lane"
+      ? [camera.fromTheKeep(6, width), camera.ceiling + 2]
+      : [camera.fromTheFarSide(6, width), camera.isLow ? camera.floor - height - 4 : ARENA_CARD_TOP];
   return room.isFree(left, top, width, height) ? rowsIn(stage, [left, top, width, height], rows, scale) : [];
 }
 

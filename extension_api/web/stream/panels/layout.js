@@ -25,12 +25,12 @@ const [MARGIN, GAP, PADDING] = [6, 4, 8];
 export function layOutHud(stage, hud, picture, clockS) {
   const { layout } = stage.camera;
   const allSigns = () => hud.signs.map(({ at, widgets }) => sign(stage, at, widgets));
-  // An overlay from before the lane has no news.
-  if (layout === "lane")
-    return {
-      panels: [...lineUp(stage, hud.news ?? [hud.status, ...hud.threats], 2), ...allSigns()],
-      card: [],
-    };
+  if (layout === "lane") {
+    const inLane = hud.card?.in_lane ? card(stage, hud.card) : [];
+    // An overlay from before the lane has no news.
+    const news = inLane.length ? [] : (hud.news ?? [hud.status, ...hud.threats]);
+    return { panels: [...lineUp(stage, news, 2), ...allSigns()], card: inLane };
+  }
   const [itsCard, words] = [hud.card ? card(stage, hud.card) : [], picture.message.trim()];
   const top =
     layout === "strip"

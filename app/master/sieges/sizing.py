@@ -1,0 +1,89 @@
+"""Sizes a siege's wave by the party's strength, and the party by the siege's rules."""
+
+from collections.abc import Mapping, Sequence
+from statistics import fmean, median
+
+from app.master.fight.roster import Hero, Roster
+from app.master.fight.scaling import Scaling
+from app.rules.combat import Tally
+from app.rules.content import Content, Layer
+from app.rules.profile import hero_stats, level_at
+from app.rules.sieges.content import Extras, Scales, SiegeRules
+from app.rules.sieges.strength import Member, Party, class_damage, crowd_factor, party_of, strength_of
+from app.rules.wave_plan import Deployment
+
+_FEWEST_TO_COMPARE = 3
+
+
+class Sizing:
+    def __init__(self, content: Content, rules: SiegeRules, roster: Roster) -> None:
+        self._content, self._rules, self._roster = content, rules, roster
+        layers: tuple[Layer, ...] = ("ground", "air")
+        self._pack_damage = class_damage(content, "ground", alone=False)
+        self._boss_damage = {layer: class_damage(content, layer, alone=True) for layer in layers}
+
+    def party(self, efforts: Mapping[str, float]) -> Party:
+        return party_of(self._rules, [self._member(hero, efforts) for hero in self._roster.heroes.values()])
+
+    def scaling(self, party: Party, scales: Scales, adds: Extras) -> Scaling:
+        return Scaling(
+            least_strength=self._rules.lifted_to * party.median.strength,
+            behind_below=self._rules.behind_below * party.median.strength,
+            level=party.median.level,
+            hero_power=scales.hero_power,
+            hero_health=scales.hero_health,
+            crit=adds.crit,
+            block=adds.block,
+            militia_strength=party.strength,
+            more_militia=adds.militia,
+            buildings=party.counted,
+            keep_health=scales.keep_health,
+            wall_health=scales.wall_health,
+            tower_power=scales.tower_power,
+        )
+
+    def strengthen(
+        self, plan: Sequence[Deployment], wave: int, peril: int, party: Party, scales: Scales, defenders: int
+    ) -> None:
+        rules, heroes, first = self._rules, self._roster.class_counts(), self._content.monsters[plan[0].kind]
+        damage = self._boss_damage["air" if first.flying else "ground"] if first.boss else self._pack_damage
+        # Militia and raiders count as the mean class.
+        mix = 1 + sum((damage.get(name, 1) - 1) * count for name, count in heroes.items()) / defenders
+        times = party.counted * party.effort * rules.waves[min(wave, len(rules.waves)) - 1]
+        times *= crowd_factor(rules, heroes.total()) * (1 + rules.peril_strength) ** peril
+        for squad in plan:
+            is_boss = self._content.monsters[squad.kind].boss
+            squad.toughness *= times * max(mix, 0.1) ** rules.class_weight
+            squad.toughness *= scales.boss_health if is_boss else scales.monster_health
+            squad.power *= times * (scales.boss_power if is_boss else scales.monster_power)
+
+    def efforts(
+        self, tallies: Mapping[str, Tally], steered: set[str], before: Mapping[str, float]
+    ) -> dict[str, float]:
+        """After a wave. A hero whose own orders kept it out of the fight counts for less in the next."""
+        rewards, heroes = self._content.rewards, self._roster.heroes
+        merit = {
+            user_id: (
+                tally.damage + tally.healing * rewards.healing_weight + tally.taken * rewards.tanking_weight
+            )
+            / strength_of(
+                hero.fighter.power, hero.fighter.max_hp / self._content.classes[hero.fighter.kind].hp
+            )
+            for user_id, tally in tallies.items()
+            if (hero := heroes.get(user_id))
+        }
+        others = [figure for user_id, figure in merit.items() if user_id not in steered]
+        if len(others) < _FEWEST_TO_COMPARE or not (usual := median(others)):
+            return {}
+        return {
+            user_id: fmean(
+                [before.get(user_id, 1), min(max(merit[user_id] / usual, self._rules.least_effort), 1)]
+            )
+            for user_id in sorted(steered & merit.keys())
+        }
+
+    def _member(self, hero: Hero, efforts: Mapping[str, float]) -> Member:
+        profile, bonus = hero.profile, self._roster.bonus
+        stats, level = hero_stats(self._content, profile), level_at(self._content.levels, profile.xp)
+        strength = strength_of(stats.power + bonus.power, stats.hp + bonus.hp)
+        return Member(profile.hero_class, level, strength, efforts.get(profile.user_id, 1))

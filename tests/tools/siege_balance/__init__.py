@@ -1,0 +1,1 @@
+"""The balance report for sieges: `python -m tests.tools.siege_balance`."""
