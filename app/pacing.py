@@ -1,9 +1,20 @@
 """Let a crowd's work onto the event loop a little at a time."""
 
 import asyncio
+import gc
+import sys
 import time
 
 _SHORTEST_SECONDS, _LONGEST_SECONDS = 0.002, 0.05
+
+
+def tune_for_serving() -> None:
+    """Call it once a process that runs battles has loaded."""
+    # The libraries' objects live for good, and walking them all would stall every battle.
+    gc.freeze()
+    gc.set_threshold(20_000, 20, 100)
+    # A store's thread waits this long for the GIL at each step of a statement, while the loop is busy.
+    sys.setswitchinterval(0.0005)
 
 
 async def pause() -> None:

@@ -3,6 +3,7 @@
 import re
 import textwrap
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 LINE_CHARS = 36
@@ -42,11 +43,12 @@ def card_of(sentences: Iterable[str]) -> tuple[str, ...]:
     return tuple(card)
 
 
-def _wrapped(sentence: str, max_lines: int | None = None) -> list[str]:
+@lru_cache(maxsize=1024)
+def _wrapped(sentence: str, max_lines: int | None = None) -> tuple[str, ...]:
     parts = _BETWEEN_ITEMS.split(sentence)
     tied = " ".join(
         part.replace(" ", _TIE) if len(part) <= _LONGEST_UNBROKEN else _TIED.sub(rf"\1{_TIE}", part)
         for part in parts
     )
     lines = textwrap.wrap(tied, LINE_CHARS, max_lines=max_lines, placeholder=_MORE, break_on_hyphens=False)
-    return [line.replace(_TIE, " ") for line in lines]
+    return tuple(line.replace(_TIE, " ") for line in lines)

@@ -230,7 +230,8 @@ class CommandHandler:
         if viewer.user_id not in self._roster.heroes and self._regulars.has_place(viewer.user_id):
             with contextlib.suppress(NotPossibleError, StoreError):
                 self._moderation.check_join(viewer)
-                await self._arrive(viewer, None, asked=False)
+                async with self._regulars.turn:
+                    await self._arrive(viewer, None, asked=False)
 
     async def _arrive(self, viewer: Viewer, wanted: str | None, *, asked: bool = True) -> None:
         # Those still at the store count too, or a raid would all take the same class.

@@ -1,5 +1,6 @@
 """Who walks onto the field just by speaking. It is decided from memory, so talk costs the store nothing."""
 
+import asyncio
 import logging
 import math
 
@@ -13,6 +14,8 @@ from app.store.queries import regulars
 logger = logging.getLogger(__name__)
 # After a try that failed, as it does for a hero who is in another channel.
 RETRY_MS = 60_000
+# Any more walk on when they next speak.
+MOST_ON_THEIR_WAY = 100
 
 
 class Regulars:
@@ -21,6 +24,8 @@ class Regulars:
         self._who, self._cap = settings.chat.auto_join, settings.field.cap
         self._stays_away: dict[str, bool] = {}  # for everyone who has played here
         self._on_their_way: set[str] = set()
+        # They go to the store one at a time, so that a flood of them holds up no join or seal.
+        self.turn = asyncio.Lock()
         self._failed = TTLCache[str, bool](math.inf, RETRY_MS, lambda: battle.referee.now_ms)
 
     async def load(self) -> None:
@@ -36,7 +41,12 @@ class Regulars:
         if user_id in self._roster.heroes:
             self._roster.absent.discard(user_id)
             return False
-        return self.has_place(user_id, others=len(self._on_their_way)) and user_id not in self._failed
+        others = len(self._on_their_way)
+        return (
+            others < MOST_ON_THEIR_WAY
+            and self.has_place(user_id, others=others)
+            and user_id not in self._failed
+        )
 
     def has_place(self, user_id: str, *, others: int = 0) -> bool:
         """Nobody is sent to sleep for someone who did not ask to play."""

@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import gc
 import logging
 import secrets
 from collections.abc import AsyncIterator
@@ -19,6 +18,7 @@ from app.cluster.ownership import ChannelOwnership
 from app.cluster.rpc import RefusedError, Rpc, unanswered
 from app.config import Settings
 from app.master.battle import Battle
+from app.pacing import tune_for_serving
 from app.rewards.relay import redis_client
 from app.rules.town import Town
 from app.runtime.api import presenters
@@ -50,9 +50,7 @@ _STOP_SECONDS = 20
 async def serve(settings: Settings, stop: asyncio.Event) -> bool:
     """Returns whether every battle was saved. Raises InputError if it cannot start."""
     async with started(settings) as server:
-        # A full collection walks every socket and hero, and all the battles wait for it.
-        gc.freeze()
-        gc.set_threshold(20_000, 20, 100)
+        tune_for_serving()
         logger.info("Serving on http://%s:%d as %s.", settings.server.host, server.port, server.name)
         await stop.wait()
     if unsaved := sorted(server.ownership.unsaved):

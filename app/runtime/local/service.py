@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import gc
 import logging
 import secrets
 import time
@@ -15,6 +14,7 @@ from app.master.host import Host
 from app.master.runner import BattleRunner, open_host
 from app.master.saves.checkpoints import SaveFile, save_path
 from app.master.saves.resume import Nowhere
+from app.pacing import tune_for_serving
 from app.protocol import Staging
 from app.rewards.relay import Relay
 from app.rules.catalog import Catalog
@@ -124,9 +124,7 @@ class _Service:
             await identity.follow()
             runner = await self._open_battle()
             app = self._app_for(runner.host)
-            # The libraries' objects live for good, and walking them all would stall the battle.
-            gc.freeze()
-            gc.set_threshold(20_000, 20, 100)
+            tune_for_serving()
             async with contextlib.AsyncExitStack() as stack:
                 if port:
                     await listen(stack, app, server.host, port)

@@ -21,6 +21,7 @@ from sqlalchemy import NullPool, create_engine
 
 from app.admin import overlay_keys
 from app.config import Settings
+from app.pacing import tune_for_serving
 from app.rewards.relay import Relay
 from app.rules.viewer import Viewer
 from app.rules.wave_log import SealedPeriod
@@ -153,10 +154,8 @@ async def _under_floods(where, port, flooded, hosts, probe="/healthz"):
         "unknown links and channels": lambda: flooding(port, look_ups),
         "`!top` and `!stats`": lambda: _asking_in_chat(flooded),
     }
-    thresholds = gc.get_threshold()
-    # As the service does once it has started.
-    gc.freeze()
-    gc.set_threshold(20_000, 20, 100)
+    thresholds, interval = gc.get_threshold(), sys.getswitchinterval()
+    tune_for_serving()
     async with aiohttp.ClientSession(f"http://127.0.0.1:{port}") as http:
         calm, rows = await _slowest_ms(http, hosts, probe), []
         for name, flood in floods.items():
@@ -174,6 +173,7 @@ async def _under_floods(where, port, flooded, hosts, probe="/healthz"):
             )
     gc.unfreeze()
     gc.set_threshold(*thresholds)
+    sys.setswitchinterval(interval)
     return rows
 
 

@@ -117,7 +117,9 @@ async def _play(trial, url):
                         rig.chat.hear(viewer, random_order(dice))
                 while offers:
                     offer = offers.pop()
-                    rig.chat.hear(crowd.viewers[0], f"!pick {offer.index(min(offer, key=trial.likes.index)) + 1}")
+                    rig.chat.hear(
+                        crowd.viewers[0], f"!pick {offer.index(min(offer, key=trial.likes.index)) + 1}"
+                    )
                 await rig.tick()
                 if began_ms is None and battle.spawner:
                     began_ms, wave, siege = rig.now_ms, battle.wave, battle.town.sieges.current
@@ -144,7 +146,9 @@ async def _seat(rig, trial, crowd):
         rig.chat.hear(viewer, f"!join {trial.only_class or classes[(trial.seed + number) % len(classes)]}")
         await rig.host.commands_served()
         if xp := xp_for(content.levels, trial.levels[number % len(trial.levels)]):
-            profile, _ = await rig.database.run(players.change, viewer.user_id, lambda p, xp=xp: setattr(p, "xp", xp))
+            profile, _ = await rig.database.run(
+                players.change, viewer.user_id, lambda p, xp=xp: setattr(p, "xp", xp)
+            )
             battle.roster.update(profile, in_wave=False)
     if trial.peril is not None:
         battle.town.sieges.unlocked, battle.sieges.state.chosen_peril = trial.peril, trial.peril
