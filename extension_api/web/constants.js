@@ -50,6 +50,7 @@ export const LANE_SIDES_APART = 2;
 export const LANE_MOST_NUDGE = [11, 12];
 export const LANE_HEROES_PER_ZOOM = 6;
 export const LANE_MOST_ZOOM = 2;
+export const LANE_MOST_FOLLOWED = 400;
 export const LANE_BEHIND = 7;
 export const LANE_AHEAD = 16;
 export const LANE_SLACK = 1.25;

@@ -39,6 +39,7 @@ LANE_MOST_NUDGE = (11, 12)  # how far across and down the field a walker may be 
 # The lane's camera. Lengths are world units.
 LANE_HEROES_PER_ZOOM = 6
 LANE_MOST_ZOOM = 2
+LANE_MOST_FOLLOWED = 400  # heroes. More fill the whole field anyway
 LANE_BEHIND = 7
 LANE_AHEAD = 16
 LANE_SLACK = 1.25  # it closes in once it shows this many times what it would

@@ -14,7 +14,7 @@ from overlay.sim.units import FIRST_SKILL, Task
 from overlay.sim.world import Order, World
 
 _EVERY_TICKS = 5
-_REAR_X, _WALL_X = 80, 28
+_REAR_X, _WALL_X = 76, 28
 
 
 def of(world: World) -> Sequence[CrisisNews]:

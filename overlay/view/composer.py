@@ -26,6 +26,7 @@ from overlay.frame import (
     Shot,
 )
 from overlay.hud.model import HudModel
+from overlay.hud.style import LANE_MOST_FOLLOWED
 from overlay.hud.widgets import Hud
 from overlay.view.drawing.labels import Labels, Patch
 from overlay.view.drawing.lane import LaneCamera, Span, depth_for
@@ -228,7 +229,10 @@ class Composer:
         if projection.layout != "lane":
             self._camera.reset()
             return projection
-        follows = frame.status.phase == "wave" and not self._commander.in_use
+        status = frame.status
+        follows = (
+            status.phase == "wave" and status.heroes <= LANE_MOST_FOLLOWED and not self._commander.in_use
+        )
         self._camera.follow(heroes_reach(frame) if follows else None, elapsed_s)
         return _lane(projection, self._camera.span, size)
 

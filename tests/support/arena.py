@@ -48,7 +48,7 @@ def catalog_with(*changes):
 
 
 class Arena:
-    """No wave comes, so that a test places its own monsters. `waves=True` is the game as shipped."""
+    """No wave comes, so that a test places its own monsters. `waves=True` is endless play as shipped."""
 
     def __init__(
         self,
@@ -56,13 +56,20 @@ class Arena:
         seed=7,
         content=None,
         waves=False,
+        sieges=False,
         break_seconds=1,
         database_url=THROW_AWAY,
         save=None,
         **settings,
     ):
+        waves = waves or sieges
         self.catalog = catalog_with({} if waves else QUIET_FIELD, content or {})
-        defaults = {"waves": {"break_seconds": break_seconds if waves else 3600}}
+        defaults = {
+            "waves": {
+                "mode": "siege" if sieges else "endless",
+                "break_seconds": break_seconds if waves else 3600,
+            }
+        }
         self._loop = asyncio.new_event_loop()
         self.rig = self.wait(
             self._open(Settings.model_validate(merged(defaults, settings)), database_url, seed, save)
@@ -70,6 +77,10 @@ class Arena:
         self.events, self.attack_events, self.replies, self.rewards, self.casts = [], [], [], [], []
         self.rig.session.on_event = self._watch
         self.rig.session.on_attack_event = self.attack_events.append
+        self.notes = []
+        self.battle.on_note = lambda kind, fields: self.notes.append(
+            {"type": kind, "t": self.now_ms, **fields}
+        )
         self.rig.host.on_reply = self.replies.append
         self.rig.host.on_settled = lambda settled: self.rewards.extend(settled.rewards)
 

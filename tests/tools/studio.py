@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from app.config import OverlaySettings, Settings
 from app.rules.readiness import TICK_MS
+from app.rules.sieges.record import Siege
 from app.runtime.headless.rig import Rig
 from app.runtime.headless.simulated_viewers import SimulatedViewers
 from app.runtime.wiring import catalog_for, with_room_for
@@ -31,7 +32,8 @@ class Studio:
     async def open(cls, viewers, wave=1, seed=1, **settings):
         settings = with_room_for(Settings.model_validate(settings), viewers)
         async with Rig.open(catalog_for(settings), settings, seed=seed) as rig:
-            rig.host.battle.town.wave = wave
+            town = rig.host.battle.town
+            town.wave, town.sieges.current = wave, Siege(0, 3, 0, [True] * (wave - 1))
             yield cls(rig, viewers, seed)
 
     @property

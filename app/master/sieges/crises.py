@@ -177,6 +177,8 @@ class Crises:
                 incident.due_ms - _TIME_TO_FOLLOW_MS["goto"] if spec.verb == "goto" else now_ms
             )
             first = next(filter(None, map(self._roster.heroes.get, incident.callers)))
+            rules = self._referee.catalog.content.sieges
+            self._referee.record(Sweep("heroes", "buff", rules.rally_power if rules else 0))
             self._referee.announce(Cheer(first.fighter.id, "spotlight", "Rally!"))
             self._referee.announce(Told(f"{first.profile.name} rallies the heroes!", "good"))
         return self.answer_to(incident)

@@ -142,6 +142,7 @@ class SiegeRules(Entry):
     crisis_waves: tuple[WaveNumber, ...]
     crisis_after_ms: Milliseconds
     crisis_ms: Annotated[Milliseconds, Field(ge=SHORTEST_WINDOW_MS)]
+    rally_power: Share
     relic_waves: tuple[Annotated[WaveNumber, Field(ge=3)], ...]
     pay_per_peril: Weight
     caller_pay: Share

@@ -1,6 +1,6 @@
 // Draws one frame of the Browser Source, back to front, as overlay/view/composer.py does for the window.
 
-import { COMBAT_TEXT, HUD_PAINTER, PAUSED, ROWS, STAGE } from "../constants.js";
+import { COMBAT_TEXT, HUD_PAINTER, LANE_MOST_FOLLOWED, PAUSED, ROWS, STAGE } from "../constants.js";
 import { Fight } from "../field/fight.js";
 import { blankPen, penOf, sharpen } from "../field/shapes.js";
 import { Declutter } from "./declutter.js";
@@ -83,7 +83,9 @@ export class Composer {
     if (layout === "lane") {
       const xs = [...battle.units.values()].filter(({ look }) => look.role === "hero").map(({ at }) => at[0]);
       this.#lane.follow(
-        status.phase === "wave" && xs.length ? [Math.min(...xs), Math.max(...xs), xs.length] : null,
+        status.phase === "wave" && xs.length && xs.length <= LANE_MOST_FOLLOWED
+          ? [Math.min(...xs), Math.max(...xs), xs.length]
+          : null,
         elapsedS,
       );
     } else this.#lane = new LaneCamera();

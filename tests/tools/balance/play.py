@@ -102,7 +102,7 @@ def play(stream):
 async def _play(stream):
     catalog, result = load_catalog(), Result(stream)
     # Long enough for a late command, and for everyone to walk back to their post.
-    settings = Settings.model_validate({"waves": {"break_seconds": 11}})
+    settings = Settings.model_validate({"waves": {"mode": "endless", "break_seconds": 11}})
     async with Rig.open(catalog, settings, seed=stream.seed) as rig:
         rig.host.battle.town.wave = stream.first_wave
         steering, began_ms = Steering(rig), 0

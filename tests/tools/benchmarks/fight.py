@@ -70,7 +70,9 @@ class Fight:
             "enrage_factor": 1.1,
             "limit_ms": (APPROACH_SECONDS + FIELD_SECONDS + SIEGE_SECONDS) * 1000,
         }
-        settings = Settings.model_validate({"waves": {"break_seconds": 1}, "field": {"cap": heroes}})
+        settings = Settings.model_validate(
+            {"waves": {"mode": "endless", "break_seconds": 1}, "field": {"cap": heroes}}
+        )
         catalog = catalog_with({"waves": waves})
         async with Rig.open(catalog, settings, seed=1) as rig:
             fight = cls(rig, heroes, monsters)

@@ -1,9 +1,11 @@
 """What the game's processes take together, as the system counts it."""
 
 import asyncio
+import os
 import re
 import time
 from pathlib import Path
+from unittest import mock
 
 from tests.support.display import any_display
 from tests.tools.benchmarks.live import UNCHANGED, UNTIL_TOLD_SECONDS, Live
@@ -79,5 +81,5 @@ async def _measure():
 
 
 def measure() -> list[Row]:
-    with any_display():
+    with any_display(), mock.patch.dict(os.environ, PROBE_FRAMES_ONLY="1"):
         return asyncio.run(_measure())

@@ -109,7 +109,10 @@ async def fight(watch):
     Cues are made all through a tick. So the fight is played twice over, each twin taking its turn to make
     them, and their cost is the difference.
     """
-    settings, catalog = Settings.model_validate({"waves": {"break_seconds": 3}}), catalog_with(FULL_HORDE)
+    settings, catalog = (
+        Settings.model_validate({"waves": {"mode": "endless", "break_seconds": 3}}),
+        catalog_with(FULL_HORDE),
+    )
     async with Rig.open(catalog, settings, seed=1) as rig, Rig.open(catalog, settings, seed=1) as twin:
         games, camera, frame = [Game(rig), Game(twin)], Snapshotter(rig.world), None
         for game in games:

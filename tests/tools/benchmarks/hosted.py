@@ -61,6 +61,7 @@ async def _service():
         cluster = Cluster(stack, folder, twitch, redis.url, url)
         cluster.variables["CHATKEEP_EXTENSION__SECRETS"] = json.dumps([base64.b64encode(SECRET).decode()])
         cluster.variables["CHATKEEP_WAVES__BREAK_SECONDS"] = str(recording.BREAK_SECONDS)
+        cluster.variables["CHATKEEP_WAVES__MODE"] = "endless"
         yield cluster, stack.enter_context(contextlib.closing(Database(url)))
 
 

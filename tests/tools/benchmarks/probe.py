@@ -64,6 +64,8 @@ if __name__ == "__main__":
 
     file, notes = Path(sys.argv.pop(1)), {"frames": [], "heroes": {}, "orders": [], "casts": []}
     atexit.register(lambda: file.write_text(json.dumps(notes), encoding="utf-8"))
-    _watch_events(notes)
+    # Hearing every event makes the overlay apply them one at a time, which would count as its own CPU.
+    if not os.environ.get("PROBE_FRAMES_ONLY"):
+        _watch_events(notes)
     _draw_nothing(notes)
     main()

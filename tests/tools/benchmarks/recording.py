@@ -56,7 +56,7 @@ def furnish(connection, catalog, channel, number, twitch_id):
 async def record():
     """For each tick until the wave ends: the batch, and the views."""
     catalog, ticks, now_ms = load_catalog(), [], 0
-    settings = Settings.model_validate({"waves": {"break_seconds": BREAK_SECONDS}})
+    settings = Settings.model_validate({"waves": {"mode": "endless", "break_seconds": BREAK_SECONDS}})
     with contextlib.closing(Database(THROW_AWAY)) as database, seeded():
         await database.run(furnish, catalog, "recorded", 0, "1")
         grounds = ServerResources(settings, catalog, database, Relay(), None, lambda: now_ms)

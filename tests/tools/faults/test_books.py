@@ -27,7 +27,7 @@ async def test_honest_books_pass_on_postgresql_and_each_breach_is_noticed(tmp_pa
     async with Rig.open(catalog, settings, seed=1, database_url=postgres_url) as rig:
         for text in ("!join", "!use 2"):
             rig.chat.hear(Viewer("1", "Ada"), text)
-        while rig.host.battle.town.wave == 1 and rig.now_ms < 120_000:
+        while rig.host.battle.wave == 1 and rig.now_ms < 120_000:
             await rig.tick()
         rig.chat.hear(Viewer("1", "Ada"), "!buy potion")
         await rig.tick()
