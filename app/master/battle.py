@@ -204,9 +204,9 @@ class Battle:
             self._open(None)
 
     def _start_wave(self) -> None:
+        self._close_break()
         if self.sieges:
             self.sieges.before_a_wave(self._dice("relic"))
-        self._close_break()
         self._renew_field()
         self.raids_and_subs.wave_begins(self.wave)
         terms, state = self._plan_wave()

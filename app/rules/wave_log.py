@@ -57,6 +57,7 @@ class Sweep(Message):
     do: Deed
     share: float
     spared: tuple[int, ...] = ()
+    only: int = 0  # one unit of it
 
 
 class Call(Message):
@@ -142,8 +143,8 @@ def carry_out(combat: Combat, entry: MasterEntry) -> None:
                 material: state.stock.get(material, 0) - count for material, count in cost.items()
             }
             state.site, state.work_left = site, work
-        case Sweep(who, do, share, spared):
-            sweep(combat, who, do, share, frozenset(spared))
+        case Sweep(who, do, share, spared, only):
+            sweep(combat, who, do, share, {only} if only else combat.fighters.keys() - spared)
         case Call(unit):
             combat.tallies[combat.fighters[unit].user_id].called = True
         case Pause():

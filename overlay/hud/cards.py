@@ -38,9 +38,8 @@ def leading(town: TownStatus) -> list[Offer]:
 def recap(state: HudState) -> Card | None:
     """Who did most in the last wave."""
     last, frame = state.recap, state.frame
-    lasts_ms = RECAP_MS // 2 if frame.siege and frame.siege.offer else RECAP_MS
     # The card stands where monsters come in.
-    if last is None or frame.status.phase == "wave" or abs(frame.time_ms - last.time_ms) > lasts_ms:
+    if last is None or frame.status.phase == "wave" or abs(frame.time_ms - last.time_ms) > RECAP_MS:
         return None
     rows = []
     for credit in last.credits[:_MOST_ROWS]:
@@ -81,4 +80,4 @@ def leaderboard(state: HudState) -> Card | None:
 
 
 # There is room for one: the first that has something to say.
-CARDS: tuple[Callable[[HudState], Card | None], ...] = (sieges.ending, recap, sieges.relics, ballot)
+CARDS: tuple[Callable[[HudState], Card | None], ...] = (sieges.ending, sieges.relics, recap, ballot)

@@ -47,8 +47,8 @@ def signs(state: HudState) -> list[Sign]:
             is_boss = np.array([look.role == "boss" for look in frame.looks], np.bool_)[frame.look]
             rows = np.flatnonzero(frame.ids == crisis.unit if crisis.unit else is_boss)
             # To the nearest few steps, so that not every one is news.
-            x, y = (frame.position[rows[0]] / 4).round().tolist() if len(rows) else (18, 4)
-            at = x * 4, y * 4 + 2
+            x, y = (frame.position[rows[0]] / 2).round().tolist() if len(rows) else (36, 8)
+            at = x * 2, y * 2 + 1
         found.append(Sign(at, (Text(crisis.warning, small=True),)))
     return found
 

@@ -11,6 +11,7 @@ from overlay.hud.style import WIDE_CARD_WIDTH
 from overlay.hud.widgets import Card, Choice, Countdown, Icon, Panel, Row, Text, Widgets
 
 _MOST_HEARTS = 4
+_LEFT_TO_NAMES_MS = 7000
 
 
 def named(plate: Nameplate) -> Text:
@@ -51,7 +52,9 @@ def relics(state: HudState) -> Card | None:
     title = Row(
         (Icon("chest", 20), Text("Pick a relic for this siege", "title")), (Text("its price", "note"),)
     )
-    return Card(title, rows, WIDE_CARD_WIDTH, in_lane=True)
+    # In the lane it leaves no room for the names below it, so they get the end of the break.
+    in_lane = state.frame.status.starts_ms - state.frame.time_ms > _LEFT_TO_NAMES_MS
+    return Card(title, rows, WIDE_CARD_WIDTH, in_lane)
 
 
 def ending(state: HudState) -> Card | None:
@@ -71,8 +74,8 @@ def ending(state: HudState) -> Card | None:
             Row(
                 (
                     Icon("chest", 20),
-                    Text("A chest each, and a new peril", "title"),
-                    Text(f"{rule.name}: {rule.does}"),
+                    Text("A chest each. New peril:", "title"),
+                    Text(f"{rule.name}, {rule.does}"),
                 )
             )
         )

@@ -25,7 +25,7 @@ def test_a_control_can_be_made_from_a_key():
         ("gear.ring.price", "a whole number from 0 up"),
         ("town.shed.tile", "[a whole number from 0 to 47, a whole number from 0 to 15]"),
         ("classes.bard.skills", "a list of up to 4 items in [square brackets], each text"),
-        ("classes.bard.siege", "a table, whose keys are range, speed"),
+        ("classes.bard.siege", "a table, whose keys are idle, attacking, cooldown, range, speed"),
         ("weapons.axe.cooldown_ms", "a whole number from 50 to 3600000"),
     ],
 )

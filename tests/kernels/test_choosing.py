@@ -73,6 +73,17 @@ def score(world, slot, other):
     )
 
 
+def most_valued(world, slot, nearest):
+    unit, rows = world.units.rows[slot], world.units.rows
+    values, sight = world.kinds.value[unit.kind], world.kinds.scan_range[unit.kind]
+    prizes = [
+        (-values[foe.kind], foe.kind, gap(world, slot, other), -other)
+        for other, foe in plain.walkers(plain.foes(world, unit))
+        if values[foe.kind] > values[rows[nearest].kind] and gap(world, slot, other) <= sight
+    ]
+    return [other for other in [-min(prizes)[-1]] if plain.group(rows[other]) == "fighters"] if prizes else []
+
+
 def best_target(world, slot):
     unit = world.units.rows[slot]
     remembered = [unit.target, unit.attacker if world.now_ms - unit.attacked_ms < 4000 else NONE, unit.rival]
@@ -81,6 +92,8 @@ def best_target(world, slot):
         candidates = [other for other in remembered if other in dict(foes)] + plain.nearest(
             foes, unit.x, unit.y
         )[:6]
+        if foes and group == "fighters":
+            candidates += most_valued(world, slot, plain.nearest(foes, unit.x, unit.y)[0])
         if scores := {other: points for other in candidates if (points := score(world, slot, other))}:
             return max(scores, key=scores.get)
     return NONE

@@ -76,12 +76,12 @@ class Crises:
         toughest = max((monsters[squad.kind].hp * squad.toughness for squad in pack), default=0)
         for kind in kinds:
             spec, incident = self._specs[kind], Incident(kind, self._referee.now_ms + after_ms, window_ms)
-            if spec.monster:
+            if spec.target:
                 toughness = unit.toughness * spec.health
                 if spec.answer == "attack most-hp":
-                    toughness = max(toughness, 1.05 * toughest / monsters[spec.monster].hp)
+                    toughness = max(toughness, 1.05 * toughest / monsters[spec.target].hp)
                 power = unit.power * spec.power
-                incident.monster = Deployment(0, spec.monster, 1, toughness, power, unit.siege_power)
+                incident.monster = Deployment(0, spec.target, 1, toughness, power, unit.siege_power)
             incident.summons = [_part_of(squad, spec.summons) for squad in pack if spec.summons]
             self.state.incidents.append(incident)
 
@@ -179,6 +179,8 @@ class Crises:
             first = next(filter(None, map(self._roster.heroes.get, incident.callers)))
             rules = self._referee.catalog.content.sieges
             self._referee.record(Sweep("heroes", "buff", rules.rally_power if rules else 0))
+            if incident.unit and spec.exposed:
+                self._referee.record(Sweep("monsters", "harm", spec.exposed, only=incident.unit))
             self._referee.announce(Cheer(first.fighter.id, "spotlight", "Rally!"))
             self._referee.announce(Told(f"{first.profile.name} rallies the heroes!", "good"))
         return self.answer_to(incident)

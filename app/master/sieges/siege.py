@@ -88,7 +88,7 @@ class Sieges:
         )
 
     def before_a_wave(self, dice: Random) -> None:
-        """While the break can still be sealed with what this changes in the town."""
+        """What this changes in the town is stored with the wave."""
         siege, peril, self.state.ending = self.current, self._peril_for_the_party(), None
         if siege is None:
             siege = self._town.sieges.current = Siege(peril, self.rules.lives, peril)

@@ -97,10 +97,11 @@ class Crisis(Named):
     with_boss: bool = False
     bosses: tuple[str, ...] = ()  # whose own it is. A boss with none takes any
     replaces: tuple[str, ...] = ()  # skills that the boss then goes without
-    monster: str = ""  # the one to attack
+    target: str = ""  # the monster to attack
     post: Literal["rear", "wall"] = "rear"
     health: Positive = 1  # times that monster's own
     power: Positive = 1
+    exposed: Share = 0  # of its health, which it loses when the meter fills
     visual: str = "rock"
     meanwhile: tuple[Consequence, ...] = ()
     missed: tuple[Consequence, ...] = ()
@@ -114,9 +115,9 @@ class Crisis(Named):
         return self.answer.split()[0]
 
     @model_validator(mode="after")
-    def _has_its_monster(self) -> Self:
-        if bool(self.monster) != (self.verb == "attack"):
-            raise ValueError("give a monster if the answer is an attack, and only then")
+    def _has_its_target(self) -> Self:
+        if bool(self.target) != (self.verb == "attack"):
+            raise ValueError("give a target if the answer is an attack, and only then")
         return self
 
 

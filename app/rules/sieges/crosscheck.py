@@ -11,7 +11,7 @@ Reference = tuple[tuple[str, ...], Iterable[str], Collection[str]]
 
 def references(content: Content, kinds_and_tags: Collection[str]) -> Iterator[Reference]:
     for name, crisis in content.crises.items():
-        yield ("crises", name, "monster"), filter(None, [crisis.monster]), content.monsters
+        yield ("crises", name, "target"), filter(None, [crisis.target]), content.monsters
         yield ("crises", name, "bosses"), crisis.bosses, content.monsters
         yield ("crises", name, "replaces"), crisis.replaces, content.skills
     rules: list[tuple[str, str, Rule]] = [("perils", *entry) for entry in content.perils.items()]

@@ -93,9 +93,9 @@ class Triggers:
         return self._sides[side]
 
 
-def sweep(combat: "Combat", who: Crowd, do: Deed, share: float, spared: Collection[int]) -> None:
+def sweep(combat: "Combat", who: Crowd, do: Deed, share: float, among: Collection[int]) -> None:
     """It never fells the keep by itself."""
-    for fighter in [one for one in combat.fighters.values() if one.hp and one.id not in spared]:
+    for fighter in [one for one in combat.fighters.values() if one.hp and one.id in among]:
         if _is_among(combat, fighter, who):
             size = (
                 min(fighter.max_hp, (fighter.hp - 1) / share)
