@@ -31,7 +31,9 @@ class Trial:
     sieges: int = 1
     levels: tuple[int, ...] = (1,)  # the viewers take these in turn, as they do the classes
     only_class: str = ""
-    peril: int | None = None
+    perils: tuple[int, ...] = ()  # of each siege, in place of the game's choice
+    unlocked: int = 0
+    says: str = ""  # what the callers answer to every crisis, right or wrong
     waves: tuple[int, ...] = ()  # only these, each with these relics and full lives
     relics: tuple[str, ...] = ()
     likes: tuple[str, ...] = ()  # they pick the first of these that is on offer
@@ -88,13 +90,14 @@ async def _play(trial, url):
         battle, kinds, offers = rig.host.battle, {}, []
 
         def note(kind, fields):
-            crowd.see(rig.now_ms, kind, fields)
+            crowd.see(rig.now_ms, kind, {**fields, "answer": _said(trial, battle, fields)})
             if kind == "crisis":
                 kinds[fields["id"]] = fields["kind"]
             elif kind == "crisis_end":
                 result.crises.append((kinds[fields["id"]], fields["answered"]))
             elif kind == "siege_end":
                 result.sieges.append((fields["peril"], fields["won"]))
+                _set_peril(battle, trial, len(result.sieges))
             elif kind == "offer" and trial.likes:
                 offers.append(fields["relics"])
 
@@ -132,7 +135,7 @@ def _skip_to(battle, trial, wave):
     if trial.old_store:
         return
     battle.town.health.clear()
-    battle.town.sieges.current = Siege(trial.peril or 0, 3, 0, [True] * (wave - 1), list(trial.relics))
+    battle.town.sieges.current = Siege(sum(trial.perils), 3, 0, [True] * (wave - 1), list(trial.relics))
     # Long enough to walk back to their posts.
     battle.schedule.phase, battle.schedule.starts_ms = "break", battle.referee.now_ms + 2000
     battle.reopen()
@@ -150,5 +153,16 @@ async def _seat(rig, trial, crowd):
                 players.change, viewer.user_id, lambda p, xp=xp: setattr(p, "xp", xp)
             )
             battle.roster.update(profile, in_wave=False)
-    if trial.peril is not None:
-        battle.town.sieges.unlocked, battle.sieges.state.chosen_peril = trial.peril, trial.peril
+    battle.town.sieges.unlocked = max(battle.town.sieges.unlocked, trial.unlocked, *trial.perils)
+    _set_peril(battle, trial, 0)
+
+
+def _set_peril(battle, trial, fought):
+    if fought < len(trial.perils):
+        battle.sieges.state.chosen_peril = trial.perils[fought]
+
+
+def _said(trial, battle, fields):
+    if trial.says == "attack number":
+        return f"attack {max((it.number for it in battle.crises.open), default=0) or 1}"
+    return trial.says or fields.get("answer")

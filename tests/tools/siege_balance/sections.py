@@ -1,0 +1,150 @@
+"""The report's sections. Each plays its trials through `run` and yields rows: what, figure, target, verdict."""
+
+from collections import defaultdict
+from dataclasses import replace
+from itertools import combinations
+from statistics import fmean
+
+from tests.support.arena import catalog_with
+from tests.tools.siege_balance.figures import gain, mean_percent, share
+from tests.tools.siege_balance.play import Trial
+
+# Towns, and sieges in each.
+CROWDS = {1: (30, 4), 5: (30, 4), 50: (12, 4), 500: (6, 3)}
+VETERAN = 30
+HARD_WAVES = 5, 7, 9, 10, 12, 14, 15
+ORDERS = "attack most-hp", "attack most-dmg", "attack number", "goto gate", "skill 1"
+
+
+def won(results):
+    return share(won for result in results for _, won in result.sieges)
+
+
+def waves_won(results):
+    return share(wave.won for result in results for wave in result.waves)
+
+
+def again(results, **changes):
+    """The same seeds at the same perils."""
+    return [replace(it.trial, perils=tuple(peril for peril, _ in it.sieges), **changes) for it in results]
+
+
+def lurkers(run, viewers):
+    towns, sieges = CROWDS[viewers]
+    return run(Trial(viewers, seed, sieges=sieges) for seed in run.seeds(towns))
+
+
+def veterans(run):
+    return run(Trial(5, seed, sieges=2, levels=(VETERAN,), unlocked=30) for seed in run.seeds(30))
+
+
+def lurking(run):
+    firsts = []
+    for viewers in run.sizes(CROWDS):
+        results = lurkers(run, viewers)
+        firsts += [result.sieges[0][1] for result in results]
+        first = sum(result.sieges[0][1] for result in results)
+        figure = won(results)
+        what = f"Sieges won by {viewers} lurking; a new town's first, {first} of {len(results)}"
+        yield what, figure, "50 to 75%", figure.verdict(50, 75)
+    yield "First sieges won, of all those", share(firsts), "over 50%", share(firsts).verdict(50)
+
+
+def steering(run):
+    for viewers in run.sizes(CROWDS):
+        idle = lurkers(run, viewers)
+        steered = run(again(idle, steering=0.1))
+        figure = gain(won(steered), won(idle))
+        yield f"Gain when a tenth of {viewers} answer", figure, "20 points", figure.verdict(20)
+        if viewers > 1:
+            callers = -(-viewers // 10)
+            xp = [[result.xp[number] for number in range(viewers)] for result in steered]
+            figure = mean_percent(fmean(each[callers:]) / fmean(each[:callers]) for each in xp)
+            yield f"A lurker's XP over a caller's, among {viewers}", figure, "85%", figure.verdict(85)
+
+
+def trolls(run):
+    for viewers in run.sizes([5, 50]):
+        idle = lurkers(run, viewers)
+        figure = gain(won(idle), won(run(again(idle, at_random=0.2))))
+        yield f"Cost of a fifth of {viewers} ordering at random", figure, "under 5", figure.verdict(most=5)
+
+
+def newcomers(run):
+    alone = veterans(run)
+    yield f"Sieges won by 5 lurking at level {VETERAN}", won(alone), "50 to 75%", won(alone).verdict(50, 75)
+    figure = gain(won(alone), won(run(again(alone, viewers=10, levels=(VETERAN,) * 5 + (1,) * 5))))
+    yield "Cost of five of level 1 joining them", figure, "under 5", figure.verdict(most=5)
+
+
+def lone(run):
+    if not run.old_store:
+        return
+    results = run(Trial(1, seed, waves=(1, 2, 3), old_store=run.old_store) for seed in run.seeds(50))
+    figure = share(all(wave.won for wave in result.waves) for result in results)
+    yield "A lone level 1 in an old town wins the first three waves", figure, "90%", figure.verdict(90)
+    whole = run(Trial(1, seed, old_store=run.old_store) for seed in run.seeds(10))
+    lost = sum(result.town_lost for result in (*results, *whole))
+    yield "Towns that lost anything, then or in a whole siege", lost, "none", "**missed**" if lost else "met"
+
+
+def verbs(run):
+    """An order is good for a crisis if it settles it in most tries."""
+    waves, settled = catalog_with({}).content.sieges.crisis_waves, defaultdict(lambda: defaultdict(list))
+    for order in ORDERS:
+        trials = (Trial(5, seed, 0.1, levels=(4,), waves=waves, says=order) for seed in run.seeds(10))
+        for kind, answered in (crisis for result in run(trials) for crisis in result.crises):
+            settled[kind][order].append(answered)
+    for verb in "attack", "goto", "skill":
+        own, others, kinds = [], [], []
+        for kind, by_order in settled.items():
+            good = [order for order, outcomes in by_order.items() if fmean(outcomes) > 0.5]
+            if {order.split()[0] for order in good} == {verb}:
+                kinds.append(kind)
+                own += [it for order in good for it in by_order[order]]
+                others += [it for order in by_order if not order.startswith(verb) for it in by_order[order]]
+        figure = f"{', '.join(kinds)}: {share(own).of}; other verbs {share(others).of}" if kinds else "none"
+        yield f"Crises of a first siege that only `{verb}` settles", figure, "one", "met" if kinds else "**missed**"
+
+
+def classes(run):
+    for wave in 5, 10, 15:
+        beaten = {
+            name: waves_won(
+                run(Trial(5, seed, levels=(4,), only_class=name, waves=(wave,)) for seed in run.seeds(30))
+            )
+            for name in ("", *catalog_with({}).content.classes)
+        }
+        mixed, worst = beaten.pop(""), min(beaten, key=lambda name: beaten[name].value)
+        verdict = beaten[worst].verdict(10) if mixed.value >= 50 else "met"
+        what = f"Wave {wave}'s boss, beaten by a mixed five in {mixed.of}: the worst class, {worst}"
+        yield what, beaten[worst], "10%", verdict
+
+
+def relic_worth(run, only_class, seeds):
+    """The share of a siege's hard waves that five win with each relic alone."""
+    party = Trial(5, 0, levels=(4,), only_class=only_class, perils=(3,), waves=HARD_WAVES)
+    return {
+        name: waves_won(run(replace(party, seed=1000 + seed, relics=(name,)) for seed in run.seeds(seeds))).value
+        for name in catalog_with({}).content.relics
+    }
+
+
+def relics(run):
+    parties = {name: relic_worth(run, name, 5 if name else 10) for name in ("", "warrior", "ranger", "mage")}
+    best = defaultdict(list)
+    for worth in parties.values():
+        for offer in combinations(worth, 3):
+            tops = [name for name in offer if worth[name] == max(map(worth.get, offer))]
+            for name in offer:
+                best[name].append((name in tops) / len(tops))
+    top = max(best, key=lambda name: fmean(best[name]))
+    figure = 100 * fmean(best[top])
+    verdict = "met" if figure <= 60 else "**missed**"
+    yield f"Offers in which the strongest relic, {top}, is best", f"{figure:.0f}", "60% at most", verdict
+    idle, likes = lurkers(run, 5), tuple(sorted(parties[""], key=parties[""].get, reverse=True))
+    figure = gain(won(run(again(idle, likes=likes))), won(idle))
+    yield "Gain when one of 5 picks relics well", figure, "15 to 25 points", figure.verdict(15, 25)
+
+
+SECTIONS = {it.__name__: it for it in (lurking, steering, trolls, newcomers, lone, verbs, classes, relics)}
