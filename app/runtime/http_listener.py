@@ -34,9 +34,16 @@ def _is_news(record: logging.LogRecord) -> bool:
     return not (routine and record.exc_info and _peer_left(record.exc_info[1]))
 
 
+def _is_no_race(record: logging.LogRecord) -> bool:
+    """aiohttp logs a traceback for a handler that ends just as the wait for it at a quit runs out."""
+    error = record.exc_info[1] if record.exc_info else None
+    return not (record.msg == "Unhandled exception" and isinstance(error, asyncio.InvalidStateError))
+
+
 async def listen(stack: contextlib.AsyncExitStack, app: web.Application, address: str, port: int) -> int:
     """Returns the port, and stops with `stack`. Raises InputError."""
     logging.getLogger("asyncio").addFilter(_is_news)
+    logging.getLogger("aiohttp.server").addFilter(_is_no_race)
     most = most_connections()
     connections = Connections(app, most)
     runner = web.AppRunner(app, shutdown_timeout=0.1)

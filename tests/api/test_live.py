@@ -197,7 +197,8 @@ async def test_cooldowns_and_the_last_reward_reach_the_page(api, visit):
     while not api.rig.host.battle.roster.heroes["42"].last_reward:
         await api.rig.tick()
     hero = (await page.next("me", lambda me: me["hero"] and me["hero"]["last_reward"]))["hero"]
-    assert (hero["last_reward"]["wave"], hero["last_reward"]["xp"]) == (1, hero["xp"])
+    assert hero["last_reward"]["wave"] == 1
+    assert hero["xp"] / 2 < hero["last_reward"]["xp"] <= hero["xp"]  # The rest is for its work in the break.
     assert hero["skills"][0]["ready_at_ms"] > 20_000
 
 

@@ -21,7 +21,7 @@ CANONICAL = [
     *("stats", "help", "why", "inv", "shop", "top", "me"),
     *("march c3", "patrol gate", "gather", "gather iron", "hold", "stop", "return", "build", "repair"),
     *("goto c3 then hold", "then gather wood", "attack 3 then goto 40 60 then patrol front"),
-    *("vote", "vote tower", "overrule wall", "when", "when clear"),
+    *("pick", "pick 2", "vote", "vote tower", "overrule wall", "when", "when clear"),
     *("when hp<30 use 1", "when boss skill 4", "when gate<50 goto gate", "when keep<9 attack most-dmg"),
     *("link abc234", "unlink"),
     *("look", "look hat", "look random", "look buy hat crown", "look hat none hair red skin tan", "wave"),

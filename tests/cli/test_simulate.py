@@ -15,6 +15,9 @@ FIELDS = {
     "wave_start": {"wave"},
     "wave_end": {"wave", "won"},
     "reward": {"user_id", "wave", "xp", "gold"},
+    "siege_start": {"peril", "region"},
+    "offer": {"relics"},
+    "picked": {"relic"},
     "summary": {"ticks", "mean_units", "state_hash"},
 }
 
@@ -91,7 +94,7 @@ def test_progress_is_kept_only_in_a_data_folder_and_never_with_simulated_viewers
     monkeypatch.setenv("CHATKEEP_CONTENT__FOLDER", str(write_quick_content(Path("content"))))
 
     def waves(*arguments):
-        lines = simulate("--seconds", 15, *arguments, chat=[(0, "!join ranger")])
+        lines = simulate("--seconds", 45, *arguments, chat=[(0, "!join ranger")])
         return of("wave_start", lines, "wave")[0][0], of("wave_end", lines, "wave")[-1][0]
 
     assert waves() == waves() and waves("--data-dir", "data", "--viewers", 1)[0] == 1

@@ -152,7 +152,7 @@ async def test_a_renamed_channel_keeps_its_town_its_blocks_and_its_wave(
         xp = (await before.until("leaderboard", lambda leaders: leaders["1"]["xp"]))["1"]["xp"]
         await wait_until(lambda: overlay.session.world.phase.name == "wave")
     saved = save_format.read(checkpoints.save_path(data_dir, "old").read_bytes())
-    assert saved.assault and saved.town.wave > 1
+    assert saved.assault and saved.referee.terms.wave > 1
 
     if chat_is_late:
         monkeypatch.setattr(channel_identity, "WAIT_SECONDS", 0)
@@ -164,7 +164,7 @@ async def test_a_renamed_channel_keeps_its_town_its_blocks_and_its_wave(
         async with after.overlay() as overlay:
             assert (overlay.session.world.phase.name, overlay.session.world.phase.wave) == (
                 "wave",
-                saved.town.wave,
+                saved.referee.terms.wave,
             )
             await after.until("leaderboard", lambda leaders: leaders["1"]["xp"] > xp)
     assert "#old is now #new" in caplog.text and "is held" not in caplog.text

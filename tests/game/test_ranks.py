@@ -54,7 +54,7 @@ def test_a_ranger_in_a_crowd_shoots_over_the_ranks_ahead(arena, size, shoots):
 
 def test_a_hero_steps_back_into_its_rank_unless_it_is_under_attack(make_arena):
     def after_meeting(kind):
-        arena = make_arena()
+        arena = make_arena(content={"classes": {"ranger": {"normal": {"cooldown": "chase"}}}})
         arena.join("ada", "ranger", manual=(1, 2))
         arena.put("ada", (50, 16))
         arena.spawn(kind, at=(52.9, 16), hp=10**6, power=0.01)

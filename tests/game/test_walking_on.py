@@ -142,3 +142,13 @@ def test_when_the_store_fails_they_are_not_told_and_it_is_tried_again_later(next
     arena.run(61_000)
     arena.chat("ada", "hi")
     assert on_field(arena) == ["ada"]
+
+
+def test_in_a_flood_of_regulars_the_rest_walk_on_when_they_next_speak(next_stream, monkeypatch):
+    monkeypatch.setattr("app.master.viewers.regulars.MOST_ON_THEIR_WAY", 1)
+    arena = next_stream()
+
+    arena.serve(lambda: [arena.rig.chat.hear(Viewer(name, name), "hi") for name in ("ada", "bob")])
+    assert on_field(arena) == ["ada"]
+    arena.chat("bob", "hi again")
+    assert on_field(arena) == ["ada", "bob"]

@@ -127,8 +127,8 @@ async def test_a_hero_carries_its_pay_to_another_channel_and_each_has_its_own_le
     await service.join(one, "beta", "42")
     assert await service.roster(two, "alpha") == {"7"}
     assert await service.leaders(one, "beta") == {"42": earned["42"]}
-    assert one.ownership.owned["alpha"].host.battle.town.wave == 2
-    assert two.ownership.owned["beta"].host.battle.town.wave == 1
+    assert one.ownership.owned["alpha"].host.battle.wave == 2
+    assert two.ownership.owned["beta"].host.battle.wave == 1
 
 
 async def test_a_channel_that_no_server_runs_is_offline_and_one_with_no_key_is_unknown(service):

@@ -32,6 +32,11 @@ OFFLINE = [
     "--disable-quic",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
+BADLY_FITTED = """() => [...document.querySelectorAll("button, select")].filter((control) => {
+    const { width, height, left, right } = control.getBoundingClientRect();
+    const named = control.ariaLabel || control.labels.length || control.innerText.trim();
+    return width && (width < 44 || height < 44 || left < 0 || right > innerWidth + 0.5 || !named);
+}).map((control) => control.outerHTML)"""
 
 expect.set_options(timeout=PATIENCE_S * 1000)
 

@@ -10,7 +10,7 @@ from PIL import Image
 from playwright.async_api import expect
 
 from app.rules.readiness import TICK_MS
-from tests.web.stage import DESKTOP, PANEL, PHONE, button, drawn, fate, heroes, tab, token
+from tests.web.stage import BADLY_FITTED, DESKTOP, PANEL, PHONE, button, drawn, fate, heroes, tab, token
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -20,11 +20,6 @@ _ANOTHER_MONSTER = """() => {
     const numbers = Object.keys(wordsDrawn).filter((words) => /^\\d+$/.test(words) && words !== target);
     return target && numbers.length ? { number: numbers[0], ...wordsDrawn[numbers[0]] } : null;
 }"""
-_BADLY_FITTED = """() => [...document.querySelectorAll("button, select")].filter((control) => {
-    const { width, height, left, right } = control.getBoundingClientRect();
-    const named = control.ariaLabel || control.labels.length || control.innerText.trim();
-    return width && (width < 44 || height < 44 || left < 0 || right > innerWidth + 0.5 || !named);
-}).map((control) => control.outerHTML)"""
 
 
 async def alpha_of(page):
@@ -120,7 +115,7 @@ async def test_a_press_on_cooldown_shows_in_the_queue_and_a_fourth_tactic_is_not
 
 async def test_the_tabs_set_policy_stance_tactics_and_a_vote_on_controls_that_fit_a_panel(fight):
     page, _ = await fight.player("Ranger")
-    assert await page.evaluate(_BADLY_FITTED) == []
+    assert await page.evaluate(BADLY_FITTED) == []
 
     await tab(page, "Orders")
     for choice in "Toughest", "Siege stance":
@@ -145,7 +140,7 @@ async def test_the_tabs_set_policy_stance_tactics_and_a_vote_on_controls_that_fi
     await expect(page.locator(".latest")).to_contain_text("after this wave")
     for name in "Orders", "Town", "Gear", "Hero", "Top":
         await tab(page, name)
-        assert await page.evaluate(_BADLY_FITTED) == []
+        assert await page.evaluate(BADLY_FITTED) == []
 
     # Twitch forbids shortcuts in an Extension.
     await page.keyboard.press("h")
@@ -298,4 +293,4 @@ async def test_a_viewer_wears_a_look_tries_one_on_and_waves(fight):
 
     await expect(page.locator(".mirror")).to_contain_text("Crown costs 1500 gold. You have 0.")
     assert len(pictures) == 2 and heroes(page)[-1]["look"]["worn"] == {"hat": "straw", "skin": "green"}
-    assert await page.evaluate(_BADLY_FITTED) == []
+    assert await page.evaluate(BADLY_FITTED) == []

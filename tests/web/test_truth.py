@@ -168,7 +168,7 @@ async def test_off_the_field_the_figures_stay_fresh_and_only_what_works_is_offer
     await expect(button(page, "Vote for Tower")).to_be_visible()
     await expect(enabled).to_have_count(0)
     await tab(page, "Orders")
-    await expect(enabled).to_have_text(["Normal", "Siege", "Save tactic"])
+    await expect(enabled).to_have_text(["Normal", "Siege", "Remove", "Save tactic"])
     await button(page, "Save tactic").click()
     await fate(page, "done", "Save tactic")
 

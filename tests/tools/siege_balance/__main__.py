@@ -31,7 +31,10 @@ class Runner:
 def rows(run, names):
     for name in names:
         yield from SECTIONS[name](run)
-    held, waves = (sum(it.held for it in run.results.values()), sum(len(it.waves) for it in run.results.values()))
+    held, waves = (
+        sum(it.held for it in run.results.values()),
+        sum(len(it.waves) for it in run.results.values()),
+    )
     yield "Waves that the audit held", f"{held} of {waves:,}", "none", "**missed**" if held else "met"
 
 

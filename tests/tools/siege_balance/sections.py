@@ -104,7 +104,12 @@ def verbs(run):
                 own += [it for order in good for it in by_order[order]]
                 others += [it for order in by_order if not order.startswith(verb) for it in by_order[order]]
         figure = f"{', '.join(kinds)}: {share(own).of}; other verbs {share(others).of}" if kinds else "none"
-        yield f"Crises of a first siege that only `{verb}` settles", figure, "one", "met" if kinds else "**missed**"
+        yield (
+            f"Crises of a first siege that only `{verb}` settles",
+            figure,
+            "one",
+            "met" if kinds else "**missed**",
+        )
 
 
 def classes(run):
@@ -125,7 +130,9 @@ def relic_worth(run, only_class, seeds):
     """The share of a siege's hard waves that five win with each relic alone."""
     party = Trial(5, 0, levels=(4,), only_class=only_class, perils=(3,), waves=HARD_WAVES)
     return {
-        name: waves_won(run(replace(party, seed=1000 + seed, relics=(name,)) for seed in run.seeds(seeds))).value
+        name: waves_won(
+            run(replace(party, seed=1000 + seed, relics=(name,)) for seed in run.seeds(seeds))
+        ).value
         for name in catalog_with({}).content.relics
     }
 
