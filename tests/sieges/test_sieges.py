@@ -112,6 +112,12 @@ def test_the_peril_rises_with_wins_and_falls_with_losses():
     assert (after(), after(True, True, True), after(False, False)) == (5, 7, 3)
 
 
+def test_a_win_at_a_peril_that_was_too_easy_does_not_lower_the_next():
+    record = SiegeRecord()
+    note_result(CONTENT.sieges, record, Siege(0, 3, 0, [True]), 1, 5, won=True)
+    assert fitting_peril(record, 1, 5) == 5
+
+
 def test_endless_play_keeps_its_ladder_and_knows_no_siege(make_arena):
     arena = make_arena(waves=True)
     arena.join("ada")

@@ -9,10 +9,23 @@ from app.rules.combat import Tally
 from app.rules.content import Content, Layer
 from app.rules.profile import hero_stats, level_at
 from app.rules.sieges.content import Extras, Scales, SiegeRules
-from app.rules.sieges.strength import Member, Party, class_damage, crowd_factor, party_of, strength_of
+from app.rules.sieges.strength import (
+    Member,
+    Party,
+    class_damage,
+    crowd_factor,
+    party_of,
+    peril_factor,
+    strength_of,
+)
 from app.rules.wave_plan import Deployment
 
 _FEWEST_TO_COMPARE = 3
+
+
+def _mean(by_class: Mapping[str, float], heroes: Mapping[str, int], defenders: int) -> float:
+    """Militia and raiders count as the mean class, which is 1."""
+    return max(1 + sum((by_class.get(name, 1) - 1) * count for name, count in heroes.items()) / defenders, 0.1)
 
 
 class Sizing:
@@ -21,6 +34,8 @@ class Sizing:
         layers: tuple[Layer, ...] = ("ground", "air")
         self._pack_damage = class_damage(content, "ground", alone=False)
         self._boss_damage = {layer: class_damage(content, layer, alone=True) for layer in layers}
+        mean_health = fmean(spec.hp for spec in content.classes.values())
+        self._health = {name: spec.hp / mean_health for name, spec in content.classes.items()}
 
     def party(self, efforts: Mapping[str, float]) -> Party:
         return party_of(self._rules, [self._member(hero, efforts) for hero in self._roster.heroes.values()])
@@ -47,14 +62,14 @@ class Sizing:
     ) -> None:
         rules, heroes, first = self._rules, self._roster.class_counts(), self._content.monsters[plan[0].kind]
         damage = self._boss_damage["air" if first.flying else "ground"] if first.boss else self._pack_damage
-        # Militia and raiders count as the mean class.
-        mix = 1 + sum((damage.get(name, 1) - 1) * count for name, count in heroes.items()) / defenders
+        mix, sturdiness = _mean(damage, heroes, defenders), _mean(self._health, heroes, defenders)
         times = party.counted * party.effort * rules.waves[min(wave, len(rules.waves)) - 1]
-        times *= crowd_factor(rules, heroes.total()) * (1 + rules.peril_strength) ** peril
+        times *= crowd_factor(rules, heroes.total()) * peril_factor(rules, peril)
         for squad in plan:
             is_boss = self._content.monsters[squad.kind].boss
-            squad.toughness *= times * max(mix, 0.1) ** rules.class_weight
+            squad.toughness *= times * mix ** rules.class_weight
             squad.toughness *= scales.boss_health if is_boss else scales.monster_health
+            squad.power *= sturdiness**rules.class_health_weight
             squad.power *= times * (scales.boss_power if is_boss else scales.monster_power)
 
     def efforts(

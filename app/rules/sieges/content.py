@@ -130,13 +130,14 @@ class SiegeRules(Entry):
     crowds: tuple[tuple[Annotated[int, Field(ge=1)], Times], ...] = Field(min_length=1, max_length=20)
     counted: Share
     class_weight: Share
+    class_health_weight: Share
     lifted_to: Share
     behind_below: Share
     behind_counts: Share
     least_effort: Share
     potion_below: int = Field(ge=0, le=99)
-    peril_strength: Share
-    peril_worth: Annotated[Share, Field(ge=0.001)]
+    peril_strength: tuple[Share, ...] = Field(min_length=1, max_length=100)
+    rule_worth: Annotated[Share, Field(ge=0.001)]
     peril_from_wave: int = Field(ge=0)
     after_a_win: Weight
     after_a_loss: Weight

@@ -45,10 +45,13 @@ def note_result(
     if won:
         record.unlocked = max(record.unlocked, siege.lowest_peril + 1)
     # Tied to the peril that was fought, which a moderator or a lock may have kept from the fitting one.
-    near = min(max(fitting_peril(record, strength, suited), siege.peril - 0.5), siege.peril + 0.5)
+    fitting = fitting_peril(record, strength, suited)
+    near = min(max(fitting, siege.peril - 0.5), siege.peril + 0.5)
     step = rules.after_a_win * (1 + all(siege.results)) if won else -rules.after_a_loss
+    # An easy win is no reason to go lower, nor a hopeless loss to go higher.
+    wanted = (max if won else min)(fitting, near + step)
     learnt = max(_likeness(record, strength), _LEAST_LEARNT)
-    record.form += learnt * (near + step - suited - record.form)
+    record.form += learnt * (wanted - suited - record.form)
     record.form_strength += learnt * (strength - record.form_strength)
 
 

@@ -47,10 +47,20 @@ def party_of(rules: SiegeRules, members: Sequence[Member]) -> Party:
     return Party(median, fmean(lifted), fmean(counted), fmean(member.effort for member in members))
 
 
+def _peril_step(rules: SiegeRules, below: int) -> float:
+    return rules.peril_strength[min(below, len(rules.peril_strength) - 1)]
+
+
+def peril_factor(rules: SiegeRules, peril: int) -> float:
+    return math.prod(1 + _peril_step(rules, below) for below in range(peril))
+
+
 def suited_peril(rules: SiegeRules, party: Party) -> float:
     """What the part of their growth that is not counted is worth."""
-    advantage = party.strength / (1 + rules.counted * (party.strength - 1))
-    return math.log(advantage) / math.log1p(rules.peril_worth)
+    left, peril = math.log(party.strength / (1 + rules.counted * (party.strength - 1))), 0
+    while left > (step := math.log1p(_peril_step(rules, peril) + rules.rule_worth)):
+        left, peril = left - step, peril + 1
+    return peril + left / step
 
 
 def crowd_factor(rules: SiegeRules, heroes: int) -> float:

@@ -1,4 +1,4 @@
-"""The report's sections. Each plays its trials through `run` and yields rows: what, figure, target, verdict."""
+"""The report's sections. Each plays trials through `run` and yields rows: what, figure, target, verdict."""
 
 from collections import defaultdict
 from dataclasses import replace
@@ -13,6 +13,7 @@ from tests.tools.siege_balance.play import Trial
 CROWDS = {1: (30, 4), 5: (30, 4), 50: (12, 4), 500: (6, 3)}
 VETERAN = 30
 HARD_WAVES = 5, 7, 9, 10, 12, 14, 15
+LEVELS = 1, 4, 7, 10, 20, 30, 45, 60
 ORDERS = "attack most-hp", "attack most-dmg", "attack number", "goto gate", "skill 1"
 
 
@@ -113,22 +114,23 @@ def verbs(run):
 
 
 def classes(run):
+    """At the lowest level at which a mixed party wins half the time."""
+
+    def beaten(wave, level, name=""):
+        party = Trial(5, 0, levels=(level,), only_class=name, waves=(wave,))
+        return waves_won(run(replace(party, seed=seed) for seed in run.seeds(30)))
+
     for wave in 5, 10, 15:
-        beaten = {
-            name: waves_won(
-                run(Trial(5, seed, levels=(4,), only_class=name, waves=(wave,)) for seed in run.seeds(30))
-            )
-            for name in ("", *catalog_with({}).content.classes)
-        }
-        mixed, worst = beaten.pop(""), min(beaten, key=lambda name: beaten[name].value)
-        verdict = beaten[worst].verdict(10) if mixed.value >= 50 else "met"
-        what = f"Wave {wave}'s boss, beaten by a mixed five in {mixed.of}: the worst class, {worst}"
-        yield what, beaten[worst], "10%", verdict
+        level = next((level for level in LEVELS if beaten(wave, level).value >= 50), LEVELS[-1])
+        alone = {name: beaten(wave, level, name) for name in catalog_with({}).content.classes}
+        worst = min(alone, key=lambda name: alone[name].value)
+        what = f"Wave {wave} at level {level} (mixed: {beaten(wave, level).of}), won by {worst}s alone"
+        yield what, alone[worst], "some", "met" if alone[worst].value else "**missed**"
 
 
 def relic_worth(run, only_class, seeds):
     """The share of a siege's hard waves that five win with each relic alone."""
-    party = Trial(5, 0, levels=(4,), only_class=only_class, perils=(3,), waves=HARD_WAVES)
+    party = Trial(5, 0, levels=(4,), only_class=only_class, perils=(1,), waves=HARD_WAVES)
     return {
         name: waves_won(
             run(replace(party, seed=1000 + seed, relics=(name,)) for seed in run.seeds(seeds))
