@@ -12,7 +12,8 @@ from tests.tools.siege_balance.play import Trial
 # Towns, and sieges in each.
 CROWDS = {1: (30, 4), 5: (30, 4), 50: (12, 4), 500: (6, 3)}
 VETERAN = 30
-HARD_WAVES = 5, 7, 9, 10, 12, 14, 15
+# By the level at which a relic can decide them.
+HARD_WAVES = {1: (5, 7), 7: (9, 10), 14: (12, 14), 30: (15,)}
 LEVELS = 1, 4, 7, 10, 20, 30, 45, 60
 ORDERS = "attack most-hp", "attack most-dmg", "attack number", "goto gate", "skill 1"
 
@@ -130,13 +131,13 @@ def classes(run):
 
 def relic_worth(run, only_class, seeds):
     """The share of a siege's hard waves that five win with each relic alone."""
-    party = Trial(5, 0, levels=(4,), only_class=only_class, perils=(1,), waves=HARD_WAVES)
-    return {
-        name: waves_won(
-            run(replace(party, seed=1000 + seed, relics=(name,)) for seed in run.seeds(seeds))
-        ).value
-        for name in catalog_with({}).content.relics
-    }
+
+    def trials(relic):
+        for level, waves in HARD_WAVES.items():
+            party = Trial(5, 0, levels=(level,), only_class=only_class, waves=waves, relics=(relic,))
+            yield from (replace(party, seed=1000 + seed) for seed in run.seeds(seeds))
+
+    return {name: waves_won(run(trials(name))).value for name in catalog_with({}).content.relics}
 
 
 def relics(run):
