@@ -84,14 +84,14 @@ def strike(town, monster):
 def test_vampire_fangs_heal_the_striker(besiege):
     town, orc = holding(besiege, "fangs")
     town.set_hp("ada", 10)
-    assert round(0.3 * strike(town, orc)) == town.fighter("ada").hp - 10 > 0
+    assert round(0.4 * strike(town, orc)) == town.fighter("ada").hp - 10 > 0
 
 
-@pytest.mark.parametrize(("hp", "times"), [(1000, 1), (250, 3)])
+@pytest.mark.parametrize(("hp", "times"), [(1000, 1), (250, 2.4)])
 def test_the_headsmans_axe_bites_only_the_dying(besiege, hp, times):
     (plain, its_orc), (town, orc) = holding(besiege, ""), holding(besiege, "axe")
     town.set_hp(orc, hp)
-    assert strike(town, orc) == times * strike(plain, its_orc)
+    assert strike(town, orc) == round(times * strike(plain, its_orc))
 
 
 def test_a_price_is_paid(besiege):

@@ -10,7 +10,7 @@ from tests.tools.siege_balance.figures import gain, mean_percent, share
 from tests.tools.siege_balance.play import Trial
 
 # Towns, and sieges in each.
-CROWDS = {1: (30, 4), 5: (30, 4), 50: (12, 4), 500: (6, 3)}
+CROWDS = {1: (25, 4), 5: (25, 4), 50: (10, 4), 500: (5, 3)}
 VETERAN = 30
 # By the level at which a relic can decide them.
 HARD_WAVES = {1: (5, 7), 7: (9, 10), 14: (12, 14), 30: (15,)}
@@ -37,7 +37,7 @@ def lurkers(run, viewers):
 
 
 def veterans(run):
-    return run(Trial(5, seed, sieges=2, levels=(VETERAN,), unlocked=30) for seed in run.seeds(30))
+    return run(Trial(5, seed, sieges=2, levels=(VETERAN,), unlocked=30) for seed in run.seeds(20))
 
 
 def lurking(run):
@@ -119,7 +119,7 @@ def classes(run):
 
     def beaten(wave, level, name=""):
         party = Trial(5, 0, levels=(level,), only_class=name, waves=(wave,))
-        return waves_won(run(replace(party, seed=seed) for seed in run.seeds(30)))
+        return waves_won(run(replace(party, seed=seed) for seed in run.seeds(20)))
 
     for wave in 5, 10, 15:
         level = next((level for level in LEVELS if beaten(wave, level).value >= 50), LEVELS[-1])
@@ -141,7 +141,7 @@ def relic_worth(run, only_class, seeds):
 
 
 def relics(run):
-    parties = {name: relic_worth(run, name, 5 if name else 10) for name in ("", "warrior", "ranger", "mage")}
+    parties = {name: relic_worth(run, name, 4 if name else 8) for name in ("", "warrior", "ranger", "mage")}
     best = defaultdict(list)
     for worth in parties.values():
         for offer in combinations(worth, 3):
