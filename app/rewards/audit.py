@@ -130,7 +130,7 @@ class Replay:
         presence = {user_id: self.combat.present_ms(tally) / length_ms for user_id, tally in tallies.items()}
         rewards = share_out(self.content, terms.wave, tallies, presence, won=won, seed=self.header.seed)
         if terms.siege:
-            add_bonuses(terms.siege, rewards, tallies)
+            add_bonuses(terms.siege, rewards, tallies, length_ms)
             for reward in rewards if is_victory(terms.siege, terms.wave, won=won) else ():
                 open_chest(self.content, terms.siege, reward, presence[reward.user_id], self.header.seed)
         return rewards

@@ -26,6 +26,7 @@ type HudChoice = {
   command: string;
   price: string;
   votes: number;
+  widgets: Widget[];
 };
 
 interface Hud {

@@ -8,7 +8,7 @@ from app.rules.field import ZONES
 from app.rules.sieges.news import CrisisNews
 from overlay.frame import Frame
 from overlay.hud.state import HudState
-from overlay.hud.widgets import Choice, Countdown, Meter, Panel, Sign, Text, clipped
+from overlay.hud.widgets import Choice, Countdown, Meter, Panel, Sign, Text, Widgets, clipped
 
 
 def open_crises(frame: Frame) -> list[CrisisNews]:
@@ -24,16 +24,15 @@ def _call(state: HudState, crisis: CrisisNews) -> Panel:
     if crisis.outcome:
         is_good = crisis.outcome == "answered"
         return Panel((Text(f"{name}: {'beaten' if is_good else 'too late'}!", "good" if is_good else "bad"),))
+    return Panel(
+        (Text(f"{name}!", "bad"), Text(state.words.typed(crisis.answer), "good"), *_progress(crisis))
+    )
+
+
+def _progress(crisis: CrisisNews) -> Widgets:
     is_full, share = crisis.rallies_ms is not None, min(crisis.calls / crisis.needed, 1)
     count = "Rally!" if is_full else f"{crisis.calls}/{crisis.needed}"
-    return Panel(
-        (
-            Text(f"{name}!", "bad"),
-            Text(state.words.typed(crisis.answer), "good"),
-            Meter("The rally", share, "green" if is_full else "orange", 72, count),
-            Countdown(crisis.due_ms),
-        )
-    )
+    return Meter("The rally", share, "green" if is_full else "orange", 72, count), Countdown(crisis.due_ms)
 
 
 def signs(state: HudState) -> list[Sign]:
@@ -60,6 +59,7 @@ def choices(state: HudState) -> list[Choice]:
             f"{crisis.name}! {crisis.answer.capitalize()}",
             crisis.warning,
             json.dumps(_command(crisis)),
+            widgets=_progress(crisis),
         )
         for crisis in open_crises(state.frame)
     ]

@@ -97,6 +97,7 @@ class Choice(Struct, frozen=True):
     command: str = ""
     price: str = ""
     votes: int = 0
+    widgets: Widgets = ()
 
 
 class Hud(Struct, frozen=True):

@@ -3,8 +3,11 @@
 import pytest
 
 from app.protocol import Spawned
+from app.rules.combat import Tally
+from app.rules.payout import Reward
 from app.rules.profile import xp_for
 from app.rules.sieges.record import Siege, SiegeRecord, fitting_peril, note_result
+from app.rules.sieges.terms import add_bonuses
 from tests.support.arena import built_in
 
 CONTENT = built_in().content
@@ -132,3 +135,10 @@ def test_a_monster_written_for_a_later_wave_than_a_siege_has_still_comes(besiege
     town.skip_to(15)
     town.start_wave()
     assert town.battle.referee.terms.kinds[0] == "titan"
+
+
+@pytest.mark.parametrize(("length_ms", "pay"), [(10_000, 100), (36_000, 120), (90_000, 140)])
+def test_a_long_wave_pays_more_up_to_a_limit(besiege, length_ms, pay):
+    reward = Reward("ada", 100, 100)
+    add_bonuses(besiege().battle.sieges.terms(), [reward], {"ada": Tally()}, length_ms)
+    assert (reward.xp, reward.gold) == (pay, pay)

@@ -85,6 +85,8 @@ class Sieges:
             rules.caller_pay,
             rules.behind_pay,
             rules.chest_gold,
+            rules.long_ms,
+            rules.long_pay,
         )
 
     def before_a_wave(self, dice: Random) -> None:

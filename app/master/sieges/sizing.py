@@ -25,7 +25,9 @@ _FEWEST_TO_COMPARE = 3
 
 def _mean(by_class: Mapping[str, float], heroes: Mapping[str, int], defenders: int) -> float:
     """Militia and raiders count as the mean class, which is 1."""
-    return max(1 + sum((by_class.get(name, 1) - 1) * count for name, count in heroes.items()) / defenders, 0.1)
+    return max(
+        1 + sum((by_class.get(name, 1) - 1) * count for name, count in heroes.items()) / defenders, 0.1
+    )
 
 
 class Sizing:
@@ -67,7 +69,7 @@ class Sizing:
         times *= crowd_factor(rules, heroes.total()) * peril_factor(rules, peril)
         for squad in plan:
             is_boss = self._content.monsters[squad.kind].boss
-            squad.toughness *= times * mix ** rules.class_weight
+            squad.toughness *= times * mix**rules.class_weight
             squad.toughness *= scales.boss_health if is_boss else scales.monster_health
             squad.power *= sturdiness**rules.class_health_weight
             squad.power *= times * (scales.boss_power if is_boss else scales.monster_power)

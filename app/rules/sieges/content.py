@@ -149,4 +149,6 @@ class SiegeRules(Entry):
     pay_per_peril: Weight
     caller_pay: Share
     behind_pay: Weight
+    long_ms: Milliseconds
+    long_pay: Weight
     chest_gold: int = Field(ge=0, le=1_000_000)

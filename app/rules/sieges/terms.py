@@ -29,6 +29,9 @@ class SiegeTerms(Struct, frozen=True):
     caller_pay: float = 0
     behind_pay: float = 0
     chest_gold: int = 0
+    # A wave longer than this pays in proportion, up to that share more.
+    long_ms: int = 0
+    long_pay: float = 0
 
 
 def combined(rules: Iterable[Rule]) -> tuple[Scales, Extras]:
@@ -82,9 +85,14 @@ def _first_waves(content: Content, terms: SiegeTerms) -> dict[str, int]:
     return firsts
 
 
-def add_bonuses(terms: SiegeTerms, rewards: Iterable[Reward], tallies: Mapping[str, Tally]) -> None:
+def add_bonuses(
+    terms: SiegeTerms, rewards: Iterable[Reward], tallies: Mapping[str, Tally], length_ms: int
+) -> None:
+    # So that an overlay that cheats its way through waves faster gains less by it.
+    times = min(max(length_ms / max(terms.long_ms, 1), 1), 1 + terms.long_pay)
     for reward in rewards:
         tally = tallies[reward.user_id]
+        reward.xp, reward.gold = round(reward.xp * times), round(reward.gold * times)
         reward.xp += round(reward.xp * (terms.caller_pay * tally.called + terms.behind_pay * tally.behind))
 
 

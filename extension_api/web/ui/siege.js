@@ -16,10 +16,15 @@ const inWords = ({ detail, price }) => capitalised(detail) + (price && `, but ${
 
 /** What cannot wait for a tab: a crisis, an offer that this viewer has not voted on, or a siege's end. @param {Game} game @param {Art} art */
 export function urgent(game, art) {
-  const crises = choicesOf(game, "crisis").map(({ label, detail, command }) =>
-    h("div.crisis", {}, order(game, label, JSON.parse(command), { says: label }), h("small", {}, detail)),
+  const crises = choicesOf(game, "crisis").map(({ label, detail, command, widgets }) =>
+    h(
+      "div.crisis",
+      {},
+      game.fighter ? order(game, label, JSON.parse(command), { says: label }) : h("strong", {}, label),
+      h("div.widgets", {}, h("small", {}, detail), drawWidgets(art, game.battle.nowMs, widgets, 0.8)),
+    ),
   );
-  if (game.fighter && crises.length) return h("div.urgent", { role: "alert" }, crises);
+  if (crises.length) return h("div.urgent", { role: "alert" }, crises);
   const [offer, { card }] = [choicesOf(game, "offer"), game.hud];
   if (card?.in_lane && !offer.length) {
     const rows = [card.title, ...card.rows].map(({ left }) =>
@@ -35,12 +40,17 @@ export function urgent(game, art) {
     h(
       "div.urgent",
       { role: "group", "aria-label": "Pick a relic" },
+      h("strong", {}, "Pick a relic for this siege"),
       offer.map((relic) =>
         h("div.offer", {}, pickButton(game, relic, relic.label), h("small", {}, inWords(relic))),
       ),
     )
   );
 }
+
+/** A crisis is too long for a narrow field, so it is left to `urgent`. @param {HudPanel} panel */
+export const isACrisis = ({ widgets }) =>
+  widgets.some((widget) => widget.is === "meter" && widget.label === "The rally");
 
 /** For the Town tab. @param {Game} game */
 export function relicSections(game) {

@@ -3,6 +3,7 @@
 import { BANNER_MS, BANNER_TONES, PAUSED, SMALL_TEXT } from "../constants.js";
 import { drawWidgets } from "../hud/widgets.js";
 import { h } from "./dom.js";
+import { isACrisis } from "./siege.js";
 
 /** @import { Art } from "../field/art.js" */
 /** @import { Game } from "../game.js" */
@@ -16,9 +17,9 @@ export const threats = ({ hud, battle }, art) =>
   h(
     "div.threats",
     {},
-    hud.threats.map(({ widgets }) =>
-      h("div.widgets", {}, drawWidgets(art, battle.nowMs, widgets, SMALL_TEXT)),
-    ),
+    hud.threats
+      .filter((panel) => !isACrisis(panel))
+      .map(({ widgets }) => h("div.widgets", {}, drawWidgets(art, battle.nowMs, widgets, SMALL_TEXT))),
   );
 
 /** @param {Game} game @param {number} most */

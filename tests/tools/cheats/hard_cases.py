@@ -11,11 +11,14 @@ from dataclasses import dataclass, field
 from app.rewards.audit import Replay
 from app.rules.channel_events import Raid
 from app.rules.profile import xp_for
+from app.rules.sieges.record import Siege
 from app.store.tables import outbox
 from tests.support.arena import Arena, built_in
 from tests.support.books import rows
 
 CLASSES = tuple(built_in().content.classes)
+# With a champion, a sapper and the lich.
+SIEGE_WAVES = 3, 7, 10
 BEAT_MS = 500
 
 
@@ -95,10 +98,10 @@ CASES = {
 }
 
 
-def fight(case, seed=0):
+def fight(case, seed=0, *, sieges=False):
     """Each wave's outbox row, with the stretches that the audit counted in it."""
     settings = {"field": {"cap": max(case.viewers, 10)}}
-    arena = Arena(seed=seed, waves=True, break_seconds=8, content=case.content, **settings)
+    arena = Arena(seed=seed, waves=True, sieges=sieges, break_seconds=8, content=case.content, **settings)
     with contextlib.closing(arena):
         for number in range(case.viewers):
             name = f"v{number}"
@@ -107,8 +110,10 @@ def fight(case, seed=0):
                 arena.give(name, xp=xp_for(arena.catalog.content.levels, case.level))
             for order in case.orders:
                 arena.chat(name, order)
-        for wave in case.waves:
+        for wave in SIEGE_WAVES if sieges and len(case.waves) > 1 else case.waves:
             arena.battle.town.wave = wave
+            if sieges:
+                arena.battle.town.sieges.current = Siege(0, 3, 0, [True] * (wave - 1))
             arena.run_until(lambda: arena.battle.spawner, 60_000)
             while arena.battle.spawner:
                 case.meddle(arena)
@@ -135,11 +140,10 @@ def main():
     print("|---|---|---|---|---|---|")
     any_held = False
     for name in chosen:
-        waves = fight(CASES[name])
+        waves = [*fight(CASES[name]), *fight(CASES[name], sieges=True)]
         nearest = max((stretch for _, counted in waves for stretch in counted), key=nearness)
         held = sum(row.state != "paid" for row, _ in waves)
-        numbers = ", ".join(str(row.wave) for row, _ in waves)
-        cells = name, numbers, nearest.blows, nearest.chances, nearest.blows_needed, held
+        cells = name, len(waves), nearest.blows, nearest.chances, nearest.blows_needed, held
         print(f"| {' | '.join(map(str, cells))} |", flush=True)
         any_held |= held > 0
     return any_held
