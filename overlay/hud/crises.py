@@ -4,11 +4,13 @@ import json
 
 import numpy as np
 
-from app.rules.field import ZONES
 from app.rules.sieges.news import CrisisNews
 from overlay.frame import Frame
 from overlay.hud.state import HudState
 from overlay.hud.widgets import Choice, Countdown, Meter, Panel, Sign, Text, Widgets, clipped
+
+# At its far side, where it hides no hero's name.
+_ON_MARKED_GROUND = 72.0, 16.0
 
 
 def open_crises(frame: Frame) -> list[CrisisNews]:
@@ -36,12 +38,11 @@ def _progress(crisis: CrisisNews) -> Widgets:
 
 
 def signs(state: HudState) -> list[Sign]:
-    """What is at stake, by the monster to attack, the boss that channels, or the safe place."""
+    """What is at stake, by the monster to attack, the boss that channels, or the marked ground."""
     frame, found = state.frame, []
     for crisis in open_crises(frame):
-        verb, subject = crisis.answer.split()
-        if verb == "goto":
-            at = ZONES[subject]
+        if crisis.answer.startswith("goto"):
+            at = _ON_MARKED_GROUND
         else:
             is_boss = np.array([look.role == "boss" for look in frame.looks], np.bool_)[frame.look]
             rows = np.flatnonzero(frame.ids == crisis.unit if crisis.unit else is_boss)

@@ -14,7 +14,7 @@ from overlay.hud.widgets import Countdown, Fill, Icon, Meter, Panel, Text, Widge
 
 _MOST_MATERIALS = 4
 _MOST_PREVIEWED = 5
-_BOSS_BESIDE_A_CRISIS = 200
+_BOSS_BESIDE_A_CRISIS = 140
 
 
 def status(state: HudState) -> Panel:

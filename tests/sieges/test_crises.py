@@ -8,6 +8,7 @@ from app.config import ChatSettings
 from app.master.sieges.crisis_plan import plan_crises
 from app.master.sieges.rally import callers_needed
 from app.rules.field import ZONES
+from app.runtime.headless.simulated_viewers import SimulatedViewers, asked_of_chat
 from tests.support.arena import built_in
 from tests.support.sieges import STANDOFF
 
@@ -175,3 +176,10 @@ def test_a_first_siege_asks_for_each_verb():
     met = [["goblin"], ["ogre"], ["lich"]]
     names = [plan_crises(CONTENT, ChatSettings().words, kinds, 0, 0, 0, Random(0))[0] for kinds in met]
     assert [CONTENT.crises[name].verb for name in names] == ["attack", "goto", "skill"]
+
+
+def test_the_demos_viewers_answer_too(standoff):
+    town = standoff(wave=5)
+    town.meet("earthquake")
+    typed = [text for _, text in SimulatedViewers(12, 1, "!").lines(20_000, asked_of_chat(town.battle))]
+    assert typed.count("!goto gate") >= 3

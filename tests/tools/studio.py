@@ -8,7 +8,7 @@ from app.config import OverlaySettings, Settings
 from app.rules.readiness import TICK_MS
 from app.rules.sieges.record import Siege
 from app.runtime.headless.rig import Rig
-from app.runtime.headless.simulated_viewers import SimulatedViewers
+from app.runtime.headless.simulated_viewers import SimulatedViewers, asked_of_chat
 from app.runtime.wiring import catalog_for, with_room_for
 from overlay.art.atlas import bake
 from overlay.frame import Scene
@@ -48,7 +48,7 @@ class Studio:
     async def scene(self):
         """FRAME_MS later."""
         for _ in range(FRAME_MS // TICK_MS):
-            for viewer, text in self._crowd.lines(self.rig.now_ms):
+            for viewer, text in self._crowd.lines(self.rig.now_ms, asked_of_chat(self.rig.host.battle)):
                 self.rig.chat.hear(viewer, text)
             await self.rig.tick()
         cues, self.rig.world.cues = self.rig.world.cues, []

@@ -80,7 +80,7 @@ def _field():
         "STAGE": _figures(
             stage, "HOVER THRONG_BELOW SMALLEST_BOSS BOSS_IN_A_THRONG SMALLEST_SPOTLIT PANEL_ROW"
         ),
-        "TELEGRAPHS": _figures(telegraphs, "URGENT_MS STRIPES"),
+        "TELEGRAPHS": _figures(telegraphs, "URGENT_MS STRIPES LARGEST_FILLED"),
     }
 
 

@@ -1,10 +1,11 @@
 """Simulated viewers. They type into the real parser, typos and small talk included."""
 
 import heapq
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate
 from random import Random
 
+from app.master.battle import Battle
 from app.rules.field import COLUMNS, ROWS
 from app.rules.viewer import Viewer
 
@@ -58,6 +59,7 @@ _LINES = {
 }
 _TEXTS, _RUNNING_WEIGHTS = list(_LINES), list(accumulate(_LINES.values()))
 _MEAN_SILENCE_MS = 20_000
+_HEEDS = 0.4
 _EMOTES = ("wave", "dance", "clap")
 _MOST_SHOWING_OFF = 60
 
@@ -70,6 +72,13 @@ def simulated_viewer(number: int, dice: Random) -> Viewer:
 
 def is_simulated(viewer: Viewer) -> bool:
     return viewer.user_id.startswith("sim-")
+
+
+def asked_of_chat(battle: Battle) -> list[str]:
+    """A crisis's answer, or else the relics on offer."""
+    siege = battle.sieges.current if battle.sieges else None
+    picks = [f"pick {number + 1}" for number in range(len(siege.offer) if siege else 0)]
+    return [battle.crises.answer_to(incident) for incident in battle.crises.open] or picks
 
 
 class SimulatedViewers:
@@ -92,8 +101,8 @@ class SimulatedViewers:
         self._viewers = [simulated_viewer(number, self._dice) for number in range(size)]
         self._turns = [(number * 900 // size, number, True) for number in range(size)]
 
-    def lines(self, now_ms: int) -> Iterator[tuple[Viewer, str]]:
-        """What was typed since the last call."""
+    def lines(self, now_ms: int, asked: Sequence[str] = ()) -> Iterator[tuple[Viewer, str]]:
+        """What was typed since the last call. `asked` is what the screen asks for, which some type."""
         dice = self._dice
         while self._turns and self._turns[0][0] <= now_ms:
             at_ms, number, first = self._turns[0]
@@ -101,6 +110,8 @@ class SimulatedViewers:
                 self._turns, (at_ms + 1000 + int(dice.expovariate(1 / _MEAN_SILENCE_MS)), number, False)
             )
             line = "{p}join" if first else dice.choices(_TEXTS, cum_weights=_RUNNING_WEIGHTS)[0]
+            if asked and not first and dice.random() < _HEEDS:
+                line = f"{{p}}{dice.choice(asked)}"
             cell = f"{dice.choice(COLUMNS[3:7])}{dice.randint(1, ROWS)}"
             yield (
                 self._viewers[number],

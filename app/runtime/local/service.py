@@ -10,6 +10,7 @@ from collections.abc import Callable
 from aiohttp import web
 from msgspec import structs
 
+from app.master.battle import Battle
 from app.master.host import Host
 from app.master.runner import BattleRunner, open_host
 from app.master.saves.checkpoints import SaveFile, save_path
@@ -19,7 +20,7 @@ from app.protocol import Staging
 from app.rewards.relay import Relay
 from app.rules.catalog import Catalog
 from app.runtime.api.local_channel import LocalChannel
-from app.runtime.headless.simulated_viewers import SimulatedViewers, is_simulated
+from app.runtime.headless.simulated_viewers import SimulatedViewers, asked_of_chat, is_simulated
 from app.runtime.http_listener import listen
 from app.runtime.local.channel_identity import ChannelIdentity
 from app.runtime.local.control_adapter import ControlAdapter
@@ -151,7 +152,9 @@ class _Service:
             host.battle.stage(**structs.asdict(self._staging))
         host.battle.on_staged = self._note_staging
         host.on_reply = lambda reply: None if is_simulated(reply.viewer) else self._sources.reply(reply)
-        return BattleRunner(host, saves, database, self._relay, on_beat=self._simulated_chat)
+        return BattleRunner(
+            host, saves, database, self._relay, on_beat=lambda: self._simulated_chat(host.battle)
+        )
 
     def _note_staging(self, staging: Staging) -> None:
         if staging != self._staging:
@@ -193,15 +196,15 @@ class _Service:
             await asyncio.shield(self._reading)
 
 
-def _simulated_chat(plan: ServicePlan, sink: ChatSink) -> Callable[[], None]:
+def _simulated_chat(plan: ServicePlan, sink: ChatSink) -> Callable[[Battle], None]:
     """Each call delivers what the simulated viewers have typed since the last."""
     chat, began = plan.settings.chat, time.monotonic()
     viewers = SimulatedViewers(
         plan.simulated_viewers, secrets.randbits(32), chat.prefix, chat.reworded, show_off=True
     )
 
-    def deliver() -> None:
-        for viewer, text in viewers.lines(int((time.monotonic() - began) * 1000)):
+    def deliver(battle: Battle) -> None:
+        for viewer, text in viewers.lines(int((time.monotonic() - began) * 1000), asked_of_chat(battle)):
             sink.on_message(viewer, text)
 
     return deliver

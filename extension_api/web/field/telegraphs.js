@@ -3,9 +3,14 @@
 import { GOLD, INK, RED, TELEGRAPHS } from "../constants.js";
 import { box, circle, clamp } from "./shapes.js";
 
+/** @param {Stage} stage @param {number} radius */
+const isFilled = ({ camera }, radius) =>
+  !("layout" in camera && camera.layout === "lane") || radius <= TELEGRAPHS.LARGEST_FILLED;
+
 /** @param {Stage} stage */
 export function paintDangers(stage) {
   for (const { at, radius, began_ms, lands_ms } of stage.battle.field?.dangers ?? []) {
+    if (!isFilled(stage, radius)) continue;
     const share = (stage.nowMs - began_ms) / Math.max(lands_ms - began_ms, 1);
     circle(stage, "disc", at, radius, RED, 0.25);
     circle(stage, "disc", at, radius * clamp(share, 0, 1), RED, 0.4);
@@ -24,7 +29,7 @@ export function paintRims(stage) {
       return camera.toScreen([at[0] + Math.cos(angle) * radius, at[1] + Math.sin(angle) * radius]);
     });
     const turned = nowMs / (lands_ms - nowMs < TELEGRAPHS.URGENT_MS ? 300 : 900);
-    circle(stage, "disc", at, radius, RED, stage.isThrong ? 0.2 : 0.1);
+    if (isFilled(stage, radius)) circle(stage, "disc", at, radius, RED, stage.isThrong ? 0.2 : 0.1);
     for (const [x, y] of dots) box(pen, INK, x - 3, y - 3, 6, 6);
     for (const [dot, [x, y]] of dots.entries()) {
       const stripe = Math.floor(2 * ((dot * TELEGRAPHS.STRIPES) / count + turned));

@@ -14,9 +14,13 @@ from overlay.view.drawing.writing import QuadRows, by_name, tint
 
 _URGENT_MS = 3000
 _STRIPES = 10
+# In the lane a larger one is only a rim, or it would cover too much of the streamer's game.
+_LARGEST_FILLED = 12
 
 
 def _circle(stage: Stage, danger: Danger, share: float, alpha: float) -> Quads:
+    if stage.projection.layout == "lane" and danger.radius > _LARGEST_FILLED:
+        return joined([])
     return listed(
         [stage.projection.circle(cell("disc"), *danger.at, danger.radius * share, faded(RED, alpha))]
     )
