@@ -179,3 +179,18 @@ async def test_metrics_count_commands_rejections_and_what_is_unpaid(service):
 
     service.worker()
     await service.until(metrics, lambda now: now["unpaid_waves"] == now["stream_entries"] == 0)
+
+
+async def test_a_relic_is_picked_through_any_server(service):
+    owner, other = await service.server(), await service.server()
+    await service.overlay(owner, "alpha")
+    await service.join(other, "alpha", "42")
+    battle = owner.ownership.owned["alpha"].host.battle
+    await service.twitch.say("1", "Alpha", "!keep wave", badges=["broadcaster"], channel="alpha")
+
+    async def offer():
+        return battle.sieges.current and battle.sieges.current.offer
+
+    wanted = (await service.until(offer, bool))[1]
+    await service.command(other, await service.token(other, "alpha", "42"), "pick", number=2)
+    assert battle.sieges.state.votes == {"42": wanted}

@@ -1,0 +1,27 @@
+"""The balance report's arithmetic, and its trials."""
+
+import pytest
+
+from tests.tools.siege_balance.figures import gain, share
+from tests.tools.siege_balance.play import Trial, play
+
+
+def of(won, count):
+    return share([True] * won + [False] * (count - won))
+
+
+def test_an_interval_narrows_with_more_sieges_and_a_verdict_says_how_sure_it_is():
+    assert (of(5, 10).low, of(50, 100).low) == pytest.approx((23.7, 40.4), abs=0.1)
+    assert [of(*counts).verdict(50, 75) for counts in ((6, 10), (62, 100), (4, 10), (20, 100))] == [
+        "met, not surely",
+        "met",
+        "**missed**, within the interval",
+        "**missed**",
+    ]
+    assert gain(of(9, 10), of(6, 10)).low < 0 < gain(of(90, 100), of(60, 100)).low
+
+
+def test_callers_settle_crises_that_lurkers_miss():
+    lurking, steering = (play(Trial(5, 0, share, levels=(4,), waves=(3, 5))) for share in (0, 0.1))
+    assert lurking.crises == [("champion", False), ("earthquake", False)]
+    assert steering.crises == [("champion", True), ("earthquake", True)]
