@@ -84,3 +84,11 @@ def test_a_hero_that_is_sent_away_from_the_fight_makes_the_next_wave_smaller(bes
 
     assert effort("!me") == 1
     assert effort("!goto keep") < 0.7
+
+
+def test_a_post_from_an_earlier_wave_still_counts(besiege):
+    town = party(besiege, 1, 1, 1, 1, 1, like={"sieges": {"crisis_waves": []}})
+    town.chat("v0", "!goto keep")
+    for _ in range(3):
+        town.finish_wave()
+    assert town.battle.sieges.state.efforts["v0"] < 0.5

@@ -8,6 +8,7 @@ from msgspec import Struct, field
 from app.master.fight.referee import Referee
 from app.master.fight.roster import Roster
 from app.master.sieges.notes import Note
+from app.master.sieges.rally import has_own_order
 from app.master.sieges.relic_vote import RelicVote
 from app.master.sieges.sizing import Sizing
 from app.protocol import Told
@@ -126,7 +127,9 @@ class Sieges:
             return
         self._note_merit()
         state.efforts = self._sizing.efforts(self._referee.combat.tallies, state.steered, state.efforts)
-        state.steered = set()
+        # An order that still stands steers the next wave too.
+        heroes = self._roster.heroes
+        state.steered = {it for it, hero in heroes.items() if has_own_order(hero, lambda _: False)}
         siege.results.append(won)
         siege.lives -= not won
         if siege.lives <= 0 or len(siege.results) >= len(self.rules.waves):

@@ -1,5 +1,6 @@
 """Sizes a siege's wave by the party's strength, and the party by the siege's rules."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from statistics import fmean, median
 
@@ -78,26 +79,28 @@ class Sizing:
         self, tallies: Mapping[str, Tally], steered: set[str], before: Mapping[str, float]
     ) -> dict[str, float]:
         """After a wave. A hero whose own orders kept it out of the fight counts for less in the next."""
-        rewards, heroes = self._content.rewards, self._roster.heroes
-        merit = {
-            user_id: (
-                tally.damage + tally.healing * rewards.healing_weight + tally.taken * rewards.tanking_weight
-            )
-            / strength_of(
-                hero.fighter.power, hero.fighter.max_hp / self._content.classes[hero.fighter.kind].hp
-            )
-            for user_id, tally in tallies.items()
-            if (hero := heroes.get(user_id))
-        }
-        others = [figure for user_id, figure in merit.items() if user_id not in steered]
+        heroes, rules = self._roster.heroes, self._rules
+        done = {it: self._done(heroes[it], tally) for it, tally in tallies.items() if it in heroes}
+        by_class = defaultdict(list)
+        for user_id in sorted(done.keys() - steered):
+            by_class[heroes[user_id].fighter.kind].append(done[user_id])
+        others = [figure for figures in by_class.values() for figure in figures]
         if len(others) < _FEWEST_TO_COMPARE or not (usual := median(others)):
             return {}
-        return {
-            user_id: fmean(
-                [before.get(user_id, 1), min(max(merit[user_id] / usual, self._rules.least_effort), 1)]
+        usual_of = {name: median(its) for name, its in by_class.items() if len(its) >= _FEWEST_TO_COMPARE}
+        efforts = {}
+        for user_id in sorted(steered & done.keys()):
+            share = min(done[user_id] / (usual_of.get(heroes[user_id].fighter.kind) or usual), 1)
+            efforts[user_id] = fmean(
+                [before.get(user_id, 1), max(share**rules.effort_weight, rules.least_effort)]
             )
-            for user_id in sorted(steered & merit.keys())
-        }
+        return efforts
+
+    def _done(self, hero: Hero, tally: Tally) -> float:
+        """Blows taken do not count, since one that wanders off alone takes the most."""
+        fighter = hero.fighter
+        strength = strength_of(fighter.power, fighter.max_hp / self._content.classes[fighter.kind].hp)
+        return (tally.damage + tally.healing * self._content.rewards.healing_weight) / strength
 
     def _member(self, hero: Hero, efforts: Mapping[str, float]) -> Member:
         profile, bonus = hero.profile, self._roster.bonus

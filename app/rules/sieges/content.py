@@ -135,6 +135,7 @@ class SiegeRules(Entry):
     behind_below: Share
     behind_counts: Share
     least_effort: Share
+    effort_weight: Annotated[float, Field(ge=0, le=10)]
     potion_below: int = Field(ge=0, le=99)
     peril_strength: tuple[Share, ...] = Field(min_length=1, max_length=100)
     rule_worth: Annotated[Share, Field(ge=0.001)]
