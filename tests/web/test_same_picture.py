@@ -31,11 +31,13 @@ AudioBufferSourceNode.prototype.start = function () { played.push([...this.buffe
 @pytest.mark.parametrize(
     "asked",
     [
-        "--heroes 0 12 --moments boss",
+        "--heroes 0 12 --moments boss --layouts strip arena",
+        # Names are most of what the lane draws, and those that compete for room may settle differently.
+        "--heroes 0 1 --moments boss --layouts lane",
         "--heroes 3 --moments break --layouts lane --settings "
         '{"keep_side":"right","scale":1.25,"margin_left":10,"ground":"solid","grid":"always"}',
     ],
-    ids=["plain", "set"],
+    ids=["field", "lane", "set"],
 )
 def test_few_pixels_differ_at_480p(asked):
     require("Xvfb")
