@@ -85,7 +85,8 @@ def take_turns() -> Middleware:
             await pass_through(lane)
             return await handler(request)
         async with turns.turn(lane):
-            return await handler(request)
+            # Or a flood that has ended would keep its lane full for as long again.
+            return await handler(request) if request.transport else web.Response(status=204)
 
     @web.middleware
     async def in_turn(request: web.Request, handler: Handler) -> web.StreamResponse:

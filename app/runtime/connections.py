@@ -111,7 +111,8 @@ class _Connection(web.RequestHandler):
 
     def _let_in(self) -> None:
         held, self._held = self._held, b""
-        if self.transport:
+        # Once it is closing, aiohttp would be torn down before it got to the request.
+        if self.transport and not self.transport.is_closing():
             super().data_received(held)
 
     def connection_lost(self, exc: BaseException | None) -> None:

@@ -2,9 +2,11 @@
 
 import asyncio
 import contextlib
+import gc
 
 from aiohttp import web
 
+from app.runtime.arrivals import Arrivals
 from app.runtime.http_listener import listen
 
 CROWD = 200
@@ -67,3 +69,17 @@ async def test_a_request_that_waits_keeps_its_parts_in_order_and_one_that_leaves
             writer.write(body)
         await answered(peers)
     assert sorted(served) == bodies[:-1] and not caplog.text
+
+
+async def test_a_request_whose_connection_is_closing_as_its_wait_ends_is_dropped_quietly(caplog, monkeypatch):
+    def closed_as_it_is_let_in(_, data, let_in):
+        asyncio.get_running_loop().call_soon(let_in)
+        let_in.__self__.transport.abort()
+        return True
+
+    async with connected() as ([(reader, writer), *_], served):
+        monkeypatch.setattr(Arrivals, "holds", closed_as_it_is_let_in)
+        writer.write(GET)
+        assert await reader.read() == b""
+    gc.collect()
+    assert not served and not caplog.text

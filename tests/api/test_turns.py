@@ -10,11 +10,13 @@ from aiohttp.test_utils import TestClient, TestServer
 from app.rules.commands import Source
 from app.rules.commands.questions import Ask
 from app.rules.viewer import Viewer
+from app.runtime.http_listener import listen
 from app.store import batches
 from app.store.queries import players
 from app.store.queries.leaderboard import leaders
 from extension_api import turns
 from extension_api.errors import errors_as_json
+from tests.support.twitch_sockets import wait_until
 
 FLOOD = 100
 
@@ -51,6 +53,34 @@ async def test_a_flooded_route_holds_up_no_command_and_no_other_channel():
         assert (await client.post("/busy")).status == (await client.get("/calm")).status == 200
         assert 0 < len(served) < FLOOD / 2
     assert [answer.result().status for answer in flood] == [200] * FLOOD
+
+
+async def test_those_who_left_while_they_waited_are_not_served():
+    release, asked, served = asyncio.Event(), [], []
+
+    @web.middleware
+    async def note(request, handler):
+        asked.append(request)
+        return await handler(request)
+
+    async def answer(request):
+        served.append(request)
+        await release.wait()
+        return web.Response()
+
+    app = web.Application(middlewares=[note, turns.take_turns()])
+    app.router.add_get("/", answer)
+    # The test server would cancel their handlers, which the real one does not.
+    async with contextlib.AsyncExitStack() as stack, aiohttp.ClientSession() as http:
+        url = f"http://127.0.0.1:{await listen(stack, app, '127.0.0.1', 0)}/"
+        flood = [asyncio.ensure_future(http.get(url)) for _ in range(FLOOD)]
+        await wait_until(lambda: len(asked) == FLOOD)
+        for asking in flood:
+            asking.cancel()
+        await wait_until(lambda: not any(request.transport for request in asked))
+        release.set()
+        assert (await http.get(url)).status == 200
+    assert len(served) < FLOOD / 2
 
 
 async def test_past_the_limit_only_the_flood_is_refused(monkeypatch):

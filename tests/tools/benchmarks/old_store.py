@@ -126,6 +126,8 @@ async def _hosted(folder):
         settings = Settings.model_validate({**SETTINGS, "twitch": twitch.urls(), "server": place})
         with contextlib.closing(Database(place["database_url"])) as database:
             await database.run(fill, CHANNEL, PLAYERS, BANS)
+            # As autovacuum has long since done for a store of this age.
+            await database.run(lambda connection: connection.exec_driver_sql("ANALYZE").close())
             for login in (CHANNEL, "other"):
                 overlay_keys.issue(settings, login)
             await database.run(ownership.note_twitch_id, CHANNEL, CHANNEL_ID)
