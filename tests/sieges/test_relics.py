@@ -87,7 +87,7 @@ def test_vampire_fangs_heal_the_striker(besiege):
     assert round(0.4 * strike(town, orc)) == town.fighter("ada").hp - 10 > 0
 
 
-@pytest.mark.parametrize(("hp", "times"), [(1000, 1), (250, 2.4)])
+@pytest.mark.parametrize(("hp", "times"), [(1000, 1), (250, 1.95)])
 def test_the_headsmans_axe_bites_only_the_dying(besiege, hp, times):
     (plain, its_orc), (town, orc) = holding(besiege, ""), holding(besiege, "axe")
     town.set_hp(orc, hp)

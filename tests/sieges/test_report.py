@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.tools.siege_balance.figures import gain, share
+from tests.tools.siege_balance.figures import gain, most_often_best, share
 from tests.tools.siege_balance.play import Trial, play
 
 
@@ -19,6 +19,16 @@ def test_an_interval_narrows_with_more_sieges_and_a_verdict_says_how_sure_it_is(
         "**missed**",
     ]
     assert gain(of(9, 10), of(6, 10)).low < 0 < gain(of(90, 100), of(60, 100)).low
+
+
+def test_a_relic_is_best_in_the_offers_that_hold_none_better():
+    def best(*parties):
+        name, figure = most_often_best([[dict(zip("abcd", scores, strict=True))] for scores in parties])
+        return name, round(figure.value)
+
+    assert best((1, 4, 2, 3)) == ("b", 100)
+    assert best((1, 1, 1, 1)) == ("a", 33)
+    assert best((4, 3, 2, 1), (1, 4, 3, 2)) == ("b", 67)
 
 
 def test_callers_settle_crises_that_lurkers_miss():

@@ -2,9 +2,11 @@
 
 import math
 from dataclasses import dataclass
+from random import Random
 from statistics import fmean, stdev
 
 _Z = 1.96
+_RESAMPLES = 400
 
 
 @dataclass(frozen=True)
@@ -46,3 +48,30 @@ def mean_percent(ratios):
     ratios = [100 * ratio for ratio in ratios]
     half = _Z * stdev(ratios) / math.sqrt(len(ratios)) if len(ratios) > 1 else math.inf
     return Figure(fmean(ratios), fmean(ratios) - half, fmean(ratios) + half, f"{len(ratios)} towns")
+
+
+def summed(scores):
+    return {name: sum(each[name] for each in scores) for name in scores[0]}
+
+
+def _best_of_three(scores, name):
+    """The share of its offers that it tops. A tie is shared."""
+    worse = sum(score < scores[name] for score in scores.values())
+    equal = sum(score == scores[name] for score in scores.values()) - 1
+    return (math.comb(worse, 2) + worse * equal / 2 + math.comb(equal, 2) / 3) / math.comb(len(scores) - 1, 2)
+
+
+def most_often_best(parties):
+    """Each party is a score for each name on each seed. The interval is from drawing the seeds again."""
+
+    def percent(name, scores):
+        return 100 * fmean(_best_of_three(each, name) for each in scores)
+
+    scores, dice = [summed(seeds) for seeds in parties], Random(0)
+    top = max(scores[0], key=lambda name: percent(name, scores))
+    drawn = sorted(
+        percent(top, [summed(dice.choices(seeds, k=len(seeds))) for seeds in parties])
+        for _ in range(_RESAMPLES)
+    )
+    low, high = drawn[_RESAMPLES // 40], drawn[-1 - _RESAMPLES // 40]
+    return top, Figure(percent(top, scores), low, high, f"{len(parties)} parties")

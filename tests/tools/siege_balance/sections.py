@@ -1,12 +1,11 @@
 """The report's sections. Each plays trials through `run` and yields rows: what, figure, target, verdict."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import replace
-from itertools import combinations
 from statistics import fmean
 
 from tests.support.arena import catalog_with
-from tests.tools.siege_balance.figures import gain, mean_percent, share
+from tests.tools.siege_balance.figures import gain, mean_percent, most_often_best, share, summed
 from tests.tools.siege_balance.play import Trial
 
 # Towns, and sieges in each.
@@ -129,30 +128,33 @@ def classes(run):
         yield what, alone[worst], "some", "met" if alone[worst].value else "**missed**"
 
 
-def relic_worth(run, only_class, seeds):
-    """The share of a siege's hard waves that five win with each relic alone."""
-
-    def trials(relic):
-        for level, waves in HARD_WAVES.items():
-            party = Trial(5, 0, levels=(level,), only_class=only_class, waves=waves, relics=(relic,))
-            yield from (replace(party, seed=1000 + seed) for seed in run.seeds(seeds))
-
-    return {name: waves_won(run(trials(name))).value for name in catalog_with({}).content.relics}
+def relic_worth(run, only_class, seed):
+    """How many of a siege's hard waves five win with each relic alone."""
+    party, relics = Trial(5, 1000 + seed, only_class=only_class), catalog_with({}).content.relics
+    worth = Counter(dict.fromkeys(relics, 0))
+    for result in run(
+        replace(party, levels=(level,), waves=waves, relics=(relic,))
+        for relic in relics
+        for level, waves in HARD_WAVES.items()
+    ):
+        worth[result.trial.relics[0]] += sum(wave.won for wave in result.waves)
+    return worth
 
 
 def relics(run):
-    parties = {name: relic_worth(run, name, 4 if name else 8) for name in ("", "warrior", "ranger", "mage")}
-    best = defaultdict(list)
-    for worth in parties.values():
-        for offer in combinations(worth, 3):
-            tops = [name for name in offer if worth[name] == max(map(worth.get, offer))]
-            for name in offer:
-                best[name].append((name in tops) / len(tops))
-    top = max(best, key=lambda name: fmean(best[name]))
-    figure = 100 * fmean(best[top])
-    verdict = "met" if figure <= 60 else "**missed**"
-    yield f"Offers in which the strongest relic, {top}, is best", f"{figure:.0f}", "60% at most", verdict
-    idle, likes = lurkers(run, 5), tuple(sorted(parties[""], key=parties[""].get, reverse=True))
+    parties = {
+        name: [relic_worth(run, name, seed) for seed in run.seeds(4 if name else 8)]
+        for name in ("", *catalog_with({}).content.classes)
+    }
+    top, figure = most_often_best(list(parties.values()))
+    yield (
+        f"Offers in which the strongest relic, {top}, is best",
+        figure,
+        "60% at most",
+        figure.verdict(most=60),
+    )
+    worth = summed(parties[""])
+    idle, likes = lurkers(run, 5), tuple(sorted(worth, key=worth.get, reverse=True))
     figure = gain(won(run(again(idle, likes=likes))), won(idle))
     yield "Gain when one of 5 picks relics well", figure, "15 to 25 points", figure.verdict(15, 25)
 
