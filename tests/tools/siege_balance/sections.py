@@ -9,7 +9,7 @@ from tests.tools.siege_balance.figures import gain, mean_percent, most_often_bes
 from tests.tools.siege_balance.play import Trial
 
 # Towns, and sieges in each.
-CROWDS = {1: (25, 4), 5: (25, 4), 50: (10, 4), 500: (5, 3)}
+CROWDS = {1: (25, 4), 5: (25, 4), 50: (25, 4), 500: (5, 3)}
 VETERAN = 30
 # By the level at which a relic can decide them.
 HARD_WAVES = {1: (5, 7), 7: (9, 10), 14: (12, 14), 30: (15,)}
