@@ -11,6 +11,7 @@ from tests.tools.siege_balance.play import Trial
 # Towns, and sieges in each.
 CROWDS = {1: (25, 4), 5: (25, 4), 50: (25, 4), 500: (5, 3)}
 VETERAN = 30
+UNDER_5 = 4.5  # as it is printed
 # By the level at which a relic can decide them.
 HARD_WAVES = {1: (5, 7), 7: (9, 10), 14: (12, 14), 30: (15,)}
 LEVELS = 1, 4, 7, 10, 20, 30, 45, 60
@@ -68,14 +69,19 @@ def trolls(run):
     for viewers in run.sizes([5, 50]):
         idle = lurkers(run, viewers)
         figure = gain(won(idle), won(run(again(idle, at_random=0.2))))
-        yield f"Cost of a fifth of {viewers} ordering at random", figure, "under 5", figure.verdict(most=5)
+        yield (
+            f"Cost of a fifth of {viewers} ordering at random",
+            figure,
+            "under 5",
+            figure.verdict(most=UNDER_5),
+        )
 
 
 def newcomers(run):
     alone = veterans(run)
     yield f"Sieges won by 5 lurking at level {VETERAN}", won(alone), "50 to 75%", won(alone).verdict(50, 75)
     figure = gain(won(alone), won(run(again(alone, viewers=10, levels=(VETERAN,) * 5 + (1,) * 5))))
-    yield "Cost of five of level 1 joining them", figure, "under 5", figure.verdict(most=5)
+    yield "Cost of five of level 1 joining them", figure, "under 5", figure.verdict(most=UNDER_5)
 
 
 def lone(run):
