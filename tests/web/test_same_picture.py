@@ -29,23 +29,27 @@ AudioBufferSourceNode.prototype.start = function () { played.push([...this.buffe
 
 
 @pytest.mark.parametrize(
-    "asked",
+    ("asked", "most"),
     [
-        "--heroes 0 12 --moments boss --layouts strip arena",
+        ("--heroes 0 12 --moments boss --layouts strip arena", 0.15),
+        ("--heroes 0 1 --moments boss --layouts lane", 0.15),
         # Names are most of what the lane draws, and those that compete for room may settle differently.
-        "--heroes 0 1 --moments boss --layouts lane",
-        "--heroes 3 --moments break --layouts lane --settings "
-        '{"keep_side":"right","scale":1.25,"margin_left":10,"ground":"solid","grid":"always"}',
+        ("--heroes 12 --moments boss --layouts lane", 1 / 3),
+        (
+            "--heroes 3 --moments break --layouts lane --settings "
+            '{"keep_side":"right","scale":1.25,"margin_left":10,"ground":"solid","grid":"always"}',
+            0.15,
+        ),
     ],
-    ids=["field", "lane", "set"],
+    ids=["field", "lane", "crowded lane", "set"],
 )
-def test_few_pixels_differ_at_480p(asked):
+def test_few_pixels_differ_at_480p(asked, most):
     require("Xvfb")
     require("chromium")
     command = [sys.executable, "-m", "tests.tools.side_by_side", "--frames", "10", *asked.split()]
     lines = subprocess.check_output(command, cwd=Path(__file__).parents[2]).splitlines()
     differing = {found["picture"]: found["differs"] for found in map(json.loads, lines)}
-    assert max(differing.values()) < 0.15, differing
+    assert max(differing.values()) < most, differing
 
 
 @pytest.mark.parametrize(
