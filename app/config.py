@@ -24,6 +24,7 @@ from app.key_mistakes import Mistake, shown
 from app.picture import LONGEST_MESSAGE, PICTURE_KEYS, Grid, Ground, Layout, Picture, Side
 from app.rules.command_words import CommandWords
 from app.rules.house_rules import HouseRule
+from app.rules.stream_effects.triggers import DEFAULT_TRIGGERS, ChannelTrigger
 from app.setting_types import LOGIN_PATTERN as LOGIN_PATTERN
 from app.setting_types import (
     AnyCase,
@@ -151,6 +152,13 @@ class FieldSettings(Section):
     cap: int = Field(1000, ge=1, le=20_000)
 
 
+class EffectSettings(Section):
+    friendly_per_wave: int = Field(3, ge=0, le=20)
+    hostile_per_wave: int = Field(2, ge=0, le=20)
+    gap_seconds: float = Field(1, ge=0, le=600)
+    most_waiting: int = Field(30, ge=0, le=200)
+
+
 class DataSettings(Section):
     backups: int = Field(10, ge=1, le=1000)
     log_megabytes: float = Field(50, ge=0, le=100_000)
@@ -237,10 +245,12 @@ class Settings(Section):
     combat: CombatSettings = CombatSettings()
     waves: WaveSettings = WaveSettings()
     field: FieldSettings = FieldSettings()
+    effects: EffectSettings = EffectSettings()
     content: ContentSettings = ContentSettings()
     data: DataSettings = DataSettings()
     orders: OrderSettings = OrderSettings()
     overlay: OverlaySettings = OverlaySettings()
+    triggers: tuple[ChannelTrigger, ...] = Field(DEFAULT_TRIGGERS, max_length=100)
     hosting: HostingSettings = HostingSettings()
 
     def for_hosted(self, channel: str) -> Self:

@@ -9,6 +9,7 @@ from app.picture import Picture, Standing
 from app.rules.command_words import CommandWords
 from app.rules.commands import Source
 from app.rules.content import StanceName
+from app.rules.house_rules import Sender, Verb
 from app.rules.looks.style import PLAIN, Style
 from app.rules.outcomes import Change, Message, Request, Work
 from app.rules.sieges.news import SiegeNews
@@ -23,6 +24,8 @@ SILENCE_MS = 2000
 LEAD_MS = 150
 # An overlay's message that starts with one of these is a view, which the master passes on unread.
 ROSTER_VIEW, FIELD_VIEW = b"C", b"F"
+
+MOST_UNITS_IN_NEWS = 200
 
 Tone = Literal["plain", "good", "bad"]
 
@@ -80,12 +83,26 @@ class Decree(Message):
     tile: tuple[int, int] | None = None
 
 
+class UnitNews(msgspec.Struct, array_like=True):
+    """What only the overlay knows of units, for the streamer's own tools. As a report, it holds no words."""
+
+    kind: Literal["selected", "group", "ordered", "rally", "idle"]
+    ids: Annotated[tuple[int, ...], msgspec.Meta(max_length=MOST_UNITS_IN_NEWS)]
+    order: Verb | Literal["", "stop", "auto"] = ""
+    point: tuple[float, float] | None = None
+    target: int = 0
+    queued: bool = False
+    sender: Sender | Literal[""] = ""
+    group: int = 0
+
+
 class Batch(Message):
     tick: Annotated[int, msgspec.Meta(ge=0, le=2**40)]
     requests: list[Request] = msgspec.field(default_factory=list)
     reports: list[Report] = msgspec.field(default_factory=list)
     works: list[Work] = msgspec.field(default_factory=list)
     decrees: list[Decree] = msgspec.field(default_factory=list)
+    unit_news: list[UnitNews] = msgspec.field(default_factory=list)  # only while `Update.listened` holds
 
 
 class Load(Message):
@@ -181,6 +198,15 @@ class TownNews(Message):
     siege: SiegeNews | None = None  # here, since a released overlay would refuse a new kind of event
 
 
+class Closing(msgspec.Struct, array_like=True, frozen=True):
+    """The stream's closing card. Each of the `best` is a deed, a name, its colour and how much."""
+
+    waves_won: int
+    sieges_won: int
+    heroes: int
+    best: tuple[tuple[str, str, str, int], ...]
+
+
 class Staging(Message):
     """What the moderators have set. An empty layout, or no picture, is the overlay's own."""
 
@@ -189,6 +215,8 @@ class Staging(Message):
     layout: str = ""
     picture: Picture | None = None
     own_picture: Picture | None = None  # the overlay's settings, which `picture` was changed from
+    closing: Closing | None = None
+    break_ms: int | None = None  # a break scene's, in place of the setting
 
 
 class Retract(Message):
@@ -227,6 +255,7 @@ class Told(Message):
     # An answer's short lines and the viewer that it is for, if named. They are shown in place of the text.
     card: tuple[str, ...] = ()
     name: str = ""
+    display: tuple[str, str, str] | None = None  # an effect's: its visual, its motion, and over whom
 
 
 Event = (
@@ -250,6 +279,8 @@ class Update(Message):
     events: list[Event]
     watched: bool = False  # the overlay publishes views only while this holds
     standings: tuple[Standing, ...] | None = None  # when they change
+    listened: bool = False  # one of the streamer's tools wants news of units
+    words: CommandWords | None = None  # when they change
 
 
 class Welcome(Message):

@@ -3,13 +3,13 @@
 import re
 from dataclasses import dataclass
 from functools import partial
-from importlib.metadata import version
 from typing import Any, Literal
 
 from pydantic import BaseModel
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaMode, models_json_schema
 
 from app.protocol import INSTANCE_HEADER, OVERLAY_ROUTE, VERSION_HEADER
+from app.version import VERSION
 from extension_api import control, control_settings, models
 
 Group = Literal["game", "control", "settings", "operations"]
@@ -165,7 +165,7 @@ def document() -> dict[str, Any]:
     schemes["control_in_query"] = {"type": "apiKey", "in": "query", "name": "token"}
     return {
         "openapi": "3.1.0",
-        "info": {"title": "Chatkeep", "version": version("chatkeep")},
+        "info": {"title": "Chatkeep", "version": VERSION},
         "tags": [{"name": name, "description": about} for name, about in _GROUPS.items()],
         "paths": paths,
         "components": {"schemas": schemas["$defs"], "securitySchemes": schemes},

@@ -27,9 +27,10 @@ import numpy as np
 
 from app.rules.command_words import CommandWords
 from app.rules.looks.style import PLAIN
-from overlay.frame import Amount, Burst, Cue, Frame, Headline, Nameplate, Retraction, Shot, Status
+from overlay.frame import Amount, Burst, Cue, Frame, Headline, Nameplate, Retraction, Shot, Spectacle, Status
 from overlay.hud import wire
 from overlay.hud.model import HudModel
+from overlay.hud.style import MOST_SPECTACLES
 from overlay.hud.widgets import Hud
 
 RECORD = np.dtype(
@@ -61,7 +62,9 @@ _HUD_CHECK_MS = 400
 _HUD_FRAMES = 2
 _MOST_EFFECTS, _MOST_WORDS = 40, 12
 _EFFECTS = (Amount, Shot, Burst)
-_STATUS_KEYS = [key.name for key in dataclasses.fields(Status) if key.name not in ("picture", "standings")]
+_STATUS_KEYS = [
+    key.name for key in dataclasses.fields(Status) if key.name not in ("picture", "standings", "closing")
+]
 
 
 def _packed(header: dict[str, object], records: bytes = b"") -> bytes:
@@ -98,6 +101,7 @@ class Broadcast:
         self._headlines: deque[Headline] = deque(maxlen=5)
         self._effects: deque[Cue] = deque(maxlen=_MOST_EFFECTS)
         self._speech: deque[Cue] = deque(maxlen=_MOST_WORDS)
+        self._spectacles: deque[Cue] = deque(maxlen=MOST_SPECTACLES)
         self._retractions = 0
         self._roster: object = None
         self._roster_ms = self._frame_ms = -_HEADLINE_MS
@@ -113,6 +117,8 @@ class Broadcast:
                 self._retractions += 1
                 for line in [line for line in self._headlines if cue.name in line.text]:
                     self._headlines.remove(line)
+            elif isinstance(cue, Spectacle):
+                self._spectacles.append(cue)
             else:
                 self._speech.append(cue)
 
@@ -145,7 +151,8 @@ class Broadcast:
         records["number"], records["target"], records["carrying"] = frame.number, targets, frame.carrying
         records["health"], records["built"] = np.ceil(frame.health * SHARE_STEPS), frame.built * SHARE_STEPS
         records["pose"] = frame.pose + FACES_LEFT * (frame.facing < 0)
-        cues = [_brief(cue) for cue in (*self._effects, *self._speech)]
+        cues = [_brief(cue) for cue in (*self._effects, *self._speech, *self._spectacles)]
+        self._spectacles.clear()
         self._effects.clear()
         self._speech.clear()
         header: dict[str, object] = {

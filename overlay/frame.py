@@ -14,6 +14,7 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from app.picture import Picture, Standing
+from app.protocol import Closing
 from app.rules.command_words import CommandWords
 from app.rules.field import Point
 from app.rules.looks.style import PLAIN, EmoteKind, Style
@@ -103,6 +104,7 @@ class Status:
     picture: Picture | None = None  # with none, the view's own settings
     standings: Sequence[Standing] = ()  # the channel's best players, best first
     placed_ms: int = -(10**6)  # when a viewer last named a cell or a zone
+    closing: Closing | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -261,7 +263,34 @@ class Retraction:
     name: str
 
 
-Cue = Amount | Shot | Burst | Bubble | Headline | Moment | Recap | Retraction | Emote
+class Spray(Struct, frozen=True, array_like=True, gc=False):
+    """`count` of one cell of the atlas, which travel together over a point of the field and spread apart.
+
+    The ends of their way are across and up from that point. Those and `spread` are in heights of the sky.
+    """
+
+    cell: str
+    colour: str  # "#rrggbb", or empty for the cell's own
+    at: Point
+    after_ms: int
+    lasts_ms: int
+    start: Point
+    end: Point
+    size: float  # times a walker's
+    count: int = 1
+    spread: float = 0
+    turn: float = 0  # clockwise, in radians
+
+
+@dataclass(frozen=True, slots=True)
+class Spectacle:
+    """The picture of an effect that a viewer set off."""
+
+    time_ms: int
+    sprays: tuple[Spray, ...]
+
+
+Cue = Spectacle | Amount | Shot | Burst | Bubble | Headline | Moment | Recap | Retraction | Emote
 
 
 @dataclass(frozen=True, slots=True)

@@ -35,4 +35,12 @@ class Overrule:
     tile: tuple[int, int] | None = None
 
 
-Intent = GroupOrder | Rally | Overrule
+@dataclass(frozen=True, slots=True)
+class Selected:
+    """It changes nothing, and is only news for the streamer's own tools. `group` is one that was stored."""
+
+    units: tuple[int, ...]
+    group: int = 0
+
+
+Intent = GroupOrder | Rally | Overrule | Selected

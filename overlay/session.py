@@ -157,6 +157,11 @@ class Session:
         if self.world is None:
             return
         self._clock_ms, self._heard_at_ms = update.clock_ms, now_ms
+        self.words = update.words or self.words
+        if update.words and self._broadcast:
+            self._broadcast = Broadcast(self.words)
+        if update.listened != (self.world.unit_news is not None):
+            self.world.unit_news = [] if update.listened else None
         if update.standings is not None and self._snapshotter:
             self._snapshotter.standings = update.standings
         if update.watched != (self._broadcast is not None):

@@ -12,10 +12,12 @@ from typer import Option
 
 from app.cli import audit, data_commands
 from app.cli import hosted_commands as hosting_commands
-from app.cli.options import ConfigFile, DataDir, Headless, Screenshot, Seconds, at_home, finite, settings_with
+from app.cli.options import ConfigFile, DataDir, Headless, Screenshot, Seconds, at_home, settings_with
+from app.cli.simulation import simulate
 from app.config import default_data_dir
 from app.runtime import console
 from app.toml_files import InputError
+from app.version import VERSION
 
 cli = typer.Typer(
     help="Chat defends the keep. With no command, `run`.",
@@ -25,6 +27,21 @@ cli = typer.Typer(
 )
 extension = typer.Typer(help="The Twitch Extension.", no_args_is_help=True, rich_markup_mode=None)
 cli.add_typer(extension, name="extension")
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        typer.echo(f"Chatkeep {VERSION}")
+        raise typer.Exit
+
+
+@cli.callback()
+def _before_any(
+    version: Annotated[
+        bool, Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    pass
 
 
 @cli.command()
@@ -39,6 +56,7 @@ def run(
     screenshot: Screenshot = None,
     config: ConfigFile = None,
     data_dir: DataDir = None,
+    dashboard: Annotated[bool, Option("--dashboard", help="Open the dashboard in a browser.")] = False,
 ) -> None:
     """Play on this PC. With no channel, a demo with simulated viewers."""
     settings = settings_with(config, twitch={"channel": channel}, server={"port": port})
@@ -52,6 +70,7 @@ def run(
             headless=headless,
             seconds=seconds,
             screenshot=screenshot,
+            dashboard=dashboard,
         )
     raise typer.Exit(code)
 
@@ -75,40 +94,7 @@ def login(
     typer.echo(f"Logged in as {name}.")
 
 
-@cli.command()
-def simulate(
-    seconds: Annotated[
-        float | None, Option(callback=finite, help="Game time. Default: 60 past the last chat line.")
-    ] = None,
-    chat: Annotated[Path | None, Option(callback=at_home, help="Chat to play, a JSON object a line.")] = None,
-    viewers: Annotated[
-        int | None, Option(min=0, max=20_000, help="Simulated viewers. Default: 5 with no chat.")
-    ] = None,
-    seed: Annotated[int, Option(help="The same seed gives the same output.")] = 0,
-    quiet: Annotated[bool, Option("--quiet", help="Print the summary alone.")] = False,
-    config: ConfigFile = None,
-    data_dir: DataDir = None,
-    steering: Annotated[
-        float | None,
-        Option(min=0, max=1, callback=finite, help="This share answers each crisis. The rest only join."),
-    ] = None,
-) -> None:
-    """Play on a fake clock, with no window or network, and print JSON lines."""
-    settings = settings_with(config)
-    from app.runtime.headless.simulate import run_simulation
-
-    asyncio.run(
-        run_simulation(
-            settings,
-            data_dir,
-            seconds=seconds,
-            chat=chat,
-            viewers=viewers,
-            seed=seed,
-            quiet=quiet,
-            steering=steering,
-        )
-    )
+cli.command()(simulate)
 
 
 @extension.command()
@@ -139,7 +125,7 @@ def main() -> None:
     # The arrays are small, and a pool of math threads would only take cores from the stream.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     arguments = sys.argv[1:]
-    if not arguments or (arguments[0].startswith("-") and arguments[0] != "--help"):
+    if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("--help", "--version")):
         arguments = ["run", *arguments]
     try:
         cli(arguments, prog_name="chatkeep")

@@ -8,6 +8,7 @@ from typing import Literal
 from msgspec import Struct, field, structs
 
 from app.config import Settings
+from app.master.effects import Circumstances, Effects
 from app.master.fight.clock import BattleClock
 from app.master.fight.item_permits import tactic_allows
 from app.master.fight.order_relay import OrderRelay
@@ -15,6 +16,7 @@ from app.master.fight.projects import Projects
 from app.master.fight.raids_and_subs import RaidsAndSubs
 from app.master.fight.referee import Referee
 from app.master.fight.roster import Roster
+from app.master.fight.stream_record import StreamRecord
 from app.master.fight.town_units import TownUnits
 from app.master.fight.wave_spawner import WaveSpawner, WaveSpawnerState
 from app.master.sieges.crises import Crises
@@ -33,6 +35,7 @@ from app.rules.wave_plan import after_setback, plan_wave, wave_kinds
 
 BREAK_SEALED_EVERY_MS = 60_000
 _TOWN_NEWS_EVERY_MS = 250
+_CLOSING_HOLDS_MS = 10_000
 # Past this, an overlay that comes back is told the present state in place of the whole story.
 _MOST_EVENTS_STASHED = 20_000
 
@@ -50,6 +53,7 @@ class Schedule(Struct):
     town_when_sealed: Town | None = None
     stash: bytes = b""
     staging: Staging = field(default_factory=Staging)
+    ads_end_ms: int = 0
 
 
 class Battle:
@@ -71,9 +75,15 @@ class Battle:
             self.referee, self.roster, settings.chat, self._monster_numbered, self._number_of
         )
         self.on_note: Note = lambda _type, _fields: None
+        self.listeners: list[Note] = []  # told the same, for the streamer's own tools
         rules = catalog.content.sieges if settings.waves.mode == "siege" else None
         self.sieges = Sieges(self.referee, self.roster, town, rules, self._note) if rules else None
         self.crises = Crises(self.referee, self.roster, self._note)
+        self.effects = Effects(
+            self.referee, self.roster, self.raids_and_subs, settings.effects, self._circumstances, self._note
+        )
+        self.tonight = StreamRecord()
+        self.redeemed_when_saved = frozenset(town.redeemed)  # those that a crash cannot undo
         self.spawner: WaveSpawner | None = None
         self.on_staged: Callable[[Staging], None] = lambda _: None
         self.reopen()
@@ -94,7 +104,7 @@ class Battle:
             schedule.announced, schedule.news = self._phase(), self._town_news()
             events = [*self.town_units.recap(), schedule.announced, schedule.news]
             events += [schedule.staging, *self.raids_and_subs.recap()]
-            events += self.spawner.recap() if self.spawner else ()
+            events += [*self.spawner.recap(), *self.effects.recap()] if self.spawner else ()
             # Last, since their orders may name the rest.
             events += self.roster.recap()
         update = Update(self.clock.clock_ms, events)
@@ -111,8 +121,29 @@ class Battle:
         for batch in self.clock.due(now_ms):
             self._play(batch)
 
+    def reconfigure(self, settings: Settings) -> None:
+        """Takes the settings that can change in mid-wave."""
+        before_ms, self._break_ms = self.break_ms, round(settings.waves.break_seconds * 1000)
+        self._follow_break(before_ms)
+        self.words, self.effects.limits = settings.chat.words, settings.effects
+        self.roster.cap, self.order_relay.chat = settings.field.cap, settings.chat
+
+    @property
+    def break_ms(self) -> int:
+        staged = self.schedule.staging.break_ms
+        return self._break_ms if staged is None else min(staged, self._break_ms)
+
+    def hold_for_ads(self, length_ms: int) -> None:
+        """No wave starts and no vote closes until they are over, and a break has passed after them."""
+        self.schedule.ads_end_ms = max(self.schedule.ads_end_ms, self.referee.now_ms + length_ms)
+
+    def start_wave_now(self) -> None:
+        self.schedule.starts_ms, self.schedule.ads_end_ms = self.referee.now_ms, 0
+
     def stage(self, **changes: object) -> None:
+        before_ms = self.break_ms
         self.schedule.staging = structs.replace(self.schedule.staging, **changes)
+        self._follow_break(before_ms)
         self.clock.stopped = self.schedule.staging.paused
         self.referee.announce(self.schedule.staging)
         self.on_staged(self.schedule.staging)
@@ -129,6 +160,7 @@ class Battle:
     def stored(self, period: SealedPeriod) -> None:
         """The first of `roster.unstored` is safe in the outbox, so its result may be shown."""
         self.roster.debit(period)
+        self.redeemed_when_saved |= set(period.town.redeemed)
         if period.wave:
             self.referee.announce(WaveEnded(period.wave, period.won))
         if period.wave and self.sieges:
@@ -153,7 +185,28 @@ class Battle:
         return Random(f"{purpose} {self._next_seed()}")
 
     def _note(self, kind: str, fields: Mapping[str, object]) -> None:
-        self.on_note(kind, fields)
+        self.tonight.sieges_won += kind == "siege_end" and fields["won"] is True
+        for listener in (self.on_note, *self.listeners):
+            listener(kind, fields)
+
+    def _follow_break(self, before_ms: int) -> None:
+        """The break under way takes a new length too."""
+        if self.schedule.phase == "break" and before_ms != self.break_ms:
+            self.schedule.starts_ms = max(
+                self.referee.now_ms, self.schedule.starts_ms + self.break_ms - before_ms
+            )
+
+    def _circumstances(self) -> Circumstances:
+        staging, siege = self.schedule.staging, self.sieges and self.sieges.current
+        holds = {
+            "the game is paused": staging.paused,
+            "the game is hidden": staging.hidden,
+            "the stream is ending": staging.closing is not None,
+            "the game's window is not connected": not self.clock.is_running,
+            "an ad break is on": self.referee.now_ms < self.schedule.ads_end_ms,
+        }
+        held_by = next((reason for reason, applies in holds.items() if applies), "")
+        return Circumstances(held_by, self.wave, self.spawner, bool(siege and siege.lives <= 1))
 
     def _open(self, terms: Terms | None) -> None:
         self.referee.open_period(self._next_seed(), terms)
@@ -184,17 +237,22 @@ class Battle:
             self._run_wave(self.spawner)
         else:
             self._run_break()
+        self.effects.attend()
         self._announce_phase()
         self._announce_town()
 
     def _run_break(self) -> None:
         schedule, now_ms, heroes = self.schedule, self.referee.now_ms, len(self.roster.heroes)
         self.town_units.muster(heroes)
-        self.projects.attend(heroes)
+        held_until_ms = schedule.ads_end_ms and schedule.ads_end_ms + self.break_ms
+        self.projects.attend(heroes, may_close_vote=now_ms >= held_until_ms)
         if not heroes:
             schedule.phase = "rest"
         elif schedule.phase == "rest":
-            schedule.phase, schedule.starts_ms = "break", now_ms + self._break_ms
+            schedule.phase, schedule.starts_ms = "break", now_ms + self.break_ms
+        schedule.starts_ms = max(schedule.starts_ms, held_until_ms)
+        if schedule.staging.closing and now_ms >= schedule.starts_ms - _TOWN_NEWS_EVERY_MS:
+            schedule.starts_ms = now_ms + max(self.break_ms, _CLOSING_HOLDS_MS)
         # A store that cannot keep results holds the next wave back.
         if schedule.phase == "break" and now_ms >= schedule.starts_ms and not self._result_pending():
             self._start_wave()
@@ -211,6 +269,7 @@ class Battle:
         self.raids_and_subs.wave_begins(self.wave)
         terms, state = self._plan_wave()
         self._open(terms)
+        self.effects.wave_begins(state.waiting)
         self.schedule.phase, self.spawner = "wave", WaveSpawner(self.referee, state)
         self._announce_phase()
         self.spawner.press()
@@ -245,8 +304,9 @@ class Battle:
         spawner.withdraw()
         self.crises.call_off()
         self.raids_and_subs.wave_ends()
+        self.effects.wave_ends()
         self.roster.dismiss_absent()
-        self.spawner, self.schedule.starts_ms = None, self.referee.now_ms + self._break_ms
+        self.spawner, self.schedule.starts_ms = None, self.referee.now_ms + self.break_ms
         if self.sieges and self.sieges.state.ending:
             self.schedule.starts_ms += self.sieges.rules.rest_ms
         self.schedule.phase = "break" if self.roster.heroes else "rest"
@@ -258,8 +318,9 @@ class Battle:
             self.sieges.after_a_wave(self._dice("offer"), won=won)
         elif won:
             town.best_wave, town.wave = max(town.best_wave, town.wave), town.wave + 1
-        elif not self.sieges:
+        elif not self.sieges and not self.effects.was_hostile:
             town.wave = after_setback(content, town.wave)
+        self.tonight.waves_won += won
         self.projects.update_town(after_a_win=won)
         # A fallen keep is rebuilt whole, or one loss would bring the next.
         self.town_units.note_health(mended_share=content.economy.mend_share if won else 1)

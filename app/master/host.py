@@ -15,6 +15,7 @@ from app.master.battle import Battle
 from app.master.viewers.browser_links import BrowserLinks
 from app.master.viewers.channel_events import ChannelEventHandler
 from app.master.viewers.command_handler import BARRED, CommandHandler, Enrol
+from app.master.viewers.game_events import GameEvents
 from app.master.viewers.moderation import Moderation
 from app.master.viewers.reward_notices import RewardNotices
 from app.master.viewers.standings import Standings
@@ -90,7 +91,12 @@ class Host:
         # With the milliseconds that the command took, and whether it was declined.
         self.on_served: Callable[[Source, int, bool], None] = lambda *_: None
         self._reward_notices = RewardNotices(battle)
-        self._event_handler = ChannelEventHandler(battle, self.moderation, self._spawn)
+        self._event_handler = ChannelEventHandler(battle, self.moderation, self._spawn, settings.triggers)
+        self.events = GameEvents(battle)
+        battle.order_relay.on_told = lambda user_id, text: self.events.tell(
+            "answer", user_id=user_id, text=text
+        )
+        self._words_sent = battle.words
         self._standings = Standings(self.moderation, battle.catalog.content, clock)
         self._standings_sent: tuple[Standing, ...] = ()
         self._clock = battle.order_relay.clock = clock
@@ -106,6 +112,20 @@ class Host:
         # What an earlier run sealed and did not see paid must still reach the heroes on the field.
         self._unsettled = await self.database.run(periods.unpaid, self.channel)
         await self.moderation.load()
+
+    def reconfigure(self, settings: Settings) -> None:
+        """Takes the settings that can change in mid-wave. The rest wait for the battle to be opened again."""
+        self.settings, self._event_handler.triggers = settings, settings.triggers
+        self.command_handler.prefix = self._reward_notices.earnings.prefix = settings.chat.prefix
+        self.battle.reconfigure(settings)
+        self.moderation.reconfigure(settings)
+        self._flush(always=True)
+
+    def set_off(self, effect: str, by: Viewer | None) -> None:
+        """At once. Raises NotPossibleError."""
+        self.battle.poll(self._clock())
+        self.battle.effects.set_off(effect, self.moderation.may_name(by))
+        self._flush()
 
     def submit(self, viewer: Viewer, command: Command, source: Source) -> "asyncio.Future[str | None]":
         """Never blocks. The future holds the reason if the command is declined."""
@@ -180,6 +200,7 @@ class Host:
         message = protocol.decode_from_overlay(data)
         if isinstance(message, Batch):
             self.battle.receive(message, self._clock())
+            self.events.hear_of_units(message.unit_news)
             self._flush(always=True)
         elif isinstance(message, Load):
             self.overlay_cpu = message.cpu
@@ -240,6 +261,8 @@ class Host:
             self._unsettled.remove(settlement.period_id)
             self._reward_notices.celebrate(settlement)
             self._standings.note_pay()
+            self.moderation.renew_closing()
+            self.events.paid(settlement)
             self.on_settled(settlement)
         self._flush()
 
@@ -287,11 +310,14 @@ class Host:
         if self._send is None:
             self.battle.keep_for_stash()
         elif not self._parted and ((update := self.battle.take_update()).events or always):
-            update.watched = self._show is not None
+            update.watched, update.listened = self._show is not None, self.events.wants_unit_news
+            if self._words_sent is not self.battle.words:
+                update.words = self._words_sent = self.battle.words
             if standings is not None and standings != self._standings_sent:
                 update.standings = self._standings_sent = standings
             self._send(protocol.encode(update))
             self.on_update(update)
+            self.events.see(update.events)
         order_relay = self.battle.order_relay
         for reply in order_relay.replies:
             self.on_reply(reply)

@@ -27,4 +27,29 @@ class Subscribed:
     gifts: int = 0
 
 
-ChannelEvent = Banned | Raid | Subscribed
+@dataclass(frozen=True, slots=True)
+class Cheered:
+    """An anonymous cheerer is None."""
+
+    viewer: Viewer | None
+    bits: int
+
+
+@dataclass(frozen=True, slots=True)
+class Followed:
+    viewer: Viewer
+
+
+@dataclass(frozen=True, slots=True)
+class HypeTrain:
+    """It has reached this level."""
+
+    level: int
+
+
+@dataclass(frozen=True, slots=True)
+class AdBreak:
+    seconds: int
+
+
+ChannelEvent = Banned | Raid | Subscribed | Cheered | Followed | HypeTrain | AdBreak

@@ -36,6 +36,7 @@ from app.rules.effects import EffectKind as EffectKind
 from app.rules.field import TILES_ACROSS, TILES_DOWN
 from app.rules.looks.choices import Looks
 from app.rules.sieges.content import Crisis, Relic, Rule, SiegeRules
+from app.rules.stream_effects.content import StreamEffect
 from app.rules.versions import RULES_VERSION, upgraded
 
 
@@ -302,6 +303,7 @@ class Content(Entry):
     crises: Annotated[dict[Id, Crisis], in_files(maxProperties=100)] = Field({}, exclude=True)
     perils: Annotated[dict[Id, Rule], in_files(maxProperties=100)] = Field({}, exclude=True)
     relics: Annotated[dict[Id, Relic], in_files(maxProperties=500)] = Field({}, exclude=True)
+    effects: Annotated[dict[Id, StreamEffect], in_files(maxProperties=100)] = Field({}, exclude=True)
     # Not a field, so that no content file can choose older rules.
     _rules_version: int = PrivateAttr(RULES_VERSION)
 

@@ -37,6 +37,8 @@ def mistakes(content: Content) -> Iterator[Mistake]:
         )
     for name, building in content.buildings.items():
         yield from _unknown(("buildings", name, "yields"), filter(None, [building.yields]), content.materials)
+    for name, effect in content.effects.items():
+        yield from _unknown(("effects", name, "boss"), filter(None, [effect.boss]), content.monsters)
     yield from _unknown(("events", "raider"), [content.events.raider], content.militia)
     yield from _unknown(("waves", "militia"), [content.waves.militia], content.militia)
     yield from _clashes(content, ("items", "gear", "materials"))

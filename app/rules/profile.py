@@ -15,6 +15,8 @@ _MOST = 10**15
 # Content may allow millions of levels.
 _LEVELS_LISTED = 200
 
+_NOTABLE_CHANCE = 5
+
 
 class Piece(Struct):
     """One piece of gear."""
@@ -124,3 +126,8 @@ def hero_stats(content: Content, profile: Profile) -> Stats:
         worn.crit,
         worn.block,
     )
+
+
+def is_rare(content: Content, piece: Piece) -> bool:
+    """Enough to be news."""
+    return piece.rarity in content.rarities and content.rarities[piece.rarity].chance < _NOTABLE_CHANCE

@@ -39,6 +39,8 @@ class Town(Struct):
     decree_tile: Tile | None = None
     recruits: int = 0
     sieges: SiegeRecord = field(default_factory=SiegeRecord)
+    # Redemptions whose effect has happened, until Twitch knows. Here, so that both are stored together.
+    redeemed: list[str] = field(default_factory=list)
 
 
 def snapshot(town: Town) -> Town:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 TWITCH = "twitch"
+_MARKS = {"youtube": "YT", "tiktok": "TT", "facebook": "FB"}
 
 
 def platform_id(platform: str, own_id: str) -> str:
@@ -16,6 +17,12 @@ def split_id(user_id: str) -> tuple[str, str]:
     """The platform, and its own id."""
     platform, named, own_id = user_id.partition(":")
     return (platform, own_id) if named else (TWITCH, user_id)
+
+
+def marked(name: str, user_id: str) -> str:
+    """With its platform, so that nobody passes for a Twitch viewer of the same name."""
+    platform, _ = split_id(user_id)
+    return name if platform == TWITCH else f"{name} [{_MARKS.get(platform, platform[:4].upper())}]"
 
 
 def folded(name: str) -> str:

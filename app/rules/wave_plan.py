@@ -20,6 +20,12 @@ class Deployment(Struct):
     power: float
     siege_power: float = 1
 
+    def part(self, share: float) -> "Deployment":
+        """Due at once. Their strength makes up for the rounding of their number."""
+        count = math.ceil(self.count * share)
+        times = self.count * share / count
+        return Deployment(0, self.kind, count, self.toughness * times, self.power * times)
+
 
 def is_boss_wave(content: Content, wave: int) -> bool:
     return wave % content.waves.boss_every == 0 and any(m.boss for m in content.monsters.values())

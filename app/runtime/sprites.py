@@ -39,9 +39,10 @@ def warn_of_missing_art(
     for name, file in files.items():
         if name not in map(_as_a_name, wanted.values()):
             warn(f"{file} is not shown. {_how_to_show(name, {*taken, *wanted.values()})}")
-    for action in catalog.actions:
-        if action.spec.visual not in EFFECTS:
-            warn(f"{action.id} has no picture. Set its visual to one of: {', '.join(sorted(EFFECTS))}.")
+    visuals = [(action.id, action.spec.visual) for action in catalog.actions]
+    for name, visual in visuals + [(name, it.display.visual) for name, it in catalog.content.effects.items()]:
+        if visual not in EFFECTS:
+            warn(f"{name} has no picture. Set its visual to one of: {', '.join(sorted(EFFECTS))}.")
     for name, hat in catalog.content.looks.hats.items():
         if (hat.sprite or name) not in HATS:
             warn(f"The hat {name} has no picture. Set its sprite to one of: {', '.join(sorted(HATS))}.")

@@ -35,7 +35,11 @@ class ChatInput:
 
     def __init__(self, host: Host, settings: Settings) -> None:
         self._host = host
-        self._parser = parser_for(host.battle.catalog, settings)
+        self.reconfigure(settings)
+
+    def reconfigure(self, settings: Settings) -> None:
+        """Raises InputError."""
+        self._parser = parser_for(self._host.battle.catalog, settings)
         self._ignored = frozenset(filter(None, settings.chat.ignore))
 
     def hear(self, viewer: Viewer, text: str) -> Parsed:
@@ -53,6 +57,8 @@ class ChatInput:
             return Parsed()
         if parsed.screen_only:
             viewer = dataclasses.replace(viewer, screen_only=True)
+        if parsed.command or parsed.hint:
+            self._publish(viewer, text, parsed)
         if parsed.note:
             self._host.hint(viewer, parsed.note)
         if parsed.command:
@@ -60,3 +66,10 @@ class ChatInput:
         elif parsed.hint:
             self._host.hint(viewer, parsed.hint)
         return parsed
+
+    def _publish(self, viewer: Viewer, text: str, parsed: Parsed) -> None:
+        if self._host.events.wants("command") and not self._host.moderation.bars(viewer):
+            spelling = parsed.command.spelling() if parsed.command else None
+            self._host.events.tell(
+                "command", user_id=viewer.user_id, text=text, parsed=spelling, error=parsed.hint
+            )

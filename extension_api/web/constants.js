@@ -28,6 +28,7 @@ export const SMALL_TEXT = 0.75;
 export const PANEL_HEIGHT = 28;
 export const CARD_WIDTH = 444;
 export const WIDE_CARD_WIDTH = 790;
+export const CLOSING_CARD_WIDTH = 540;
 export const CARD_ROW_HEIGHT = 24;
 export const CARD_SCALE = {"lane": 0.75, "strip": 0.75, "arena": 1.0};
 export const MOST_CARD_ROWS = {"lane": 4, "strip": 4, "arena": 6};
@@ -56,6 +57,10 @@ export const LANE_AHEAD = 16;
 export const LANE_SLACK = 1.25;
 export const LANE_HOLD_S = 4;
 export const LANE_GLIDE_PER_S = [2, 16];
+export const SPECTACLE_MS = 5000;
+export const MOST_SPECTACLES = 3;
+export const LEAST_SPECTACLE_SIZE = 3;
+export const SKY_HEIGHT = {"lane": 105, "strip": 105, "arena": 210};
 export const AN_ARMY = 100;
 export const MOST_NAMES = {"lane": 60, "strip": 48, "arena": 60};
 export const MOST_NAMES_IN_A_WAVE = {"lane": 16, "strip": 20, "arena": 40};
@@ -84,7 +89,7 @@ export const COLUMNS = "abcdefghijkl";
 export const ROWS = 4;
 export const TILE = 2.0;
 /** @type {Record<string, any>} */
-export const EFFECT_STYLES = {"slash": {"sparks": "dot", "colour": "#fafaf2", "rise": 0.0, "arc": 0.0, "spin": 0.0, "upright": 0.0}, "arrow": {"sparks": "dot", "colour": "#e6dcb8", "rise": 0.0, "arc": 1.0, "spin": 0.0, "upright": 0.0}, "knife": {"sparks": "dot", "colour": "#bcc2d0", "rise": 0.0, "arc": 0.4, "spin": 1.0, "upright": 0.0}, "bolt": {"sparks": "star", "colour": "#8b6cc9", "rise": 0.0, "arc": 0.2, "spin": 0.0, "upright": 0.0}, "fire": {"sparks": "flame", "colour": "#f08a2c", "rise": 1.0, "arc": 0.6, "spin": 0.0, "upright": 0.0}, "frost": {"sparks": "flake", "colour": "#8fe3f0", "rise": -1.0, "arc": 0.2, "spin": 0.0, "upright": 0.0}, "holy": {"sparks": "star", "colour": "#ffd95a", "rise": 1.0, "arc": 0.2, "spin": 1.0, "upright": 0.0}, "heal": {"sparks": "cross", "colour": "#b0e064", "rise": 1.0, "arc": 0.8, "spin": 0.0, "upright": 1.0}, "shield": {"sparks": "star", "colour": "#4a8fe0", "rise": 1.0, "arc": 0.5, "spin": 0.0, "upright": 1.0}, "shout": {"sparks": "dot", "colour": "#dc4040", "rise": 0.0, "arc": 0.0, "spin": 0.0, "upright": 0.0}, "poison": {"sparks": "drop", "colour": "#5fae45", "rise": 1.0, "arc": 1.0, "spin": 0.0, "upright": 0.0}, "shadow": {"sparks": "drop", "colour": "#4d357f", "rise": 1.0, "arc": 0.3, "spin": 0.0, "upright": 1.0}, "rock": {"sparks": "dot", "colour": "#8a8ea4", "rise": 0.0, "arc": 2.0, "spin": 1.0, "upright": 0.0}, "buff": {"sparks": "chevron", "colour": "#ffd95a", "rise": 1.0, "arc": 0.5, "spin": 0.0, "upright": 1.0}};
+export const EFFECT_STYLES = {"slash": {"sparks": "dot", "colour": "#fafaf2", "rise": 0.0, "arc": 0.0, "spin": 0.0, "upright": 0.0}, "arrow": {"sparks": "dot", "colour": "#e6dcb8", "rise": 0.0, "arc": 1.0, "spin": 0.0, "upright": 0.0}, "knife": {"sparks": "dot", "colour": "#bcc2d0", "rise": 0.0, "arc": 0.4, "spin": 1.0, "upright": 0.0}, "bolt": {"sparks": "star", "colour": "#8b6cc9", "rise": 0.0, "arc": 0.2, "spin": 0.0, "upright": 0.0}, "fire": {"sparks": "flame", "colour": "#f08a2c", "rise": 1.0, "arc": 0.6, "spin": 0.0, "upright": 0.0}, "frost": {"sparks": "flake", "colour": "#8fe3f0", "rise": -1.0, "arc": 0.2, "spin": 0.0, "upright": 0.0}, "holy": {"sparks": "star", "colour": "#ffd95a", "rise": 1.0, "arc": 0.2, "spin": 1.0, "upright": 0.0}, "heal": {"sparks": "cross", "colour": "#b0e064", "rise": 1.0, "arc": 0.8, "spin": 0.0, "upright": 1.0}, "shield": {"sparks": "star", "colour": "#4a8fe0", "rise": 1.0, "arc": 0.5, "spin": 0.0, "upright": 1.0}, "shout": {"sparks": "dot", "colour": "#dc4040", "rise": 0.0, "arc": 0.0, "spin": 0.0, "upright": 0.0}, "poison": {"sparks": "drop", "colour": "#5fae45", "rise": 1.0, "arc": 1.0, "spin": 0.0, "upright": 0.0}, "shadow": {"sparks": "drop", "colour": "#4d357f", "rise": 1.0, "arc": 0.3, "spin": 0.0, "upright": 1.0}, "rock": {"sparks": "dot", "colour": "#8a8ea4", "rise": 0.0, "arc": 2.0, "spin": 1.0, "upright": 0.0}, "buff": {"sparks": "chevron", "colour": "#ffd95a", "rise": 1.0, "arc": 0.5, "spin": 0.0, "upright": 1.0}, "meteor": {"sparks": "flame", "colour": "#f08a2c", "rise": 1.0, "arc": 0.3, "spin": 0.0, "upright": 0.0}, "lightning": {"sparks": "star", "colour": "#8fe3f0", "rise": 0.0, "arc": 0.0, "spin": 0.0, "upright": 1.0}, "banner": {"sparks": "chevron", "colour": "#4a8fe0", "rise": 1.0, "arc": 0.3, "spin": 0.0, "upright": 1.0}, "brick": {"sparks": "star", "colour": "#bcc2d0", "rise": 0.0, "arc": 1.0, "spin": 0.0, "upright": 1.0}, "claws": {"sparks": "drop", "colour": "#dc4040", "rise": 0.0, "arc": 0.0, "spin": 0.0, "upright": 1.0}, "skull": {"sparks": "flame", "colour": "#8b6cc9", "rise": 1.0, "arc": 0.3, "spin": 0.0, "upright": 1.0}, "rocket": {"sparks": "star", "colour": "#ffd95a", "rise": 0.0, "arc": 1.0, "spin": 0.0, "upright": 0.0}, "heart": {"sparks": "star", "colour": "#dc4040", "rise": 1.0, "arc": 0.5, "spin": 0.0, "upright": 1.0}, "note": {"sparks": "star", "colour": "#8fe3f0", "rise": 1.0, "arc": 0.5, "spin": 0.0, "upright": 1.0}};
 export const OWN_SIGNS = " ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+-=!?.,:;'\"()[]/\\|_<>@#$%&*^~`{}\u00b7\u2026";
 /** @type {Record<string, any>} */
 export const LIVERIES = {"mage": "#f08a2c", "priest": "#fafaf2", "ranger": "#5fae45", "rogue": "#8b6cc9", "warrior": "#4a8fe0"};

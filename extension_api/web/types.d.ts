@@ -110,12 +110,15 @@ type Headline = {
   card?: string[];
   name?: string;
 };
+/** A cell, a colour, a point, when and how long, two ends, a size, a count, a spread and a turn. */
+type Spray = [string, string, Point, number, number, Point, Point, number, number, number, number];
 type Cue = { time_ms: number } & (
   | { cue: "Amount"; unit: number; at: Point; source: Point; amount: number; kind: string }
   | { cue: "Shot"; effect: string; source: Point; at: Point; flight_ms: number }
   | { cue: "Burst"; effect: string; source: Point; at: Point; radius: number }
   | { cue: "Bubble"; unit: number; text: string; tone: Tone }
   | { cue: "Moment"; unit: number; kind: string; text: string; tier: number }
+  | { cue: "Spectacle"; sprays: Spray[] }
   | { cue: "Emote"; unit: number; kind: string }
   | { cue: "Recap"; wave: number; credits: { deed: string; unit: number; amount: number }[] }
 );

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Mapping
 
+from app.plural import counted
+from overlay.art.legibility import LEGIBLE_BRIGHTNESS, brightened
 from overlay.art.outfits import known_sprite, load_of
 from overlay.frame import Offer, TownStatus
 from overlay.hud import sieges
 from overlay.hud.state import HudState
-from overlay.hud.style import MOST_CARD_ROWS
+from overlay.hud.style import CLOSING_CARD_WIDTH, MOST_CARD_ROWS
 from overlay.hud.widgets import Card, Icon, Row, Text, Widget, Widgets
 
 RECAP_MS = 9000
@@ -33,6 +35,29 @@ def offer_row(town: TownStatus, offer: Offer, text: str, *, lit: bool) -> Row:
 
 def leading(town: TownStatus) -> list[Offer]:
     return sorted(town.offers, key=lambda offer: (offer.id != town.next_up, -offer.votes))
+
+
+def closing(state: HudState) -> Card | None:
+    """The stream's best."""
+    if (night := state.frame.status.closing) is None:
+        return None
+    won = [counted(night.waves_won, "wave")] + [counted(night.sieges_won, "siege")] * bool(night.sieges_won)
+    heroes = "1 hero" if night.heroes == 1 else f"{night.heroes} heroes"
+    totals = (Text(f"{heroes} won {' and '.join(won)}", "note"),) if night.waves_won else ()
+    rows = tuple(
+        Row(
+            (
+                Icon(_DEEDS.get(deed, "helm"), 24),
+                Text(name, colour=brightened(colour, LEGIBLE_BRIGHTNESS), fallback="A hero"),
+            ),
+            (Text(f"{amount:,} {deed}", "note"),),
+        )
+        for deed, name, colour, amount in night.best
+    )
+    title = Row(
+        (Icon("castle", 20), Text("Tonight's best" if rows else "Thanks for watching!", "title")), totals
+    )
+    return Card(title, rows, CLOSING_CARD_WIDTH, in_lane=True)
 
 
 def recap(state: HudState) -> Card | None:
@@ -80,4 +105,4 @@ def leaderboard(state: HudState) -> Card | None:
 
 
 # There is room for one: the first that has something to say.
-CARDS: tuple[Callable[[HudState], Card | None], ...] = (sieges.ending, sieges.relics, recap, ballot)
+CARDS: tuple[Callable[[HudState], Card | None], ...] = (closing, sieges.ending, sieges.relics, recap, ballot)

@@ -29,7 +29,7 @@ def news(state: HudState) -> tuple[Panel, ...]:
 def invitation(state: HudState) -> Panel | None:
     """With nobody joined, the lane shows nothing else."""
     status = state.frame.status
-    if status.heroes or status.phase == "wave":
+    if status.heroes or status.phase == "wave" or status.closing:
         return None
     words, siege = hints.joining(state), state.frame.siege
     if words and siege and siege.results:

@@ -7,6 +7,7 @@ SMALL_TEXT = 0.75
 PANEL_HEIGHT = 28
 CARD_WIDTH = 444  # before scaling, as is a row's height
 WIDE_CARD_WIDTH = 790
+CLOSING_CARD_WIDTH = 540
 CARD_ROW_HEIGHT = 24
 CARD_SCALE = {"lane": 0.75, "strip": 0.75, "arena": 1.0}
 MOST_CARD_ROWS = {"lane": 4, "strip": 4, "arena": 6}
@@ -45,6 +46,11 @@ LANE_AHEAD = 16
 LANE_SLACK = 1.25  # it closes in once it shows this many times what it would
 LANE_HOLD_S = 4
 LANE_GLIDE_PER_S = (2, 16)  # at its slowest and its fastest
+
+SPECTACLE_MS = 5000  # the longest that an effect's picture lasts
+MOST_SPECTACLES = 3
+LEAST_SPECTACLE_SIZE = 3  # points to a pixel of the art
+SKY_HEIGHT = {"lane": 105, "strip": 105, "arena": 210}
 
 AN_ARMY = 100  # heroes. From here on, the HUD shows the front line and who is winning
 

@@ -1,9 +1,9 @@
 """The streamer's intents: orders for a selection, rally points, and the choice of project."""
 
-from app.protocol import Decree
+from app.protocol import Decree, UnitNews
 from app.rules.house_rules import rule_on
 from overlay.frame import Headline
-from overlay.intents import GroupOrder, Intent, Overrule, Rally
+from overlay.intents import GroupOrder, Intent, Overrule, Rally, Selected
 from overlay.sim import orders
 from overlay.sim.arrays import NONE
 from overlay.sim.world import Order, World
@@ -14,6 +14,8 @@ def command(world: World, intent: Intent) -> None:
         world.decrees.append(Decree(intent.project, intent.tile))
     elif isinstance(intent, Rally):
         _rally(world, intent)
+    elif isinstance(intent, Selected):
+        world.publish(UnitNews("group" if intent.group else "selected", intent.units, group=intent.group))
     else:
         _order(world, intent)
 
@@ -67,9 +69,10 @@ def _rally(world: World, intent: Rally) -> None:
         _say(world, "A house rule cancelled that rally point")
         return
     units = world.units
-    for building in intent.buildings:
-        if building in units.slot_of and world.kinds.rallies[units.kind[units.slot_of[building]]]:
-            world.rallies[building] = intent.point
+    standing = (building for building in intent.buildings if building in units.slot_of)
+    if buildings := tuple(it for it in standing if world.kinds.rallies[units.kind[units.slot_of[it]]]):
+        world.rallies |= dict.fromkeys(buildings, intent.point)
+        world.publish(UnitNews("rally", buildings, point=intent.point))
 
 
 def _say(world: World, text: str) -> None:

@@ -28,6 +28,7 @@ from app.rules.outcomes import (
 from overlay.frame import Bubble, Credit, Cue, Emote, Headline, Moment, Recap, Retraction
 from overlay.sim import chores, crises, requests, spawning, squads, viewer_commands, work
 from overlay.sim.answers import Answers
+from overlay.sim.spectacles import spectacle
 from overlay.sim.world import World
 
 
@@ -93,6 +94,8 @@ def _apply_news(world: World, event: Event) -> None:
         case Told(unit=unit, emote="wave" | "dance" | "clap" as emote):
             _show(world, Emote(world.now_ms, unit, emote))
         case Told(text, tone, unit, banner):
+            if event.display and world.cues is not None:
+                world.cues.append(spectacle(world, *event.display))
             _show(
                 world,
                 Bubble(world.now_ms, unit, text, tone)

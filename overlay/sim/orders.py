@@ -3,7 +3,7 @@
 import msgspec
 import numpy as np
 
-from app.protocol import Fate
+from app.protocol import Fate, UnitNews
 from app.rules.commands import MOST_ORDERS
 from app.rules.house_rules import rule_on
 from overlay.frame import Headline
@@ -47,6 +47,9 @@ def give(world: World, slots: list[int], order: Order, *, queued: bool = False, 
             tell(world, slots[0], order, Fate.CANCELLED)
             return False
         order, queued = msgspec.structs.replace(order, verb=ruling.verb), ruling.queued
+    if world.unit_news is not None:
+        ids = tuple(world.units.id[slots].tolist())
+        world.publish(UnitNews("ordered", ids, order.verb, order.point, order.target, queued, order.sender))
     for slot, own in zip(slots, _in_formation(world, slots, order), strict=True):
         if own.pace and not in_step:
             own.pace = _FASTEST
@@ -62,7 +65,10 @@ def finish(world: World, slot: int, fate: Fate = Fate.DONE) -> None:
     if len(plan) > 1:
         del plan[0]
         _start(world, slot)
-    elif plan and plan[0].verb in _POSTING:
+        return
+    if world.unit_news is not None:
+        world.publish(UnitNews("idle", (units.id.item(slot),)))
+    if plan and plan[0].verb in _POSTING:
         units.task[slot], units.pace[slot] = Task.IDLE, np.inf
     else:
         plan[:] = [Order("auto", "ai", policy=int(units.policy[slot]))]

@@ -12,6 +12,7 @@ from app.rules.content import Building
 from app.rules.field import TILE
 from app.rules.plots import Footprint
 from app.rules.sieges.news import MARKED_GROUND
+from app.rules.viewer import marked
 from overlay.frame import Danger, Frame, Look, Nameplate, Offer, Status, TownStatus
 from overlay.sim import crises
 from overlay.sim.arrays import Floats, Ints
@@ -20,8 +21,9 @@ from overlay.sim.world import World
 
 
 def _nameplate(p: Player) -> Nameplate:
+    name = marked(p.name, p.user_id)
     return Nameplate(
-        p.user_id, p.name, p.login, p.colour, p.level, p.weapon_tier, p.armour_tier, p.title, p.style
+        p.user_id, name, p.login, p.colour, p.level, p.weapon_tier, p.armour_tier, p.title, p.style
     )
 
 
@@ -122,6 +124,7 @@ class Snapshotter:
             world.staging.picture,
             self.standings,
             world.placed_ms,
+            world.staging.closing,
         )
 
     def _town_status(self, building_count: int) -> TownStatus:

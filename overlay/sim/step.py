@@ -34,6 +34,8 @@ def step(world: World, tick: int) -> Batch:
         movement.move(world, at_war=at_war)
     batch = Batch(tick, world.requests, world.reports, world.works, world.decrees)
     world.requests, world.reports, world.works, world.decrees = [], [], [], []
+    if world.unit_news:
+        batch.unit_news, world.unit_news = world.unit_news, []
     return batch
 
 

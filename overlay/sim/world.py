@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 from msgspec import Struct
 
-from app.protocol import Decree, Fate, Phase, Player, Report, Staging, TownNews
+from app.protocol import MOST_UNITS_IN_NEWS, Decree, Fate, Phase, Player, Report, Staging, TownNews, UnitNews
 from app.rules.catalog import KEEP, Catalog
 from app.rules.commands import When
 from app.rules.field import Point
@@ -31,6 +31,7 @@ from overlay.sim.units import Units
 
 # Of each kind in a tick. No view could show more, and a thousand heroes make a third as many.
 MOST_EFFECT_CUES = 150
+_MOST_UNIT_NEWS = 20  # in a tick
 # The ranks grow deeper between these numbers of heroes.
 _PARTY, _CROWD = 6, 40
 
@@ -131,6 +132,7 @@ class World:
         self.reports: list[Report] = []
         self.works: list[Work] = []
         self.decrees: list[Decree] = []
+        self.unit_news: list[UnitNews] | None = None  # while the master has a listener
         self.events: list[AttackEvent] = []
         # A crowd changes hundreds of targets a tick, so they are noted only for a listener.
         self.notes_events = False
@@ -158,6 +160,11 @@ class World:
     def report(self, slot: int, command_id: int, fate: Fate) -> None:
         if command_id > 0:
             self.reports.append(Report(int(self.units.id[slot]), command_id, fate))
+
+    def publish(self, news: UnitNews) -> None:
+        if self.unit_news is not None and len(self.unit_news) < _MOST_UNIT_NEWS:
+            news.ids = news.ids[:MOST_UNITS_IN_NEWS]
+            self.unit_news.append(news)
 
     def gaps(self, these: Slots, those: Slots) -> Floats:
         """The distance from body to body. The two broadcast against each other."""

@@ -24,6 +24,7 @@ from overlay.frame import (
     Retraction,
     Scene,
     Shot,
+    Spectacle,
 )
 from overlay.hud.model import HudModel
 from overlay.hud.style import LANE_MOST_FOLLOWED
@@ -43,6 +44,7 @@ from overlay.view.field.effects import MOST_SHOTS, Effects
 from overlay.view.field.emotes import Emotes
 from overlay.view.field.figures import Drawn, figures
 from overlay.view.field.poses import Rigs
+from overlay.view.field.spectacles import Spectacles
 from overlay.view.input.commander import Commander
 from overlay.view.input.gizmos import Gizmos
 from overlay.view.nameplates.bars import health_bars
@@ -100,6 +102,7 @@ class Composer:
         self._effects = Effects()
         self._celebrations = Celebrations()
         self._emotes = Emotes()
+        self._spectacles = Spectacles()
         self._hud_model = HudModel()
         self._tags = Tags(self._labels)
         self._news = NewsFeed(self._labels)
@@ -171,7 +174,8 @@ class Composer:
 
     def _hides_as_empty(self, frame: Frame, projection: Projection) -> bool:
         is_empty = not frame.status.heroes and frame.status.phase != "wave" and not self._commander.in_use
-        return is_empty and self._choices.hide_when_empty and projection.layout != "arena"
+        hides = self._choices.hide_when_empty and not frame.status.closing
+        return is_empty and hides and projection.layout != "arena"
 
     def _with_no_battle(
         self, scene: Scene, projection: Projection, room: Occupancy, answers: Quads
@@ -240,6 +244,7 @@ class Composer:
         cues = self._cues
         self._celebrations.hear(cues[Moment], frame.time_ms)
         self._emotes.hear(cues[Emote], frame.time_ms)
+        self._spectacles.hear(cues[Spectacle], frame.time_ms)
         size = self._crowd.follow(frame, projection.layout, elapsed_s)
         projection = self._framed(frame, projection, size, elapsed_s)
         frame, nudging = self._declutter.spread(frame, projection.whole, size, elapsed_s)
@@ -304,6 +309,7 @@ class Composer:
             units.marks(stage, stage.boss) if throng else NO_QUADS,
             health_bars(stage, gizmos.marked),
             tags,
+            self._spectacles.draw(stage),
             gizmos.over_the_crowd(),
         ]
         return under, crowd, between, over

@@ -21,7 +21,7 @@ def written(text, name="config.toml"):
 def test_the_shipped_file_names_every_key_with_its_default():
     assert load_settings(SHIPPED) == Settings() == load_settings()
     named = {name: set(keys) for name, keys in tomllib.loads(SHIPPED.read_text(encoding="utf-8")).items()}
-    assert named == {name: set(keys) for name, keys in Settings().model_dump().items()}
+    assert named == {name: set(keys) for name, keys in Settings().model_dump(exclude={"triggers"}).items()}
 
 
 def test_a_flag_beats_a_variable_which_beats_the_file(monkeypatch):

@@ -212,7 +212,10 @@ def test_a_sub_is_celebrated_and_gives_everyone_a_short_boon_in_a_wave(make_aren
     arena.run(after_ms)
     happen(arena, Subscribed(RAIDER, gifts=20))
     arena.run(1500)
-    assert [told.text for told in arena.seen(Told) if told.banner] == ["Sunny gave 20 subs!"]
+    assert [told.text for told in arena.seen(Told) if told.banner] == [
+        "Sunny gave 20 subs!",
+        "Sunny calls a meteor!",
+    ]
     assert [arena.fighter(name).buff for name in ("ada", "bo")] == [1.2, 1.2]
     assert 20_000 < arena.fighter("bo").buff_until_ms - arena.now_ms <= 25_000
     arena.finish_wave()

@@ -42,7 +42,7 @@ class OrderRelay:
     ) -> None:
         self._referee = referee
         self._roster = roster
-        self._chat, self._prefix = chat, chat.prefix
+        self.chat = chat
         # The battle's own clock stands still in a pause, so a host puts in another.
         self.clock: Callable[[], int] = lambda: referee.now_ms
         self._shown = TTLCache[str, list[str]](math.inf, _SHOWN_EVERY_MS, timer=self._now_ms)
@@ -120,8 +120,8 @@ class OrderRelay:
             name = self._referee.catalog.kinds[target.kind].spec.name if target else ""
             self.answer(viewer, phrases.why(report.why, name))
         elif report.fate in phrases.FATES:
-            fate, briefly = phrases.fate_of(spelling, report.fate, self._prefix)
-            text = phrases.FATES[report.fate] if ticket else f"{self._prefix}{spelling} {fate}"
+            fate, briefly = phrases.fate_of(spelling, report.fate, self.chat.prefix)
+            text = phrases.FATES[report.fate] if ticket else f"{self.chat.prefix}{spelling} {fate}"
             self.notify(viewer, text, good=report.fate is Fate.DEFERRED, shown=briefly)
         elif ticket:
             self.outcomes.append(CommandOutcome(viewer.user_id, ticket, "done"))
@@ -130,7 +130,7 @@ class OrderRelay:
         self, viewer: Viewer, text: str, *, good: bool = True, name: str | None = "", card: Sequence[str] = ()
     ) -> None:
         """As `give`, in the streamer's words. With no sentences for a `card`, the text's first few serve."""
-        answer, sentences = Answer.of_text(self._chat.reworded(text)), map(self._chat.reworded, card)
+        answer, sentences = Answer.of_text(self.chat.reworded(text)), map(self.chat.reworded, card)
         self.give(viewer, answer._replace(card=card_of(sentences) or answer.card), good=good, name=name)
 
     def give(self, viewer: Viewer, answer: Answer, *, good: bool = True, name: str | None = "") -> None:
@@ -145,7 +145,7 @@ class OrderRelay:
         self, viewer: Viewer, text: str, *, good: bool = False, shown: str = "", name: str | None = None
     ) -> None:
         """Over the hero's head, or on a card if it is a long refusal. `name` is as for `give`."""
-        text, hero = self._chat.reworded(text), self._roster.heroes.get(viewer.user_id)
+        text, hero = self.chat.reworded(text), self._roster.heroes.get(viewer.user_id)
         if hero and (good or viewer.ticket or len(shown or text) <= _LONGEST_OVER_A_HEAD):
             self._referee.announce(Told(shown or text, "good" if good else "bad", hero.fighter.id))
             is_shown = True
@@ -155,7 +155,7 @@ class OrderRelay:
 
     def write_to(self, viewer: Viewer, text: str) -> None:
         """A notice with nothing on screen."""
-        self._tell(viewer, self._chat.reworded(text), asked=False, good=True, is_shown=False)
+        self._tell(viewer, self.chat.reworded(text), asked=False, good=True, is_shown=False)
 
     def greet(self, hero: Hero, text: str) -> None:
         """Over the hero's head, and never in chat."""
@@ -187,7 +187,7 @@ class OrderRelay:
             return
         if not viewer.screen_only:
             self.replies.append(Reply(viewer, text, asked))
-        is_posted = self._chat.replies == "all" or (asked and self._chat.replies == "asked")
+        is_posted = self.chat.replies == "all" or (asked and self.chat.replies == "asked")
         if is_shown or (is_posted and not viewer.screen_only):
             self.on_told(viewer.user_id, text)
 
@@ -207,7 +207,7 @@ class OrderRelay:
         if item is None:
             raise NotPossibleError(f"belt slot {slot} is empty")
         if not hero.fighter.items.get(item.id):
-            raise NotPossibleError(f"no {item.spec.name} left: {self._prefix}buy {item.id}")
+            raise NotPossibleError(f"no {item.spec.name} left: {self.chat.prefix}buy {item.id}")
         return item.index
 
 

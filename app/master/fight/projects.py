@@ -81,7 +81,7 @@ class Projects:
             Told(f"The streamer chose the next project: {self._content.projects[project].name}")
         )
 
-    def attend(self, heroes: int) -> None:
+    def attend(self, heroes: int, *, may_close_vote: bool = True) -> None:
         """Each tick of a break."""
         state, town = self._referee.combat.state, self._town
         if town.undertaking:
@@ -89,7 +89,8 @@ class Projects:
                 self._finish(town.undertaking, heroes)
             return
         project = self.next_up()
-        vote_is_over = town.decree or state.now_ms - self.vote_opened_ms >= self._content.economy.vote_ms
+        has_had_its_time = state.now_ms - self.vote_opened_ms >= self._content.economy.vote_ms
+        vote_is_over = town.decree or (has_had_its_time and may_close_vote)
         if (
             heroes
             and project

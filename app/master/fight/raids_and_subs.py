@@ -16,11 +16,18 @@ class Warband(Struct):
     units: list[int]  # the first carries the banner
     banner: Player | None
     has_its_wave: bool = False
+    is_extra: bool = False  # no wave is sized for it
 
 
 class RaidsAndSubsState(Struct):
     warbands: list[Warband] = field(default_factory=list)
     boon_waits: bool = False
+
+
+def banner_of(viewer: Viewer | None) -> Player | None:
+    if viewer is None:
+        return None
+    return Player(viewer.user_id, viewer.name, viewer.login, viewer.colour, 0, (), "normal")
 
 
 class RaidsAndSubs:
@@ -31,27 +38,38 @@ class RaidsAndSubs:
 
     @property
     def allies(self) -> int:
-        return sum(len(band.units) for band in self.state.warbands)
+        return sum(len(band.units) for band in self.state.warbands if not band.is_extra)
+
+    @property
+    def room_for_extras(self) -> int:
+        extras = sum(len(band.units) for band in self.state.warbands if band.is_extra)
+        return self._content.events.most_raiders - extras
 
     def raid(self, raider: Viewer | None, viewers: int, wave: int) -> None:
         """The warband stays until the end of the next wave to start, which is sized for it too."""
         rules, referee = self._content.events, self._referee
         size = min(1 + math.isqrt(max(1, viewers)), rules.most_raiders - self.allies)
-        banner = (
-            Player(raider.user_id, raider.name, raider.login, raider.colour, 0, (), "normal")
-            if raider
-            else None
-        )
         if size > 0:
-            self.state.warbands.append(Warband([referee.new_unit_id() for _ in range(size)], banner))
+            self.state.warbands.append(
+                Warband([referee.new_unit_id() for _ in range(size)], banner_of(raider))
+            )
             self._muster(self.state.warbands[-1], wave)
         referee.announce(
             Told(f"{raider.name}'s warband arrives!" if raider else "A warband arrives!", "good", banner=True)
         )
 
+    def reinforce(self, banner: Player | None, size: int, wave: int, *, in_wave: bool) -> None:
+        """They stay until the end of this wave, or else of the next."""
+        units = [self._referee.new_unit_id() for _ in range(min(size, self.room_for_extras))]
+        self.state.warbands.append(Warband(units, banner, has_its_wave=in_wave, is_extra=True))
+        self._muster(self.state.warbands[-1], wave)
+
     def subscribed(self, name: str, gifts: int, *, in_wave: bool) -> None:
         deed = "subscribed" if not gifts else "gave a sub" if gifts == 1 else f"gave {gifts} subs"
         self._referee.announce(Told(f"{name or 'Someone'} {deed}!", "good", banner=True))
+        self.bless(in_wave=in_wave)
+
+    def bless(self, *, in_wave: bool) -> None:
         self.state.boon_waits = True
         if in_wave:
             self.grant_boon()

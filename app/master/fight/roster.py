@@ -1,7 +1,7 @@
 """The heroes on the field, and the profiles behind them."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -48,7 +48,7 @@ class Roster:
     def __init__(self, referee: Referee, cap: int) -> None:
         self._referee = referee
         self._catalog = referee.catalog
-        self._cap = cap
+        self.cap = cap
         self.heroes: dict[str, Hero] = {}  # by user id, the longest idle first
         # Leaving and joining again must not heal a hero or reset its cooldowns.
         self.away: dict[str, Fighter] = {}
@@ -59,6 +59,7 @@ class Roster:
         # Heroes of an earlier stream's wave, whose viewers have not been heard from since.
         self.absent: set[str] = set()
         self.bonus = Bonus()
+        self.on_joined: Callable[[Hero], None] = lambda _: None
         self._classes: Counter[str] = Counter()
 
     def of_unit(self, unit: int) -> Hero | None:
@@ -81,7 +82,7 @@ class Roster:
 
     def join(self, profile: Profile) -> Hero | None:
         """Returns the hero who was sent to sleep to make room, if any."""
-        sleeper = next(iter(self.heroes.values())) if len(self.heroes) >= self._cap else None
+        sleeper = next(iter(self.heroes.values())) if len(self.heroes) >= self.cap else None
         if sleeper:
             self.leave(sleeper.profile.user_id)
         fighter = self.away.pop(profile.user_id, None) or self._new_fighter(0, profile)
@@ -93,6 +94,7 @@ class Roster:
         hero.last_reward = self.away_rewards.pop(profile.user_id, None)
         self._referee.record(Enter(fighter))
         self._referee.announce(self._spawned(hero))
+        self.on_joined(hero)
         return sleeper
 
     def leave(self, user_id: str) -> None:

@@ -20,6 +20,7 @@ logger = logging.getLogger(__name__)
 # After this long it is another stream, and the heroes' viewers are no longer there.
 SAME_STREAM_SECONDS = 30 * 60
 CHECKPOINT_SECONDS = 15
+_LOOK_EVERY_SECONDS = 0.25
 
 
 def save_path(data_dir: Path, channel: str) -> Path:
@@ -65,8 +66,10 @@ async def keep_checkpoints(path: Path, battle: Battle) -> None:
     """So that a crash does not empty the field. Each seal outdates the last save, and so brings a new one."""
     periods, saved_at, has_had_heroes = battle.town.periods, -math.inf, bool(battle.roster.heroes)
     while True:
-        await asyncio.sleep(1)
+        await asyncio.sleep(_LOOK_EVERY_SECONDS)
         due = periods != battle.town.periods or time.monotonic() - saved_at >= CHECKPOINT_SECONDS
+        redeemed = frozenset(battle.town.redeemed) if battle.roster.heroes else battle.redeemed_when_saved
+        due = due or not redeemed <= battle.redeemed_when_saved
         has_had_heroes = has_had_heroes or bool(battle.roster.heroes)
         if due and has_had_heroes and not battle.roster.unstored:
             periods, saved_at = battle.town.periods, time.monotonic()
@@ -75,6 +78,7 @@ async def keep_checkpoints(path: Path, battle: Battle) -> None:
                 # The store says so when the disk is full.
                 with contextlib.suppress(OSError):
                     await asyncio.shield(writing)
+                    battle.redeemed_when_saved = redeemed
             finally:
                 # A write that outlived a quit could replace the quit's own save.
                 await asyncio.wait([writing])

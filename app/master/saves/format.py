@@ -7,9 +7,11 @@ from msgspec import Struct
 
 from app.config import Settings
 from app.master.battle import Battle, Schedule
+from app.master.effects import EffectsState
 from app.master.fight.raids_and_subs import RaidsAndSubsState
 from app.master.fight.referee import RefereeState
 from app.master.fight.roster import Hero, Queued
+from app.master.fight.stream_record import StreamRecord
 from app.master.fight.town_units import TownUnitsState
 from app.master.fight.wave_spawner import WaveSpawner, WaveSpawnerState
 from app.master.sieges.crises import CrisesState
@@ -59,6 +61,8 @@ class SavedBattle(Struct):
     absent: list[str] = msgspec.field(default_factory=list)
     sieges: SiegesState | None = None
     crises: CrisesState = msgspec.field(default_factory=CrisesState)
+    effects: EffectsState = msgspec.field(default_factory=EffectsState)
+    tonight: StreamRecord = msgspec.field(default_factory=StreamRecord)
 
     @property
     def in_a_siege_wave(self) -> bool:
@@ -107,6 +111,8 @@ def save(battle: Battle, now: float) -> bytes:
         sorted(battle.roster.absent),
         battle.sieges.state if battle.sieges else None,
         battle.crises.state,
+        battle.effects.state,
+        battle.tonight,
     )
     return b"%s%d\n%s" % (_MAGIC, FORMAT_VERSION, zlib.compress(msgspec.msgpack.encode(saved), 1))
 
@@ -140,7 +146,7 @@ def restore(saved: SavedBattle, catalog: Catalog, settings: Settings, channel: s
     battle.town_units.state, battle.raids_and_subs.state = saved.garrison, saved.festivities
     battle.projects.vote_opened_ms = saved.vote_opened_ms
     battle.spawner = WaveSpawner(battle.referee, saved.assault) if saved.assault else None
-    battle.crises.state = saved.crises
+    battle.crises.state, battle.effects.state, battle.tonight = saved.crises, saved.effects, saved.tonight
     if battle.sieges and saved.sieges:
         battle.sieges.state = saved.sieges
     battle.order_relay.last_command_id = saved.last_command_id

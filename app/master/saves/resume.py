@@ -79,6 +79,10 @@ async def resumed(earlier: EarlierRun, fresh: Battle, settings: Settings, store:
         for profile in earlier.heroes.values():
             if profile.hero_class in fresh.catalog.content.classes:
                 fresh.roster.join(profile)
+    if saved and earlier.same_stream and battle is fresh:
+        battle.tonight, battle.effects.state.waiting = saved.tonight, saved.effects.waiting
+    elif not earlier.same_stream:
+        battle.tonight = fresh.tonight
     if not battle.schedule.staging == earlier.staging == Staging():
         battle.stage(**structs.asdict(earlier.staging))
     return battle

@@ -1,6 +1,5 @@
 """A wave's crises, from the warning to the outcome. They are judged by orders, never by positions."""
 
-import math
 from collections.abc import Sequence
 from typing import Literal
 
@@ -82,7 +81,7 @@ class Crises:
                     toughness = max(toughness, 1.05 * toughest / monsters[spec.target].hp)
                 power = unit.power * spec.power
                 incident.monster = Deployment(0, spec.target, 1, toughness, power, unit.siege_power)
-            incident.summons = [_part_of(squad, spec.summons) for squad in pack if spec.summons]
+            incident.summons = [squad.part(spec.summons) for squad in pack if spec.summons]
             self.state.incidents.append(incident)
 
     def attend(self, spawner: WaveSpawner) -> bool:
@@ -241,9 +240,3 @@ class Crises:
     def _is_alive(self, unit: int) -> bool:
         fighter = self._referee.combat.fighters.get(unit)
         return fighter is not None and fighter.hp > 0
-
-
-def _part_of(squad: Deployment, share: float) -> Deployment:
-    count = math.ceil(squad.count * share)
-    times = squad.count * share / count
-    return Deployment(0, squad.kind, count, squad.toughness * times, squad.power * times)

@@ -76,7 +76,7 @@ class CommandHandler:
         self._channel = battle.referee.channel
         self._database = database
         self._away = Batches[str, Profile](lambda ids: database.run(away_heroes.load, ids, self._channel))
-        self._prefix = prefix
+        self.prefix = prefix
         self._arriving: Counter[str] = Counter()
         self.enrol: Enrol = enrol or self._enrol_here
         self._enrol_if_free = enrol_if_free
@@ -130,7 +130,7 @@ class CommandHandler:
                 self._emotes.play(viewer.user_id, command.type)
             case FieldOrder() | Cast():
                 hero = self._hero(viewer)
-                order = with_own_slot(command, self._content, hero.fighter.kind, self._prefix)
+                order = with_own_slot(command, self._content, hero.fighter.kind, self.prefix)
                 if not siege_commands.answers_a_crisis(self._battle, hero, viewer, order):
                     relay.send(hero, order, source, viewer.ticket, screen_only=viewer.screen_only)
             case Chain():
@@ -159,7 +159,7 @@ class CommandHandler:
                 relay.notify(viewer, await self._moderation.keep(command), good=True)
             case Tactics(clear=False, drop=None):
                 profile = await self._profile(viewer)
-                text = phrases.tactics(profile, self._prefix)
+                text = phrases.tactics(profile, self.prefix)
                 self._answer_in_person(viewer, text, card=answer_cards.tactics(profile))
             case ChangeClass():
                 await self._change_class(viewer, command.hero_class)
@@ -171,7 +171,7 @@ class CommandHandler:
                 assert_never(command)
 
     def _apply(self, command: ProfileCommand | TacticCommand, profile: Profile) -> str:
-        command = with_own_slot(command, self._content, profile.hero_class, self._prefix)
+        command = with_own_slot(command, self._content, profile.hero_class, self.prefix)
         if isinstance(command, Equip):
             command = with_own_number(command, self._content, profile)
         return apply_to_profile(self._content, profile, command)
@@ -201,7 +201,7 @@ class CommandHandler:
         raise self._not_joined()
 
     def _not_joined(self) -> NotPossibleError:
-        return NotPossibleError(f"type {self._prefix}join first")
+        return NotPossibleError(f"type {self.prefix}join first")
 
     async def _join(self, viewer: Viewer, wanted: str | None) -> None:
         if wanted:
@@ -220,10 +220,10 @@ class CommandHandler:
             self._roster.leave(viewer.user_id)
         await self._regulars.keep_away(viewer.user_id)
         if not was_here:
-            raise NotPossibleError(f"you are not on the field. {self._prefix}join puts you on it")
+            raise NotPossibleError(f"you are not on the field. {self.prefix}join puts you on it")
         if not viewer.ticket:
             on_screen = dataclasses.replace(viewer, screen_only=True)
-            self._confirm(on_screen, f"your hero has left. {self._prefix}join brings it back")
+            self._confirm(on_screen, f"your hero has left. {self.prefix}join brings it back")
 
     async def _walk_on(self, viewer: Viewer) -> None:
         """They only spoke, so they are not told if it fails."""
@@ -257,7 +257,7 @@ class CommandHandler:
             return
         if sleeper := self._roster.join(profile):
             self._order_relay.notify(
-                sleeper.viewer, f"the field is full, so your hero sleeps: {self._prefix}join"
+                sleeper.viewer, f"the field is full, so your hero sleeps: {self.prefix}join"
             )
         hero = self._hero(viewer)
         greeting = f"{self._content.classes[hero.fighter.kind].name}!"
@@ -268,7 +268,7 @@ class CommandHandler:
         await self._regulars.joined(viewer.user_id)
 
     async def _look(self, viewer: Viewer, command: ChangeLook) -> None:
-        content, prefix = self._content, self._prefix
+        content, prefix = self._content, self.prefix
         if not (command.preset or command.chosen):
             profile = await self._profile(viewer)
             text, card = look_answer(content, profile, command.about, prefix)
@@ -336,7 +336,7 @@ class CommandHandler:
     def _vote(self, viewer: Viewer, command: Vote) -> None:
         projects = self._battle.projects
         if command.project is None:
-            ballot = self._content, projects.news(), self._prefix
+            ballot = self._content, projects.news(), self.prefix
             self._order_relay.answer(viewer, phrases.ballot(*ballot), card=answer_cards.ballot(*ballot))
         elif command.type == "vote":
             projects.vote(self._hero(viewer).profile.user_id, command.project)

@@ -85,7 +85,7 @@ class Earnings:
     """Tells a hero of a hat or a title that a period's pay has earned them."""
 
     def __init__(self, content: Content, prefix: str) -> None:
-        self._content, self._prefix = content, prefix
+        self._content, self.prefix = content, prefix
         needs = [prize.needs for part in PARTS for prize in content.looks.prizes(part).values()]
         self._marks = {deed: sorted(getattr(each, deed) for each in needs) for deed in Needs.model_fields}
 
@@ -102,7 +102,7 @@ class Earnings:
         for part in PARTS:
             for choice, prize in content.looks.prizes(part).items():
                 if not prize.price and wardrobe.progress(prize, then) < 1 == wardrobe.progress(prize, now):
-                    return f"New {part}: {self._prefix}look {_typed(part, choice)}"
+                    return f"New {part}: {self.prefix}look {_typed(part, choice)}"
         return ""
 
 

@@ -53,9 +53,29 @@ class Moderation:
         for (user_id, _), until in self._bans.items():
             if until is not None:
                 self._timeouts[user_id] = time.monotonic() + until - self.wall_clock()
+        self._take_off_the_barred()
+
+    def reconfigure(self, settings: Settings) -> None:
+        self._subscribers_only = settings.chat.subscribers_only
+        self._blocklist = [folded(word) for word in settings.chat.name_blocklist]
+        self.regulars.reconfigure(settings)
+        self._take_off_the_barred()
+
+    def _take_off_the_barred(self) -> None:
         for hero in list(self._battle.roster.heroes.values()):
             if self.bars(hero.viewer):
                 self._take_off(hero.profile.user_id, hero.profile.name)
+        self.renew_closing()
+
+    def renew_closing(self) -> None:
+        """If the card is up. Pay or a ban may have changed it."""
+        battle, shown = self._battle, self._battle.schedule.staging.closing
+        if shown and (closing := battle.tonight.closing(self.bars)) != shown:
+            battle.stage(closing=closing)
+
+    async def blocked(self) -> list[Viewer]:
+        """By a moderator here. Raises StoreError."""
+        return await self._database.run(names.barred_as, self._channel, _BLOCKED)
 
     def bars(self, who: Viewer | Profile) -> bool:
         for kind in (_TWITCH, _BLOCKED):
@@ -114,7 +134,7 @@ class Moderation:
             for viewer in (*self._announced, hero and hero.viewer)
             if viewer and viewer.user_id == user_id
         }
-        self._battle.raids_and_subs.drop_banner(user_id)
+        self._drop_name(user_id)
         for name in sorted(shown):
             self._take_off(user_id, name)
 
@@ -152,8 +172,12 @@ class Moderation:
         """Returns what was done, in words that hold no viewer's name. Raises NotPossibleError."""
         battle = self._battle
         match command.action:
-            case "pause" | "resume":
-                battle.stage(paused=command.action == "pause")
+            case "pause":
+                battle.stage(paused=True)
+            case "resume":
+                battle.stage(paused=False, closing=None)
+            case "end":
+                battle.stage(hidden=False, paused=False, closing=battle.tonight.closing(self.bars))
             case "hide" | "show":
                 battle.stage(hidden=command.action == "hide")
             case "layout" if command.subject:
@@ -163,7 +187,11 @@ class Moderation:
             case "wave":
                 if battle.schedule.phase != "break":
                     raise NotPossibleError("a wave can be called only in a break")
-                battle.schedule.starts_ms = battle.referee.now_ms
+                if battle.schedule.staging.paused or battle.schedule.staging.closing:
+                    raise NotPossibleError("resume the game first")
+                if not battle.clock.is_running:
+                    raise NotPossibleError("the game's window is not connected")
+                battle.start_wave_now()
             case "peril":
                 if not battle.sieges:
                     raise NotPossibleError("this channel plays endless waves, which have no peril")
@@ -179,15 +207,21 @@ class Moderation:
         who = await self._find(command)
         user_id = who.user_id
         if command.action == "unblock":
+            if (user_id, _BLOCKED) not in self._bans:
+                elsewhere = (
+                    ". A ban in chat, or the list of barred names, keeps them out" if self.bars(who) else ""
+                )
+                raise NotPossibleError(f"that viewer is not blocked here{elsewhere}")
             await self._database.run(bans.lift, self._channel, user_id, _BLOCKED)
             self._bans.pop((user_id, _BLOCKED), None)
             return
         hero = self._battle.roster.heroes.get(user_id)
         if command.action == "kick" and not hero:
             raise NotPossibleError("that hero is not on the field")
-        self._take_off(user_id, hero.profile.name if hero else who.name)
         if command.action == "block":
             self._bans[user_id, _BLOCKED] = None
+        self._take_off(user_id, hero.profile.name if hero else who.name)
+        if command.action == "block":
             await self._database.run(
                 bans.add, self._channel, user_id, _BLOCKED, None, name=who.name, login=who.login
             )
@@ -195,6 +229,12 @@ class Moderation:
 
     async def _find(self, command: Keep) -> Viewer:
         """The longest name that anyone has wins, so that Blue is never taken for Blue Fox."""
+        if (user_id := command.user_id) is not None:
+            hero = self._battle.roster.heroes.get(user_id)
+            known = [hero.viewer] if hero else [*await self.blocked(), *self._chatters.latest.values()]
+            if viewer := next((viewer for viewer in known if viewer.user_id == user_id), None):
+                return viewer
+            raise NotPossibleError("that viewer is no longer here")
         wanted = [folded(name).lstrip("@") for name in command.names()]
         found: dict[str, Viewer] = {}
         async with contextlib.aclosing(self._groups(wanted, unblocks=command.action == "unblock")) as groups:
@@ -222,5 +262,10 @@ class Moderation:
         if user_id in self._battle.roster.heroes:
             self._battle.roster.leave(user_id)
         self._battle.town.votes.pop(user_id, None)
-        self._battle.raids_and_subs.drop_banner(user_id)
+        self._drop_name(user_id)
         self._battle.referee.announce(Retract(name))
+
+    def _drop_name(self, user_id: str) -> None:
+        self._battle.raids_and_subs.drop_banner(user_id)
+        self._battle.effects.drop_name(user_id)
+        self.renew_closing()

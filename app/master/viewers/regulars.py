@@ -21,12 +21,15 @@ MOST_ON_THEIR_WAY = 100
 class Regulars:
     def __init__(self, battle: Battle, database: Store, settings: Settings) -> None:
         self._roster, self._database, self._channel = battle.roster, database, battle.referee.channel
-        self._who, self._cap = settings.chat.auto_join, settings.field.cap
+        self.reconfigure(settings)
         self._stays_away: dict[str, bool] = {}  # for everyone who has played here
         self._on_their_way: set[str] = set()
         # They go to the store one at a time, so that a flood of them holds up no join or seal.
         self.turn = asyncio.Lock()
         self._failed = TTLCache[str, bool](math.inf, RETRY_MS, lambda: battle.referee.now_ms)
+
+    def reconfigure(self, settings: Settings) -> None:
+        self._who, self._cap = settings.chat.auto_join, settings.field.cap
 
     async def load(self) -> None:
         self._stays_away = await self._database.run(regulars.load, self._channel)

@@ -10,12 +10,11 @@ from app.master.viewers.looks import Earnings
 from app.protocol import Cheer, Credits, Told
 from app.rules.inventory import piece_name, sale_text
 from app.rules.payout import Reward
-from app.rules.profile import Profile, level_at, rarity_tier
+from app.rules.profile import Profile, is_rare, level_at, rarity_tier
 from app.rules.viewer import Viewer
 from app.store.queries.periods import Settlement
 
 logger = logging.getLogger(__name__)
-_NOTABLE_CHANCE = 5
 Deed = Literal["damage", "healing", "tanking", "gathering"]
 
 
@@ -23,7 +22,7 @@ class RewardNotices:
     def __init__(self, battle: Battle) -> None:
         self._battle = battle
         self._content = battle.catalog.content
-        self._earnings = Earnings(self._content, battle.words.prefix)
+        self.earnings = Earnings(self._content, battle.words.prefix)
         # Gathering is done in the break, and credited with the wave after it.
         self._banked: dict[str, int] = {}
 
@@ -37,8 +36,9 @@ class RewardNotices:
         for reward in rewards:
             profile = settlement.profiles[reward.user_id]
             hero = battle.roster.heroes.get(reward.user_id)
-            earned = self._earnings.news(hero.profile, profile) if hero else ""
+            earned = self.earnings.news(hero.profile, profile) if hero else ""
             battle.roster.update(profile, in_wave=battle.spawner is not None)
+            battle.tonight.add(Viewer(profile.user_id, profile.name, profile.login, profile.colour), reward)
             self._banked[reward.user_id] = self._banked.get(reward.user_id, 0) + reward.banked
             self._cheer(profile, reward, wave)
             if hero and earned and battle.words.word_for("look"):
@@ -70,7 +70,7 @@ class RewardNotices:
             if reward.sold:
                 found += ": bag full, sold" if reward.sold == piece else ": bag full, spare sold"
             announce(Cheer(hero.fighter.id, "loot", found, rarity_tier(content, piece)))
-            if piece.rarity in content.rarities and content.rarities[piece.rarity].chance < _NOTABLE_CHANCE:
+            if is_rare(content, piece):
                 announce(Told(f"{profile.name} found {piece_name(content, piece)}!", "good"))
 
     def _credits(self, wave: int, rewards: Sequence[Reward]) -> Credits:

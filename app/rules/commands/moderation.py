@@ -11,7 +11,7 @@ from pydantic.json_schema import SkipJsonSchema
 from app.rules.commands.base import BaseCommand, Keyword, Reading, Typed
 
 _ABOUT_A_VIEWER = ("kick", "block", "unblock")
-_LONGEST_NAME, _MOST_WORDS_IN_A_NAME = 50, 8
+_LONGEST_NAME, _MOST_WORDS_IN_A_NAME = 100, 8
 
 
 def _is_part_of_a_name(word: str) -> bool:
@@ -26,7 +26,9 @@ class Keep(BaseCommand):
     """
 
     type: Literal["keep"] = "keep"
-    action: Literal["pause", "resume", "hide", "show", "kick", "block", "unblock", "wave", "layout", "peril"]
+    action: Literal[
+        "pause", "resume", "hide", "show", "kick", "block", "unblock", "wave", "layout", "peril", "end"
+    ]
     subject: str | None = Field(default=None, min_length=1, max_length=_LONGEST_NAME)
     # In chat, the words after the subject: the rest of a name, a reason, or both. Only the master can tell.
     words_after: SkipJsonSchema[tuple[str, ...]] = Field(
@@ -36,8 +38,8 @@ class Keep(BaseCommand):
     keywords = (
         Keyword(
             "keep",
-            usage="keep pause, resume, hide, show or wave, !keep layout lane, strip or arena, !keep peril 3,"
-            " or !keep kick, block or unblock and a name",
+            usage="keep pause, resume, hide, show, wave or end, !keep layout lane, strip or arena,"
+            " !keep peril 3, or !keep kick, block or unblock and a name",
         ),
     )
     for_moderators = True
@@ -55,6 +57,11 @@ class Keep(BaseCommand):
             subject = typed.args[1]
         command = cls.model_validate({"action": action, "subject": subject, "words_after": after})
         return command, 2 if subject else 1
+
+    @property
+    def user_id(self) -> str | None:
+        """The dashboard names a viewer as id:ID, since two may share a name. Chat cannot."""
+        return self.subject[3:] if self.subject and self.subject.startswith("id:") else None
 
     def names(self) -> list[str]:
         """What the subject may be called, the longest reading first."""

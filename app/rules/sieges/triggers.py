@@ -96,7 +96,7 @@ class Triggers:
 def sweep(combat: "Combat", who: Crowd, do: Deed, share: float, among: Collection[int]) -> None:
     """It never fells the keep by itself."""
     for fighter in [one for one in combat.fighters.values() if one.hp and one.id in among]:
-        if _is_among(combat, fighter, who):
+        if is_among(combat, fighter, who):
             size = (
                 min(fighter.max_hp, (fighter.hp - 1) / share)
                 if who == "keep" and do == "harm"
@@ -105,7 +105,7 @@ def sweep(combat: "Combat", who: Crowd, do: Deed, share: float, among: Collectio
             combat.apply(None, fighter, do, share, size, _SWEEP_LASTS_MS)
 
 
-def _is_among(combat: "Combat", fighter: Fighter, who: Crowd) -> bool:
+def is_among(combat: "Combat", fighter: Fighter, who: Crowd) -> bool:
     match who:
         case "bosses":
             return "boss" in fighter.tags

@@ -30,6 +30,7 @@ def play(
     headless: bool,
     seconds: float | None,
     screenshot: Path | None,
+    dashboard: bool = False,
 ) -> int:
     """Returns the exit code. Raises InputError."""
     runner = OverlayRunner(headless, seconds, screenshot)
@@ -54,7 +55,7 @@ def play(
             planner.port = port
             planner.keep_records(records)
             logger.info("Serving on http://%s. Press Ctrl-C or close the window to stop.", address)
-            planner.show_the_way(records, f"http://{address}", opens_browser=greets)
+            planner.show_the_way(records, f"http://{address}", opens_browser=greets, always=dashboard)
 
         supervisor = Supervisor(planner.plan_for, stop, on_serving, planner.note_staging)
         stack.callback(supervisor.stop)

@@ -70,7 +70,9 @@ class RunPlanner:
         hidden = [self._overlay_token, self._answers.control_token, *(s.get_secret_value() for s in known)]
         stack.enter_context(log_file.kept_in(self._data_dir, hidden))
 
-    def show_the_way(self, stack: contextlib.ExitStack, address: str, *, opens_browser: bool) -> None:
+    def show_the_way(
+        self, stack: contextlib.ExitStack, address: str, *, opens_browser: bool, always: bool = False
+    ) -> None:
         try:
             folder = self._data_dir
             if self.plan.throw_away:
@@ -80,7 +82,7 @@ class RunPlanner:
             logger.warning("The way to the control page cannot be written: %s.", error.strerror)
             return
         logger.info("Your control page, to keep off stream: open %s", shortcut)
-        if opens_browser and self._asks and self.plan.throw_away and not self._greeted:
+        if (always or (opens_browser and self._asks and self.plan.throw_away)) and not self._greeted:
             self._greeted = True
             threading.Thread(target=webbrowser.open, args=(shortcut.resolve().as_uri(),), daemon=True).start()
 

@@ -2,21 +2,28 @@
 
 from collections.abc import Collection
 
-from sqlalchemy import ColumnElement, Connection, LargeBinary, cast, func, or_, select
+from sqlalchemy import ColumnElement, Connection, LargeBinary, Select, cast, func, or_, select
 
 from app.rules.viewer import Viewer, folded
-from app.store.database import slow_read, unsynced
+from app.store.database import quick_read, slow_read, unsynced
 from app.store.queries import players as player_queries
 from app.store.tables import bans, members, players
+
+_MOST_LISTED = 500
 
 
 def banned_called(connection: Connection, channel: str, wanted: Collection[str]) -> list[Viewer]:
     """As `members_called`, among those who are barred here, whether or not they have played."""
-    name, login = (func.coalesce(players.c[key], bans.c[key], "") for key in ("name", "login"))
-    barred = bans.outerjoin(players, players.c.user_id == bans.c.user_id)
-    query = select(bans.c.user_id, name, login).select_from(barred).where(bans.c.channel == channel)
+    query = _barred(channel)
+    _, name, login = query.selected_columns
     rows = connection.execute(query.where(_may_match(connection, name, login, wanted)))
     return _called([Viewer(*row) for row in rows], wanted)
+
+
+@quick_read
+def barred_as(connection: Connection, channel: str, kind: str) -> list[Viewer]:
+    query = _barred(channel).where(bans.c.kind == kind).order_by(bans.c.user_id).limit(_MOST_LISTED)
+    return [Viewer(*row) for row in connection.execute(query)]
 
 
 @slow_read
@@ -39,6 +46,12 @@ def rename(connection: Connection, viewers: Collection[Viewer]) -> None:
         and player_queries.rename(profile, viewer.name, viewer.login, viewer.colour)
     ]
     player_queries.save(connection, renamed)
+
+
+def _barred(channel: str) -> Select[str, str, str]:
+    name, login = (func.coalesce(players.c[key], bans.c[key], "") for key in ("name", "login"))
+    barred = bans.outerjoin(players, players.c.user_id == bans.c.user_id)
+    return select(bans.c.user_id, name, login).select_from(barred).where(bans.c.channel == channel)
 
 
 def _may_match(

@@ -6,6 +6,7 @@ import { Celebrations } from "./celebrations.js";
 import { Effects } from "./effects.js";
 import { EMOTE_MS, emoteSign, SIGN_AT } from "./emotes.js";
 import { paintHealth, paintMarks, paintShadow } from "./marks.js";
+import { Spectacles } from "./spectacles.js";
 import { paintDangers, paintRims } from "./telegraphs.js";
 import { depthOf, isLit, paintWalker } from "./walkers.js";
 
@@ -15,6 +16,7 @@ export class Fight {
   amounts = new Amounts();
   effects = new Effects();
   celebrations = new Celebrations();
+  spectacles = new Spectacles();
   /** @type {WeakSet<Cue>} */
   #heard = new WeakSet();
 
@@ -31,6 +33,7 @@ export class Fight {
   /** What bears on how the walkers are placed. @param {Cue[]} cues @param {number} nowMs */
   hear(cues, nowMs) {
     this.celebrations.hear(cues, nowMs);
+    this.spectacles.hear(cues, nowMs);
     const emotes = [...this.#emotes.values(), ...cues.filter((cue) => cue.cue === "Emote")];
     this.#emotes = new Map(
       emotes.filter(({ time_ms }) => Math.abs(nowMs - time_ms) < EMOTE_MS).map((cue) => [cue.unit, cue]),

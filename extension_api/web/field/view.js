@@ -80,6 +80,7 @@ export class FieldView {
     fight.amounts.hear(blows, stage, stage.size < 1.5 ? 0 : MOST_AMOUNTS);
     fight.effects.hear(cues, nowMs);
     fight.paint(stage, () => this.#paintRings(stage));
+    fight.spectacles.paint(stage);
     this.tags = paintTags(stage, this.tags);
     if (camera.wholeWidth > camera.width + 1) paintRadar(stage, camera, hero?.unit);
   }

@@ -51,7 +51,8 @@ export class Composer {
     if (status.hidden) return;
     if (picture.sound) this.#sound.hear(cues, headlines, stage.nowMs, clockS);
     const answers = answerCards(stage, this.#news.answers.shown, guide?.prefix ?? "!");
-    if (picture.hide_when_empty && !status.heroes && status.phase !== "wave" && layout !== "arena") {
+    const isEmpty = !status.heroes && status.phase !== "wave" && !hud.card?.in_lane;
+    if (picture.hide_when_empty && isEmpty && layout !== "arena") {
       for (const paint of answers) paint();
       return;
     }
@@ -188,6 +189,7 @@ export class Composer {
     };
     this.#fight.paint(stage, onTheGround, overTheCrowd);
     for (const tag of tags) paintTag(stage, tag);
+    this.#fight.spectacles.paint(stage);
   }
 }
 

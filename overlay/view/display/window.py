@@ -73,7 +73,7 @@ class GameWindow:
         pace = pace or FramePacing(self._settings.fps)
         try:
             pace.graphics = screen.ctx.info.RENDERER or "unknown"
-            commander = Commander(self._settings.keys, feed.send)
+            commander = Commander(self._settings.keys, feed.send, feed.send)
             composer = Composer(self._chat, commander, self._choices)
             # pyglet holds its handlers weakly.
             controls = InputHandler(commander, self._to_point, self._flip_layout)

@@ -9,7 +9,7 @@ from app.config import KeySettings
 from app.rules.field import TILE, Point
 from app.rules.plots import Footprint, placement_problem
 from overlay.frame import Offer
-from overlay.intents import GroupOrder, Intent, Overrule, Rally, Verb
+from overlay.intents import GroupOrder, Intent, Overrule, Rally, Selected, Verb
 from overlay.view.drawing.projection import Box
 from overlay.view.drawing.stage import Stage
 from overlay.view.input import picking
@@ -36,8 +36,13 @@ class Ping:
 
 
 class Commander:
-    def __init__(self, keys: KeySettings, send: Callable[[Intent], None]) -> None:
-        self.keys, self.selection, self.camera = keys, Selection(), Camera()
+    def __init__(
+        self,
+        keys: KeySettings,
+        send: Callable[[Intent], None],
+        on_selected: Callable[[Selected], None] = lambda _: None,
+    ) -> None:
+        self.keys, self.selection, self.camera = keys, Selection(on_selected), Camera()
         self.pointer: Point = (0, 0)
         self.armed: Verb | None = None
         self.placing: Offer | None = None

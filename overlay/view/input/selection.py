@@ -1,16 +1,18 @@
 """What the streamer has selected: defenders or buildings, never both. An enemy can only be inspected."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 import numpy as np
 
 from overlay.frame import Mark
+from overlay.intents import Selected
 from overlay.view.drawing.quads import Rows
 from overlay.view.drawing.stage import Stage
 
 
 class Selection:
-    def __init__(self) -> None:
+    def __init__(self, on_news: Callable[[Selected], None] = lambda _: None) -> None:
+        self._on_news = on_news
         self.ids: set[int] = set()
         self.inspected = 0
         self._groups: dict[str, set[int]] = {}
@@ -30,6 +32,8 @@ class Selection:
         return tuple(int(frame.ids[row]) for row in self.rows(stage) if frame.looks[frame.look[row]].rallies)
 
     def replace(self, ids: Collection[int] = ()) -> None:
+        if set(ids) != self.ids:
+            self._on_news(Selected(tuple(sorted(ids))))
         self.ids, self.inspected = set(ids), 0
 
     def click(self, stage: Stage, row: int, *, toggle: bool) -> None:
@@ -47,6 +51,7 @@ class Selection:
 
     def store(self, group: str) -> None:
         self._groups[group] = set(self.ids)
+        self._on_news(Selected(tuple(sorted(self.ids)), int(group)))
 
     def recall(self, group: str) -> None:
         if ids := self._groups.get(group):
