@@ -23,6 +23,7 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 from app.key_mistakes import Mistake, shown
 from app.picture import LONGEST_MESSAGE, PICTURE_KEYS, Grid, Ground, Layout, Picture, Side
 from app.rules.command_words import CommandWords
+from app.rules.game_events import NEWS
 from app.rules.house_rules import HouseRule
 from app.rules.stream_effects.triggers import DEFAULT_TRIGGERS, ChannelTrigger
 from app.setting_types import LOGIN_PATTERN as LOGIN_PATTERN
@@ -31,19 +32,25 @@ from app.setting_types import (
     AnyKey,
     Background,
     Base64Secret,
+    EventType,
     Folder,
     HelixUrl,
     Key,
     Login,
     Logins,
+    ObsUrl,
     PartsOfNames,
+    SceneName,
+    SecretWebUrl,
+    ShortName,
+    Site,
     SocketUrl,
     WebUrl,
     Word,
 )
 from app.setting_variables import ENV_PREFIX as ENV_PREFIX
 from app.setting_variables import read_variables
-from app.toml_files import InputError, is_file, listed, misnamed_copy, read_toml, validated
+from app.toml_files import InputError, Layers, is_file, listed, misnamed_copy, read_toml, validated
 
 logger = logging.getLogger(__name__)
 _COMMON_BOTS = (
@@ -58,6 +65,8 @@ _COMMON_BOTS = (
 )
 MouseButton = Literal["left", "right", "middle", "back", "forward"]
 Modifier = Literal["shift", "ctrl", "alt"]
+SceneRule = Literal["lane", "strip", "arena", "break", "closing", "hidden", "unchanged"]
+USUAL_OBS_URL = "ws://127.0.0.1:4455"
 
 
 class Section(BaseModel):
@@ -82,6 +91,7 @@ class TwitchSettings(Section):
     eventsub_url: SocketUrl = "wss://eventsub.wss.twitch.tv/ws"
     api_url: HelixUrl = "https://api.twitch.tv/helix/"
     auth_url: WebUrl = "https://id.twitch.tv/"
+    hold_for_ads: bool = False
 
 
 def typed_channel(typed: str) -> str:
@@ -125,6 +135,7 @@ class ServerSettings(Section):
     redis_url: SecretStr = SecretStr("")
     database_url: SecretStr = SecretStr("")
     max_pages: int = Field(40, ge=0, le=100_000)
+    public_url: Site = ""
 
     @field_validator("redis_url")
     @classmethod
@@ -137,6 +148,7 @@ class ServerSettings(Section):
 class HostingSettings(Section):
     # By channel. What one leaves out comes from [chat].
     chat: dict[Login, ChatSettings] = Field(default_factory=dict)
+    other_platforms: bool = True
 
 
 class CombatSettings(Section):
@@ -146,6 +158,7 @@ class CombatSettings(Section):
 class WaveSettings(Section):
     mode: Annotated[Literal["siege", "endless"], AnyCase] = "siege"
     break_seconds: float = Field(20, ge=0, le=3600)
+    difficulty: Annotated[Literal["gentle", "normal", "hard"], AnyCase] = "normal"
 
 
 class FieldSettings(Section):
@@ -237,6 +250,26 @@ class OverlaySettings(Section):
         return Picture(**values, usual_layout="lane" if self.layout == "lane" else "strip", sound=self.sound)
 
 
+class ObsSettings(Section):
+    url: ObsUrl = ""
+    password: SecretStr = SecretStr("")
+    scenes: dict[SceneName, Annotated[SceneRule, AnyCase]] = Field(default_factory=dict, max_length=200)
+    other_scenes: Annotated[SceneRule, AnyCase] = "hidden"
+    break_seconds: float = Field(10, ge=0, le=3600)
+    closing_card: bool = True
+
+    @property
+    def address(self) -> str:
+        """Empty until the streamer asks for OBS, by giving an address or a password."""
+        return self.url or (USUAL_OBS_URL if self.password else "")
+
+
+class Webhook(Section):
+    url: SecretWebUrl  # It often holds a token.
+    events: tuple[EventType, ...] = NEWS
+    format: Annotated[Literal["plain", "firebot", "sammi"], AnyCase] = "plain"
+
+
 class Settings(Section):
     twitch: TwitchSettings = TwitchSettings()
     chat: ChatSettings = ChatSettings()
@@ -251,6 +284,8 @@ class Settings(Section):
     orders: OrderSettings = OrderSettings()
     overlay: OverlaySettings = OverlaySettings()
     triggers: tuple[ChannelTrigger, ...] = Field(DEFAULT_TRIGGERS, max_length=100)
+    obs: ObsSettings = ObsSettings()
+    webhooks: dict[ShortName, Webhook] = Field(default_factory=dict, max_length=10)
     hosting: HostingSettings = HostingSettings()
 
     def for_hosted(self, channel: str) -> Self:
@@ -309,6 +344,17 @@ def load_settings(
 
     `warn` is told of what the game can run with, and is unlikely to be what was meant.
     """
+    layers = setting_layers(file, flags, warn=warn)
+    settings = validated(Settings, layers)
+    if text := listed(_doubts(settings), layers):
+        warn(text)
+    return settings
+
+
+def setting_layers(
+    file: Path | None, flags: Mapping[str, Mapping[str, Any]] | None, *, warn: Callable[[str], None]
+) -> Layers:
+    """The file's values, the variables' and the flags', unchecked. Raises InputError."""
     path = file or Path("config.toml")
     misnamed = misnamed_copy(path)
     # With a misnamed copy and no file, the copy's name is the cause to give.
@@ -318,12 +364,8 @@ def load_settings(
         if not is_file(path) or _changes_nothing(in_file):
             raise InputError(f"{message} Windows may hide the end of its name.")
         warn(message)
-    layers = [
+    return [
         (str(path), in_file),
         (f"{ENV_PREFIX} variables", read_variables(_Variables)),
         ("command line", flags or {}),
     ]
-    settings = validated(Settings, layers)
-    if text := listed(_doubts(settings), layers):
-        warn(text)
-    return settings

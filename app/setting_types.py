@@ -5,9 +5,12 @@ import re
 from typing import Annotated
 
 from pydantic import AfterValidator, BeforeValidator, Field, SecretStr
+from yarl import URL
 
+from app.key_mistakes import suggestion
 from app.key_shapes import takes
 from app.rules.command_words import command_word
+from app.rules.game_events import EVENT_TYPES
 
 LOGIN_PATTERN = r"[a-z0-9_]{1,25}"
 _LOGIN = "a name as it is after twitch.tv/ (letters, digits and _)"
@@ -31,6 +34,9 @@ _BACKGROUND = '"transparent" or a colour such as "#ff00ff"'
 _SOCKET_URL = "an address that starts with wss:// or ws://"
 _WEB_URL = "an address that starts with https:// or http:// and ends in /"
 _HELIX_URL = f"{_WEB_URL}helix/"
+_OBS_URL = "an address such as ws://127.0.0.1:4455"
+_SITE = "an address that starts with https:// or http://"
+_SHORT_NAME = "a name of up to 30 small letters, digits, _ and -"
 _KEY = "a letter, f1 to f12, tab or space"
 
 
@@ -85,6 +91,40 @@ def _base64(secret: SecretStr) -> SecretStr:
     raise ValueError("paste the secret exactly as Twitch shows it (base64)")
 
 
+def _address(typed: str, schemes: tuple[str, str], words: str) -> str:
+    """One that is typed without its start, as OBS shows it, gets the first of the `schemes`."""
+    try:
+        url = URL(text := typed if "://" in typed else f"{schemes[0]}://{typed}")
+        if (
+            url.scheme in schemes
+            and re.fullmatch(r"[\w.:-]+", url.host or "")
+            and url.port
+            and " " not in text
+        ):
+            return text
+    except ValueError:
+        pass
+    raise ValueError(f"write {words}")
+
+
+def _obs_url(typed: str) -> str:
+    return typed and _address(typed, ("ws", "wss"), _OBS_URL)
+
+
+def _site(typed: str) -> str:
+    return typed and _address(typed, ("https", "http"), _SITE).removesuffix("/").removesuffix("/play")
+
+
+def _secret_web_url(url: SecretStr) -> SecretStr:
+    return SecretStr(_address(url.get_secret_value().strip(), ("http", "https"), _SITE))
+
+
+def _event_type(name: str) -> str:
+    if name not in EVENT_TYPES:
+        raise ValueError(f"there is no such event{suggestion(name, EVENT_TYPES)}")
+    return name
+
+
 AnyCase = BeforeValidator(_lower)
 Login = Annotated[str, AfterValidator(_channel_login), takes(_LOGIN)]
 Logins = Annotated[tuple[Login, ...], BeforeValidator(_one_to_an_item)]
@@ -108,3 +148,9 @@ SocketUrl = Annotated[str, _matching("wss?://.*", _SOCKET_URL), takes(_SOCKET_UR
 WebUrl = Annotated[str, _matching("https?://.*/", _WEB_URL), takes(_WEB_URL)]
 HelixUrl = Annotated[str, _matching("https?://.*/helix/", _HELIX_URL), takes(_HELIX_URL)]
 Folder = Annotated[str, takes("a folder's path")]
+ObsUrl = Annotated[str, AfterValidator(_obs_url), takes(_OBS_URL)]
+Site = Annotated[str, AfterValidator(_site), takes(_SITE)]
+SecretWebUrl = Annotated[SecretStr, AfterValidator(_secret_web_url), takes(_SITE)]
+SceneName = Annotated[str, Field(min_length=1, max_length=200)]
+ShortName = Annotated[str, _matching("[a-z0-9_-]{1,30}", _SHORT_NAME), takes(_SHORT_NAME)]
+EventType = Annotated[str, AnyCase, AfterValidator(_event_type), takes("an event's type")]

@@ -32,7 +32,7 @@ class ReplyQueue:
     """Call `take_line`, post what it gives, then report with `finished` or `throttled`."""
 
     def __init__(self, mode: Literal["off", "asked", "all"]) -> None:
-        self._mode = mode
+        self.mode = mode
         self._waiting: dict[str, _Entry] = {}
         self._posting: list[_Entry] = []
         self._said_s: dict[str, float] = {}
@@ -41,7 +41,7 @@ class ReplyQueue:
 
     def add(self, reply: Reply, now_s: float) -> None:
         text = _one_line(reply.text)
-        if not text or self._mode == "off" or (self._mode == "asked" and not reply.asked):
+        if not text or self.mode == "off" or (self.mode == "asked" and not reply.asked):
             return
         viewer = reply.viewer
         waiting = self._waiting.get(viewer.user_id)

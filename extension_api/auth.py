@@ -66,3 +66,8 @@ def _verified(token: str, secrets: tuple[SecretStr, ...]) -> Caller:
             str(claims["channel_id"]), str(claims["user_id"]) if shared else None, float(claims["exp"])
         )
     raise ApiError(401, "bad_token", "The token is not one of this Extension's.")
+
+
+def control_token(request: web.Request) -> str:
+    # A Stream Deck's own Website action can send no header.
+    return request.query.get("token") or bearer_token(request)

@@ -1,4 +1,4 @@
-"""The streamer's control page and its routes. Behind a tunnel every peer is local, so all need the token."""
+"""The dashboard's page and its first routes. Behind a tunnel every peer is local, so all need the token."""
 
 import hmac
 from pathlib import Path
@@ -7,13 +7,16 @@ from typing import Protocol
 from aiohttp import web
 from pydantic import BaseModel, Field, ValidationError
 
+from app.config import typed_channel
+from app.key_mistakes import dotted, mistakes_in
 from app.rules.commands import Keep
-from extension_api.control_settings import LiveSettings, add_settings, control_token
+from extension_api.auth import control_token
+from extension_api.dashboard.answers import Done as Done
 from extension_api.errors import ApiError
 
 _PAGE = Path(__file__).with_name("control_page")
-_FILES = {"": "index.html"} | {name: name for name in ("control.js", "picture.js", "control.css")}
 _TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css"}
+_FILES = {"": "index.html"} | {file.name: file.name for file in _PAGE.iterdir() if file.suffix in _TYPES}
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'",
     "Referrer-Policy": "no-referrer",
@@ -49,10 +52,6 @@ class ChannelChoice(BaseModel):
     channel: str = Field(min_length=1, max_length=200)
 
 
-class Done(BaseModel):
-    done: str
-
-
 class Controls(Protocol):
     token: str
 
@@ -77,13 +76,23 @@ def add_control_page(app: web.Application) -> None:
     app.add_routes([web.get("/control", page), web.get("/control/{file}", page)])
 
 
-def add_control(app: web.Application, controls: Controls, settings: LiveSettings | None = None) -> None:
-    def check(token: str) -> None:
-        if not hmac.compare_digest(token.encode(errors="replace"), controls.token.encode()):
-            raise ApiError(401, "bad_token", "This is not the control page's token.")
+def check_token(token: str, right: str) -> None:
+    if not hmac.compare_digest(token.encode(errors="replace"), right.encode()):
+        raise ApiError(401, "bad_token", "This is not the dashboard's token.")
 
+
+def keep_command(action: str, subject: str | None) -> Keep:
+    """Raises ApiError."""
+    try:
+        return Keep.model_validate({"action": action, "subject": (subject or "").strip() or None})
+    except ValidationError as error:
+        key, cause = next(mistakes_in(error, Keep))
+        raise ApiError(422, "malformed", f"{dotted(key)}: {cause}" if key else cause) from None
+
+
+def add_control(app: web.Application, controls: Controls) -> None:
     def authorise(request: web.Request) -> None:
-        check(control_token(request))
+        check_token(control_token(request), controls.token)
 
     async def state(request: web.Request) -> web.Response:
         authorise(request)
@@ -91,12 +100,7 @@ def add_control(app: web.Application, controls: Controls, settings: LiveSettings
 
     async def keep(request: web.Request) -> web.Response:
         authorise(request)
-        try:
-            command = Keep.model_validate(
-                {"action": request.match_info["action"], "subject": request.query.get("subject")}
-            )
-        except ValidationError as error:
-            raise ApiError(422, "malformed", error.errors()[0]["msg"].removeprefix("Value error, ")) from None
+        command = keep_command(request.match_info["action"], request.query.get("subject"))
         if declined := await controls.keep(command):
             raise ApiError(409, "not_possible", declined)
         return web.json_response(Done(done=command.action).model_dump(), headers=_HEADERS)
@@ -108,7 +112,9 @@ def add_control(app: web.Application, controls: Controls, settings: LiveSettings
         except ValidationError:
             raise ApiError(422, "malformed", "Type your channel's name.") from None
         controls.choose_channel(choice.channel)
-        return web.json_response(Done(done="channel").model_dump(), status=202)
+        return web.json_response(
+            Done(done="channel", message=typed_channel(choice.channel)).model_dump(), status=202
+        )
 
     app.add_routes(
         [
@@ -119,10 +125,3 @@ def add_control(app: web.Application, controls: Controls, settings: LiveSettings
         ]
     )
     add_control_page(app)
-    if settings is not None:
-
-        async def admit(token: str) -> LiveSettings:
-            check(token)
-            return settings
-
-        add_settings(app, admit)

@@ -1,28 +1,32 @@
 """The routes as data, and the OpenAPI document that is generated from them and their models."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Literal
 
 from pydantic import BaseModel
+from pydantic.alias_generators import to_snake
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaMode, models_json_schema
 
 from app.protocol import INSTANCE_HEADER, OVERLAY_ROUTE, VERSION_HEADER
 from app.version import VERSION
-from extension_api import control, control_settings, models
+from extension_api import control, models
+from extension_api.dashboard import routes as dashboard
+from extension_api.dashboard.requests import ChangeSettings
 
-Group = Literal["game", "control", "settings", "operations"]
+Group = Literal["game", "control", "channel", "operations"]
 _GROUPS: dict[Group, str] = {
     "game": "On one PC and on a hosted server.",
     "control": "The streamer's own. On one PC only.",
-    "settings": "The streamer's own. On a hosted server the token is the channel's key.",
+    "channel": "The streamer's own. On a hosted server the token is the channel's key.",
     "operations": "On a hosted server only.",
 }
 _BEARERS = {
     "viewer": "An Extension JWT or a link token.",
     "overlay": "The overlay's token, or a hosted channel's key.",
-    "control": "The control page's token.",
+    "control": "The dashboard's token.",
 }
 
 
@@ -50,10 +54,30 @@ class Route:
 
 
 _CHANNEL = "/api/v1/channels/{login}"
-_KEEP = "/api/v1/control/keep/{action}"
 _control = partial(Route, needs_token=True, whose_token="control", group="control")
-_settings = partial(_control, group="settings", answer=control_settings.SettingsBySection)
 _operations = partial(Route, group="operations")
+
+
+def _described(route: dashboard.ControlRoute) -> Iterator[Route]:
+    """Its request's fields go in the query, or for a POST in the body too."""
+    in_path, methods = re.findall(r"{(\w+)}", route.path), route.methods.split()
+    rest = tuple(name for name in route.request.model_fields if name not in in_path)
+    name = "keep" if route is dashboard.KEEP_ROUTE else to_snake(route.request.__name__)
+    for method in methods:
+        body: type[BaseModel] | None = route.request if rest and not in_path and method != "GET" else None
+        yield _control(
+            method,
+            dashboard.PREFIX + route.path,
+            f"{name}_by_get" if method == "GET" and methods[1:] else name,
+            route.summary,
+            route.answer,
+            body=route.answer if route.request is ChangeSettings else body,
+            group="channel" if route.is_hosted_too else "control",
+            media=None if route.answer else "application/octet-stream",
+            query=() if body else rest,
+        )
+
+
 ROUTES = (
     Route("GET", "/healthz", "health", "Whether the server is up", models.Health),
     Route("GET", f"{_CHANNEL}/roster", "roster", "Who is on the field", models.Roster),
@@ -118,17 +142,16 @@ ROUTES = (
         202,
         control.ChannelChoice,
     ),
-    _control("POST", _KEEP, "keep", "Give a moderator's `keep` command", control.Done, query=("subject",)),
+    *(each for route in (dashboard.KEEP_ROUTE, *dashboard.ROUTES) for each in _described(route)),
     _control(
-        "GET", _KEEP, "keep_by_get", "The same, for what can only GET", control.Done, query=("subject",)
-    ),
-    _settings("GET", control_settings.ROUTE, "settings", "The settings, without secrets"),
-    _settings(
-        "PATCH",
-        control_settings.ROUTE,
-        "change_settings",
-        "Change the picture's keys in `overlay`: all of those sent, or none",
-        body=control_settings.SettingsBySection,
+        "GET",
+        dashboard.EVENTS_PATH,
+        "events",
+        "A WebSocket of the game's events, a JSON object with a `type` in each message",
+        None,
+        101,
+        group="channel",
+        query=("types",),
     ),
     _operations("GET", "/readyz", "ready", "Whether the server can take traffic", Ready),
     _operations("GET", "/metrics", "scrape", "Metrics for Prometheus", None, media="text/plain"),

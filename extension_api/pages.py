@@ -36,6 +36,7 @@ _POLICY = (
     "base-uri 'none'; form-action 'none'"
 )
 _OWN_PAGE = "script-src 'self'; frame-ancestors 'none'; connect-src 'self'"
+_SHOWN_ON_THE_DASHBOARD = _OWN_PAGE.replace("'none'", "'self'")
 _INSIDE_TWITCH = (
     "script-src 'self' https://extension-files.twitch.tv; "
     "frame-ancestors https://*.twitch.tv https://*.ext-twitch.tv; "
@@ -67,7 +68,8 @@ class _Pages:
         self._loading = asyncio.Lock()
 
     async def page(self, request: web.Request) -> web.Response:
-        return _page(request, (await self._loaded())[f"{request.path.lstrip('/')}.html"], _OWN_PAGE)
+        sources = _SHOWN_ON_THE_DASHBOARD if request.path == "/overlay" else _OWN_PAGE
+        return _page(request, (await self._loaded())[f"{request.path.lstrip('/')}.html"], sources)
 
     async def view(self, request: web.Request) -> web.Response:
         if (path := request.match_info["path"]) not in VIEWS.values():
@@ -79,7 +81,10 @@ class _Pages:
         # A page is served only at its own route, where it has a policy.
         if name not in files or name.endswith(".html"):
             raise web.HTTPNotFound
-        return _answer(request, files[name], PurePosixPath(name).suffix)
+        response = _answer(request, files[name], PurePosixPath(name).suffix)
+        if name == "overlay_worker.js":
+            response.headers["Service-Worker-Allowed"] = "/overlay"
+        return response
 
     async def _loaded(self) -> dict[str, bytes]:
         async with self._loading:

@@ -76,7 +76,7 @@ def back_up(settings: Settings, data_dir: Path) -> str:
 
 def list_backups(settings: Settings, data_dir: Path) -> str:
     store = _own_file(settings, data_dir)
-    rows = [_row(backup) for backup in backups.listed(store)]
+    rows = [backup_row(backup) for backup in backups.listed(store)]
     if not rows:
         return f"There are no backups in {backups.folder_of(store)} yet."
     lines = table((), rows, least_widths={0: 5, 2: max(map(len, _REASONS.values()))})
@@ -159,7 +159,7 @@ def _chosen(store: Path, choice: str) -> Path:
     raise InputError(f"There is no backup {choice}. `chatkeep restore` lists them.")
 
 
-def _row(backup: Backup) -> tuple[int, str, str, str]:
+def backup_row(backup: Backup) -> tuple[int, str, str, str]:
     health = backup.health()
     holds = counted(health.players, "player") if health.is_good else _FAULTS.get(health.state, "damaged")
     reason = _REASONS.get(backup.reason, backup.reason)

@@ -15,10 +15,11 @@ from typing import Literal, NamedTuple
 import aiohttp
 
 from app.admin.backup_restore import file_of
-from app.config import OverlaySettings, Settings, load_settings
+from app.config import OverlaySettings, Settings
 from app.content.loader import load_catalog
 from app.outward import cause_of_failure, client_session
 from app.rewards.relay import Relay, RelayError
+from app.runtime.settings.sources import SettingSources, with_own_folders
 from app.runtime.sprites import check_sprites, warn_of_missing_art
 from app.runtime.wiring import parser_for
 from app.store.database import NEWER, StoreError, cause_of, probe
@@ -49,21 +50,15 @@ def run_doctor(config: Path | None, data_dir: Path, say: Callable[[str], None]) 
         if finding.verdict == "MEND":
             faults.append(subject)
 
-    notes: list[str] = []
-    try:
-        settings = load_settings(config, warn=notes.append)
-        _check_command_words(settings)
-    except InputError as error:
-        report("Settings", Finding("MEND", f"{error}\nMend that, then run the doctor again for the rest."))
+    settings, finding = check_settings(SettingSources(data_dir, config))
+    report("Settings", finding)
+    if settings is None:
         report("OpenGL", check_window(OverlaySettings()))
     else:
-        file = config or Path("config.toml")
-        report(
-            "Settings", _sound(f"Read {file}." if file.is_file() else "No file; the defaults hold.", notes)
-        )
+        settings = with_own_folders(settings, data_dir)
         report("Content", check_content(settings))
         if settings.overlay.sprites:
-            report("Sprites", _check_sprite_folder(settings.overlay))
+            report("Sprites", check_sprite_folder(settings.overlay))
         report("OpenGL", check_window(settings.overlay.model_copy(update={"sprites": ""})))
         report("Port", asyncio.run(check_port(settings, running=_is_running(settings, data_dir))))
         report("Store", check_store(settings, data_dir))
@@ -71,6 +66,17 @@ def run_doctor(config: Path | None, data_dir: Path, say: Callable[[str], None]) 
         report("Login", asyncio.run(check_login(settings, data_dir)))
     say(f"To mend: {', '.join(faults)}." if faults else "Nothing needs mending.")
     return 2 if {"Settings", "Content", "Sprites"} & set(faults) else int(bool(faults))
+
+
+def check_settings(sources: SettingSources) -> tuple[Settings | None, Finding]:
+    notes: list[str] = []
+    try:
+        settings = sources.load(warn=notes.append)
+        _check_command_words(settings)
+    except InputError as error:
+        return None, Finding("MEND", f"{error}\nMend that, then run the doctor again for the rest.")
+    file = sources.file or Path("config.toml")
+    return settings, _sound(f"Read {file}." if file.is_file() else "No file; the defaults hold.", notes)
 
 
 def _sound(text: str, notes: list[str]) -> Finding:
@@ -84,7 +90,7 @@ def _check_command_words(settings: Settings) -> None:
         parser_for(catalog, each)
 
 
-def _check_sprite_folder(overlay: OverlaySettings) -> Finding:
+def check_sprite_folder(overlay: OverlaySettings) -> Finding:
     try:
         check_sprites(overlay)
     except InputError as error:

@@ -6,8 +6,8 @@ from typing import Annotated, Literal
 import typer
 from typer import Argument, Option
 
-from app.cli.options import ConfigFile, DataDir, at_home
-from app.config import default_data_dir, load_settings
+from app.cli.options import ConfigFile, DataDir, at_home, own_settings
+from app.config import default_data_dir
 
 
 def register(cli: typer.Typer) -> None:
@@ -25,7 +25,7 @@ def doctor(config: ConfigFile = None, data_dir: DataDir = None) -> None:
 
 def backup(config: ConfigFile = None, data_dir: DataDir = None) -> None:
     """Back up progress now. The game may be running."""
-    settings = load_settings(config)
+    settings = own_settings(config, data_dir)
     from app.admin.backup_restore import back_up
 
     typer.echo(back_up(settings, data_dir or default_data_dir()))
@@ -37,7 +37,7 @@ def restore(
     data_dir: DataDir = None,
 ) -> None:
     """List the backups, or go back to one."""
-    settings, folder = load_settings(config), data_dir or default_data_dir()
+    settings, folder = own_settings(config, data_dir), data_dir or default_data_dir()
     from app.admin.backup_restore import go_back, list_backups
 
     typer.echo(list_backups(settings, folder) if backup is None else go_back(settings, folder, backup))
@@ -52,7 +52,7 @@ def export(
     data_dir: DataDir = None,
 ) -> None:
     """Write the players as JSON, or as CSV for a spreadsheet."""
-    settings = load_settings(config)
+    settings = own_settings(config, data_dir)
     from app.admin.backup_restore import export_to
 
     typer.echo(export_to(settings, data_dir or default_data_dir(), file))
@@ -64,7 +64,7 @@ def forget(
     data_dir: DataDir = None,
 ) -> None:
     """Remove a viewer and all their progress. On one PC, close the game first."""
-    settings = load_settings(config)
+    settings = own_settings(config, data_dir)
     from app.admin.forget import forget_viewer
 
     typer.echo(forget_viewer(settings, data_dir or default_data_dir(), user))
@@ -77,7 +77,7 @@ def rename(
     data_dir: DataDir = None,
 ) -> None:
     """Give a renamed channel its progress, if the game has not. Close the game first."""
-    settings = load_settings(config)
+    settings = own_settings(config, data_dir)
     from app.admin.rename import rename_channel
 
     typer.echo(rename_channel(settings, data_dir or default_data_dir(), old, new))
@@ -92,7 +92,7 @@ def move_store(
     data_dir: DataDir = None,
 ) -> None:
     """Add the data folder's store to the PostgreSQL at server.database_url."""
-    settings, folder = load_settings(config), data_dir or default_data_dir()
+    settings, folder = own_settings(config, data_dir), data_dir or default_data_dir()
     from app.admin.move_store import move_store as move
 
     typer.echo(move(settings, folder, kept_town=keep_town, dry_run=dry_run))

@@ -12,7 +12,16 @@ from typer import Option
 
 from app.cli import audit, data_commands
 from app.cli import hosted_commands as hosting_commands
-from app.cli.options import ConfigFile, DataDir, Headless, Screenshot, Seconds, at_home, settings_with
+from app.cli.options import (
+    ConfigFile,
+    DataDir,
+    Headless,
+    Screenshot,
+    Seconds,
+    at_home,
+    own_settings,
+    sources_with,
+)
 from app.cli.simulation import simulate
 from app.config import default_data_dir
 from app.runtime import console
@@ -59,18 +68,22 @@ def run(
     dashboard: Annotated[bool, Option("--dashboard", help="Open the dashboard in a browser.")] = False,
 ) -> None:
     """Play on this PC. With no channel, a demo with simulated viewers."""
-    settings = settings_with(config, twitch={"channel": channel}, server={"port": port})
+    sources = sources_with(config, data_dir, twitch={"channel": channel}, server={"port": port})
+    settings = sources.load()
+    from app.admin.dashboard_upkeep import DashboardUpkeep
     from app.runtime.local.play import play
 
     with console.logging_to(console.print_line):
         code = play(
             settings,
-            data_dir or default_data_dir(),
+            sources.data_dir,
             viewers=viewers,
             headless=headless,
             seconds=seconds,
             screenshot=screenshot,
             dashboard=dashboard,
+            sources=sources,
+            upkeep=DashboardUpkeep(sources.data_dir),
         )
     raise typer.Exit(code)
 
@@ -82,7 +95,7 @@ def login(
     data_dir: DataDir = None,
 ) -> None:
     """Log in to Twitch, so that the game can answer in chat."""
-    settings = settings_with(config, twitch={"client_id": client_id})
+    settings = sources_with(config, data_dir, twitch={"client_id": client_id}).load()
     from chat_bot.twitch.auth.login import LoginError
     from chat_bot.twitch.auth.login import login as device_login
 
@@ -107,7 +120,7 @@ def build(
     data_dir: DataDir = None,
 ) -> None:
     """Write the zip to upload to Twitch, and print what to enter there."""
-    settings = settings_with(config)
+    settings = own_settings(config, data_dir)
     from app.admin.extension_build import build_extension
 
     typer.echo(build_extension(settings, server, output))

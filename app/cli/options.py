@@ -5,7 +5,8 @@ from typing import Annotated, Any
 
 from typer import BadParameter, Option
 
-from app.config import Settings, load_settings
+from app.config import Settings, default_data_dir, load_settings
+from app.runtime.settings.sources import SettingSources, with_own_folders
 from app.toml_files import typed_path
 
 
@@ -20,8 +21,22 @@ def finite(seconds: float | None) -> float | None:
 
 
 def settings_with(config: Path | None, **sections: dict[str, Any]) -> Settings:
-    given = {name: {k: v for k, v in keys.items() if v is not None} for name, keys in sections.items()}
-    return load_settings(config, given)
+    return load_settings(config, _given(sections))
+
+
+def sources_with(config: Path | None, data_dir: Path | None, **sections: dict[str, Any]) -> SettingSources:
+    """For a command on one PC, which heeds the dashboard's choices too."""
+    return SettingSources(data_dir or default_data_dir(), config, _given(sections))
+
+
+def own_settings(config: Path | None, data_dir: Path | None) -> Settings:
+    """With the data folder's content and sprites."""
+    sources = sources_with(config, data_dir)
+    return with_own_folders(sources.load(), sources.data_dir)
+
+
+def _given(sections: dict[str, dict[str, Any]]) -> dict[str, dict[str, Any]]:
+    return {name: {k: v for k, v in keys.items() if v is not None} for name, keys in sections.items()}
 
 
 ConfigFile = Annotated[

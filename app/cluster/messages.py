@@ -46,9 +46,23 @@ class ForgetLink(_Tagged):
 
 
 class ChangePicture(_Tagged):
-    """The answer is the picture's settings, as JSON."""
+    """The answer is the picture's settings, as JSON. The owner reads its other choices again too."""
 
     values: dict[str, Any]
+
+
+class Control(_Tagged):
+    """A request of the dashboard's, by its class's name. It and the answer are JSON."""
+
+    name: str
+    request: str
+
+
+class Listen(_Tagged):
+    """Send this server these types of the game's events for a few seconds more."""
+
+    server: str
+    types: list[str]
 
 
 class HandOver(_Tagged):
@@ -72,6 +86,8 @@ Query = (
     | IsPending
     | ForgetLink
     | ChangePicture
+    | Control
+    | Listen
     | HandOver
     | Recall
 )
@@ -113,7 +129,12 @@ class Heartbeat(_Tagged, tag="Pulse"):
     vitals: dict[str, tuple[int, ...]] = {}  # for those of them in whom nothing else differs
 
 
-News = View | OutcomeNews | Heartbeat
+class EventNews(_Tagged):
+    channel: str
+    events: list[dict[str, Any]]
+
+
+News = View | OutcomeNews | Heartbeat | EventNews
 ServerMessage = Question | Answer | News
 
 encode = msgspec.msgpack.Encoder().encode

@@ -18,7 +18,7 @@ from app.protocol import FIELD_VIEW, ROSTER_VIEW
 from app.rewards.relay import Relay
 from app.rules.catalog import Catalog
 from app.store.database import Database, StoreError
-from app.store.queries import channel_ids, hero_claims, ownership
+from app.store.queries import channel_ids, channel_settings, hero_claims, ownership
 from app.store.queries.ownership import Fenced
 
 logger = logging.getLogger(__name__)
@@ -40,6 +40,8 @@ class ServerResources:
     relay: Relay
     recall: Callable[[str, str], Awaitable[object]]
     clock: Callable[[], int] = steady_ms
+    # A channel's settings, with what its streamer chose on the dashboard.
+    with_choices: Callable[[Settings, dict[str, Any]], Settings] = lambda settings, _: settings
 
 
 @dataclass(frozen=True)
@@ -85,7 +87,8 @@ class OwnedBattle:
         claimed = await store.run(hero_claims.claimed, channel)
         saves = SavedRow(store, channel, takeover, claimed)
         enrolment = Enrolment(store, channel, claimed, resources.recall)
-        settings = resources.settings.for_hosted(channel)
+        choices = await store.run(channel_settings.load, channel)
+        settings = resources.with_choices(resources.settings.for_hosted(channel), choices)
         host = await open_host(
             channel,
             resources.catalog,

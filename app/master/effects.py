@@ -73,6 +73,13 @@ class Effects:
         spec = self._content.effects.get(name)
         return spec is None or not self._most_a_wave(spec)
 
+    def is_open(self, name: str) -> bool:
+        """Whether it only has to wait its turn."""
+        now = self._circumstances()
+        if self.is_off(name) or now.held_by or not self._roster.heroes:
+            return False
+        return not (now.on_last_life and self._content.effects[name].kind == "hostile")
+
     def obstacle(self, name: str) -> str:
         """Why it cannot happen now, else nothing."""
         if self.is_off(name):

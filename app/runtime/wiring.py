@@ -1,6 +1,8 @@
 """The joints that every way of running the game shares."""
 
 import dataclasses
+import logging
+from collections.abc import Callable
 
 from app.config import Settings
 from app.content.loader import load_catalog
@@ -8,15 +10,20 @@ from app.master.host import Host
 from app.rules.catalog import Catalog
 from app.rules.commands import Join, Keep, Leave, Source
 from app.rules.viewer import Viewer
+from app.runtime.difficulty import at_difficulty
 from app.toml_files import typed_path
 from chat_bot.parsing.parser import Parsed, Parser
 
+logger = logging.getLogger(__name__)
 DEMO_CHANNEL = "demo"
 
 
-def catalog_for(settings: Settings) -> Catalog:
+def catalog_for(settings: Settings, warn: Callable[[str], None] = logger.warning) -> Catalog:
     """Raises InputError."""
-    return load_catalog(typed_path(settings.content.folder) if settings.content.folder else None)
+    catalog = load_catalog(
+        typed_path(settings.content.folder) if settings.content.folder else None, warn=warn
+    )
+    return at_difficulty(catalog, settings.waves.difficulty)
 
 
 def with_room_for(settings: Settings, viewers: int) -> Settings:

@@ -150,6 +150,7 @@ tenures = Table(
     Column("live", Boolean, nullable=False),  # some server should be running its battle
     Column("save", LargeBinary),  # the battle, on its way from one server to the next
     Column("staging", JSON),  # paused, hidden and the layout, which must outlast a server
+    Column("settings", JSON),  # what its streamer chose on the dashboard, by dotted key
     Index("tenures_live", "live"),
 )
 

@@ -5,15 +5,17 @@ import re
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, replace
 
-from app.rules.channel_events import ChannelEvent
+from app.rules.channel_events import ChannelEvent, Cheered, HypeTrain
 from app.rules.viewer import Viewer
 from chat_bot.replies import LINE_START
 from chat_bot.twitch.dedup import RecentIds
 from chat_bot.twitch.gifts import Gift, GiftCounter
+from chat_bot.twitch.points.game import Redemption
 
 logger = logging.getLogger(__name__)
 
 _REMEMBERED_IDS = 20_000
+_ANONYMOUS_CHEERER = "ananonymouscheerer"
 _MODERATOR_BADGES = frozenset({"broadcaster", "moderator", "lead_moderator"})
 _SUBSCRIBER_BADGES = frozenset({"subscriber", "founder"})
 
@@ -22,13 +24,25 @@ _SUBSCRIBER_BADGES = frozenset({"subscriber", "founder"})
 class ChatLine:
     viewer: Viewer
     text: str
+    bits: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class HypeLevel:
+    """Twitch repeats it with each contribution."""
+
+    train_id: str
+    level: int
+
+
+News = ChatLine | ChannelEvent | Gift | HypeLevel | Redemption
 
 
 @dataclass(frozen=True, slots=True)
 class Delivery:
     ids: tuple[str, ...]  # Twitch's ids for the news and for its delivery. A repeat of any is a duplicate.
     source_channel_id: str  # Empty outside shared chat.
-    news: ChatLine | ChannelEvent | Gift | None  # None for what the game has no use for.
+    news: News | None  # None for what the game has no use for.
     to_guest: bool = field(default=False, compare=False)
 
 
@@ -57,7 +71,8 @@ class Inbox:
         self.bot_user_id: str | None = None
         self._on_message = on_message
         self._on_event = on_event
-        self._shared_chat = shared_chat
+        self.shared_chat = shared_chat
+        self.on_redemption: Callable[[Redemption], None] = lambda _: None
         self._seen = RecentIds(_REMEMBERED_IDS)
         self._gifts = GiftCounter(self._hand_over)
         self._reported: set[type[Exception]] = set()
@@ -65,15 +80,26 @@ class Inbox:
     def deliver(self, delivery: Delivery) -> None:
         news = delivery.news
         if delivery.source_channel_id not in ("", self.channel_id):
-            if not (self._shared_chat and isinstance(news, ChatLine)):
+            if not (self.shared_chat and isinstance(news, ChatLine)):
                 return
-            news = replace(news, viewer=replace(news.viewer, moderator=False, subscriber=False))
+            news = replace(news, viewer=replace(news.viewer, moderator=False, subscriber=False), bits=0)
         if isinstance(news, ChatLine) and not self._from_a_viewer(news):
             return
         if news is None or not self._seen.first_sight(*delivery.ids):
             return
         if isinstance(news, Gift):
             self._gifts.add(news)
+        elif isinstance(news, Redemption):
+            self.on_redemption(news)
+        elif isinstance(news, HypeLevel):
+            if self._seen.first_sight(f"{news.train_id} level {news.level}"):
+                self._hand_over(HypeTrain(news.level))
+        elif isinstance(news, ChatLine) and news.bits > 0:
+            # Cheers are heard in chat alone, which needs no scope, and so cannot be counted twice.
+            is_anonymous = news.viewer.login == _ANONYMOUS_CHEERER
+            if not is_anonymous:
+                self._hand_over(news)
+            self._hand_over(Cheered(None if is_anonymous else news.viewer, news.bits))
         else:
             self._hand_over(news)
 

@@ -1,112 +1,98 @@
-// The streamer's control page. The token arrives after the #, which a browser never sends or logs.
+// The streamer's dashboard: its tabs, its banners and the preview.
 
-import { drawPicture, onPictureChange } from "./picture.js";
+import { h, render } from "../web/ui/dom.js";
+import { contentTab } from "./content.js";
+import { dataTab } from "./data.js";
+import { effectsTab } from "./effects.js";
+import { liveTab, rehearsalBanner } from "./live.js";
+import { showValues } from "./parts.js";
+import { preview } from "./preview.js";
+import { settingsTab } from "./settings.js";
+import { setupTab } from "./setup.js";
+import { isHosted, refresh, state } from "./state.js";
 
-const STORED_TOKEN = "chatkeep control token";
-const NO_ANSWER = "The game is not answering. Is it running?";
+const TABS = {
+  Live: { draw: liveTab, hosted: true, previews: false },
+  Effects: { draw: effectsTab, hosted: true, previews: true },
+  Settings: { draw: settingsTab, hosted: true, previews: true },
+  Content: { draw: contentTab, hosted: false, previews: true },
+  Data: { draw: dataTab, hosted: false, previews: false },
+  Setup: { draw: setupTab, hosted: true, previews: true },
+};
+/** @type {Partial<Record<typeof state.line, [string, string]>>} */
+const OUTAGES = {
+  loading: ["Looking for the game…", "note"],
+  restarting: ["One moment: the game is starting again.", "note"],
+  gone: ["The game is not running. Start Chatkeep, and this page comes back by itself.", "bad"],
+  refused: ["This page lacks its key. Start Chatkeep again, or open control.html in its data folder.", "bad"],
+  "not live": ["Your channel is not live. Start Chatkeep on your PC to play.", "note"],
+};
+let tab = /** @type {keyof typeof TABS | null} */ (null);
 
-/** @param {string} id */
-const element = (id) => /** @type {HTMLInputElement} */ (document.getElementById(id));
-const actions = /** @type {HTMLButtonElement[]} */ ([...document.querySelectorAll("[data-action]")]);
+/** @param {string} title @param {string | undefined} text */
+const mistake = (title, text) =>
+  !!text && h("div.banner", { "data-tone": "bad" }, h("b", {}, title), h("pre", {}, text));
 
-function takeToken() {
-  if (location.hash.length > 1) {
-    localStorage.setItem(STORED_TOKEN, location.hash.slice(1));
-    history.replaceState(null, "", location.pathname);
-  }
-  return localStorage.getItem(STORED_TOKEN) ?? "";
-}
-
-/** @param {string} id @param {string} text @param {boolean} [good] */
-function show(id, text, good) {
-  element(id).textContent = text;
-  element(id).className = good === undefined ? "" : good ? "good" : "bad";
-}
-
-/** @param {string} method @param {string} path @param {object} [body] */
-async function call(method, path, body) {
-  const options = { method, headers: { Authorization: `Bearer ${takeToken()}` }, body: body && JSON.stringify(body) };
-  const response = await fetch(`/api/v1/control${path}`, options).catch(() => null);
-  if (!response) throw new Error(NO_ANSWER);
-  if (response.status === 401) throw new Error("Open this page through the file that the game's console names.");
-  const answer = await response.json();
-  if (!response.ok) throw new Error(answer.error.message);
-  return answer;
-}
-
-/** @param {Promise<unknown>} work @param {string} done */
-async function report(work, done) {
-  await work.then(
-    () => show("notice", done, true),
-    (error) => show("notice", error.message, false),
+function banners() {
+  const outage = OUTAGES[state.line];
+  return h(
+    "div.banners",
+    { role: "alert" },
+    outage && h("div.banner", { "data-tone": outage[1] }, outage[0]),
+    rehearsalBanner(),
+    mistake("The settings file has a mistake, so nothing in it has changed.", state.pc?.settings_mistake),
+    mistake("Your content or sprites have a mistake, so the change is not used.", state.pc?.content_mistake),
   );
-  await refresh();
 }
 
-/** @param {string} id @param {string} tag @param {string[]} texts */
-function fill(id, tag, texts) {
-  const list = element(id);
-  if (list.textContent === texts.join("")) return;
-  list.replaceChildren(...texts.map((text) => Object.assign(document.createElement(tag), { textContent: text })));
-}
-
-/** @param {Record<string, any>} state */
-function draw(state) {
-  const percent = (/** @type {number} */ share) => `${Math.round(share * 100)}%`;
-  const doing = { rest: "Resting until someone joins", break: `Before wave ${state.wave}`, wave: `Wave ${state.wave}` };
-  const flags = [state.paused && "paused", state.hidden && "hidden", `heroes: ${state.heroes.length}`];
-  const game = [doing[/** @type {"rest"} */ (state.phase)], ...flags].filter(Boolean).join(", ");
-  const cpu = `${percent(state.overlay_cpu)} of a core for the window and ${percent(state.service_cpu)} for the rest`;
-  element("choose").hidden = !state.can_choose_channel;
-  show("choose-title", state.channel ? `Playing #${state.channel}. Change channel?` : "Which Twitch channel is yours?");
-  show("chat", state.chat, state.channel ? state.chat_connected : undefined);
-  show("game", state.window_connected ? game : "Waiting for the window", state.window_connected);
-  show("load", `${cpu}; ${state.units} units; ${state.lag_ms} ms behind`, state.lag_ms > 1000 ? false : undefined);
-  show("rewards", state.unpaid ? `Waiting to be paid: ${state.unpaid}` : "All paid", state.unpaid < 2);
-  fill("heroes", "option", state.heroes);
-  const line = (/** @type {{at: number, text: string}} */ trouble) =>
-    `${new Date(trouble.at * 1000).toLocaleTimeString()}: ${trouble.text}`;
-  fill("troubles", "li", state.troubles.map(line).reverse());
-  /** @type {Record<string, boolean>} */
-  const useless = {
-    pause: state.paused,
-    resume: !state.paused,
-    hide: state.hidden,
-    show: !state.hidden,
-    wave: state.phase !== "break",
+function tabs() {
+  const names = /** @type {(keyof typeof TABS)[]} */ (Object.keys(TABS));
+  const choose = (/** @type {keyof typeof TABS} */ name) => () => {
+    tab = name;
+    draw();
+    scrollTo(0, 0);
   };
-  for (const button of actions) button.disabled = useless[button.dataset.action ?? ""] ?? false;
+  return names
+    .filter((name) => TABS[name].hosted || !isHosted())
+    .map((name) => h("button", { role: "tab", "aria-selected": name === tab, onclick: choose(name) }, name));
 }
 
-async function refresh() {
-  try {
-    // A host's page has only the picture, and its token is the channel's key.
-    const hosted = /^ck_\w+\./.test(takeToken());
-    for (const part of document.querySelectorAll("[data-one-pc]")) part.toggleAttribute("hidden", hosted);
-    if (!hosted) draw(await call("GET", ""));
-    drawPicture((await call("GET", "/settings")).overlay);
-    if (element("main").hidden) show("notice", "");
-    element("main").hidden = false;
-  } catch (error) {
-    element("main").hidden = true;
-    show("notice", /** @type {Error} */ (error).message, false);
+function draw() {
+  const isOpen = Boolean(state.form) && state.line !== "refused";
+  if (isOpen) tab ??= state.health?.channel === "" ? "Setup" : "Live";
+  const channel = state.health ? state.health.channel : state.battle?.channel;
+  const shown = isOpen && tab ? TABS[tab] : null;
+  const isAway = state.line === "restarting" || state.line === "gone";
+  render(document.body, [
+    h(
+      "header",
+      {},
+      h("h1", {}, h("img", { src: "/web/icon.png", alt: "" }), "Chatkeep"),
+      h(
+        "span",
+        {},
+        channel ? `#${channel}` : channel === "" && "demo",
+        h("small", {}, "Keep this page off stream"),
+      ),
+      h("nav", { role: "tablist" }, isOpen && tabs()),
+    ),
+    banners(),
+    h(
+      "main",
+      { "data-tab": tab },
+      h("aside", {}, shown?.previews && preview()),
+      h("div.panels", { key: tab, role: "tabpanel", inert: isAway }, shown?.draw()),
+    ),
+  ]);
+  showValues();
+}
+
+state.onChange = draw;
+addEventListener("hashchange", refresh);
+draw();
+(async () => {
+  for (;;) {
+    if (!document.hidden || state.line !== "online") await refresh();
+    await new Promise((resume) => setTimeout(resume, state.line === "restarting" ? 300 : 1000));
   }
-}
-
-for (const button of actions) {
-  button.addEventListener("click", () => {
-    const subject = "named" in button.dataset ? `?subject=${encodeURIComponent(element("viewer").value.trim())}` : "";
-    report(call("POST", `/keep/${button.dataset.action}${subject}`), `${button.textContent}: done.`);
-  });
-}
-element("choose").addEventListener("submit", (event) => {
-  event.preventDefault();
-  report(call("PUT", "/channel", { channel: element("channel").value }), "Switching to that channel.");
-});
-element("copy").addEventListener("click", () => {
-  const address = `${location.origin}/api/v1/control/keep/${element("deck").value}?token=${takeToken()}`;
-  report(navigator.clipboard.writeText(address), "Copied.");
-});
-onPictureChange((overlay, label) => report(call("PATCH", "/settings", { overlay }), `${label}: changed.`));
-refresh();
-setInterval(refresh, 1000);
+})();

@@ -39,6 +39,23 @@ function transcribe(written) {
   );
 }
 
+/** The streamer's sprites change only while the game is away for a moment. */
+async function reloadWithNewArt() {
+  const version = () =>
+    fetch("web/atlas.png", { method: "HEAD" }).then(
+      (answer) => answer.ok && answer.headers.get("ETag"),
+      () => null,
+    );
+  let [loaded, wasAway] = [await version(), false];
+  setInterval(async () => {
+    const isBack = wasAway && game.line === "online";
+    wasAway = game.line !== "online";
+    const now = isBack && (await version());
+    if (now && loaded && now !== loaded) location.reload();
+    loaded ||= now;
+  }, 100);
+}
+
 /** @param {string} text */
 const complain = (text) => render(document.body, h("p.outage", {}, text));
 
@@ -50,10 +67,12 @@ if (asked !== undefined && !isLayout(asked)) {
   complain("The address can hold sound=on or sound=off.");
 } else {
   game.watch(true);
+  navigator.serviceWorker?.register("web/overlay_worker.js", { scope: "overlay" }).catch(() => {});
   // Text is measured once, so the font must be there first. A game that served the art serves that too.
   loadArt().then(async (art) => {
     await document.fonts.load(FONT).catch(() => location.reload());
     const composer = new Composer(/** @type {HTMLCanvasElement} */ (find("canvas")), game, art);
     everyFrame((elapsedMs) => draw(composer, elapsedMs));
+    reloadWithNewArt();
   });
 }

@@ -41,7 +41,7 @@ class LoopbackTwitch:
         self.irc = IrcService(self.streamer)
         self.eventsub = EventSubService(self.streamer)
         self.helix = HelixService([self.streamer, self.bot_account], self.oauth, self.eventsub, self.deliver)
-        self.sent = self.helix.sent
+        self.sent, self.points = self.helix.sent, self.helix.points
         self.requests = []  # The path of each, in order.
         self.down = False  # While true, every request gets a 500.
         self.broken_paths = {}  # Each path's requests get that status, for as long as it is here.

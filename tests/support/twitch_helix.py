@@ -6,7 +6,18 @@ from aiohttp import web
 
 from tests.support.twitch_eventsub import timestamp
 from tests.support.twitch_oauth import refusal
+from tests.support.twitch_points import SCOPE, PointsService
 from tests.support.twitch_sockets import Line, new_id
+
+# Each type's version and scope.
+_BEYOND_CHAT = {
+    "channel.channel_points_custom_reward_redemption.add": ("1", SCOPE),
+    "channel.channel_points_custom_reward_redemption.update": ("1", SCOPE),
+    "channel.follow": ("2", "moderator:read:followers"),
+    "channel.hype_train.begin": ("2", "channel:read:hype_train"),
+    "channel.hype_train.progress": ("2", "channel:read:hype_train"),
+    "channel.ad_break.begin": ("1", "channel:read:ads"),
+}
 
 
 class HelixService:
@@ -21,12 +32,14 @@ class HelixService:
         self._eventsub = eventsub
         self._broadcast = broadcast
         self._sent_at = []
+        self.points = PointsService(eventsub)
 
     def routes(self):
         return [
             web.get("/helix/users", self._authorised(self._users)),
             web.post("/helix/eventsub/subscriptions", self._authorised(self._subscribe)),
             web.post("/helix/chat/messages", self._authorised(self._post)),
+            *self.points.routes(self._authorised),
         ]
 
     def _authorised(self, handler):
@@ -55,14 +68,14 @@ class HelixService:
         session = next((one for one in sessions if one.id == body["transport"].get("session_id")), None)
         if session is None or body["transport"]["method"] != "websocket":
             return refusal(400, "websocket transport session does not exist or has already disconnected")
-        if wanted["version"] != "1" or not wanted["type"].startswith("channel.chat."):
+        is_chat = wanted["type"].startswith("channel.chat.")
+        version, scope = ("1", "user:read:chat") if is_chat else _BEYOND_CHAT.get(wanted["type"], ("", ""))
+        if wanted["version"] != version:
             return refusal(400, "invalid subscription type and version")
         if wanted["condition"].get("broadcaster_user_id") != self._eventsub.channel.user_id:
             return refusal(400, "unknown broadcaster")
-        if (
-            "user:read:chat" not in grant.scopes
-            or wanted["condition"].get("user_id") != grant.account.user_id
-        ):
+        reader = wanted["condition"].get("user_id") if is_chat else self._eventsub.channel.user_id
+        if scope not in grant.scopes or reader != grant.account.user_id:
             return refusal(403, "subscription missing proper authorization")
         if any(wanted.items() <= existing.items() for existing in session.subscriptions):
             return refusal(409, "subscription already exists")

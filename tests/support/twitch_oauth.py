@@ -47,6 +47,7 @@ class OAuthService:
             web.post("/oauth2/device", self._device),
             web.post("/oauth2/token", self._token),
             web.get("/oauth2/validate", self._validate),
+            web.post("/oauth2/revoke", self._revoke),
         ]
 
     def issue(self, account, scopes=CHAT_SCOPES, lifetime_s=14_400):
@@ -99,6 +100,10 @@ class OAuthService:
         if self.poll_answers:
             return refusal(400, self.poll_answers.pop(0))
         return self._pair(self.approver, self._scopes_by_device_code.pop(form["device_code"]))
+
+    async def _revoke(self, request):
+        self.grants[:] = [grant for grant in self.grants if grant.access_token != request.query["token"]]
+        return web.Response()
 
     def _refresh(self, token):
         for grant in self.grants:

@@ -73,6 +73,11 @@ class Moderation:
         if shown and (closing := battle.tonight.closing(self.bars)) != shown:
             battle.stage(closing=closing)
 
+    @property
+    def chatters(self) -> list[Viewer]:
+        """Those who have spoken lately."""
+        return list(self._chatters.latest.values())
+
     async def blocked(self) -> list[Viewer]:
         """By a moderator here. Raises StoreError."""
         return await self._database.run(names.barred_as, self._channel, _BLOCKED)

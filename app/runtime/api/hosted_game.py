@@ -15,7 +15,7 @@ from app.runtime.api.local_channel import from_store, web_art
 from app.runtime.api.routed_channel import RoutedChannel, Routes
 from app.store.batches import batched
 from app.store.database import StoreError
-from app.store.queries import channel_ids, lookups
+from app.store.queries import channel_ids, channel_settings, lookups
 from extension_api.errors import ApiError
 from extension_api.game import Channel
 
@@ -46,6 +46,7 @@ class HostedGame:
             return None
         if present not in self._channels:
             self._channels[present] = RoutedChannel(present, self._routes)
+            await self._read_choices(present)
         return self._channels[present]
 
     async def _present_login(self, login: str) -> str | None:
@@ -69,8 +70,15 @@ class HostedGame:
         with contextlib.suppress(StoreError):  # The last answer stands.
             if present := await self._hosted.get(login):
                 self._found[login] = present, self._clock()
+                await self._read_choices(present)
             else:
                 self._found.pop(login, None)
+
+    async def _read_choices(self, login: str) -> None:
+        with contextlib.suppress(StoreError):
+            choices = await self._routes.resources.database.run(channel_settings.load, login)
+            if channel := self._channels.get(login):
+                channel.take_choices(choices)
 
     async def channel_with_id(self, channel_id: str) -> Channel | None:
         if (login := self._logins.get(channel_id)) is None:

@@ -62,7 +62,7 @@ class LocalChannel:
         self._host = host
         self._overlay_token = overlay_token
         self._channel_id = channel_id
-        self._guide = presenters.guide(host.battle, host.settings.chat.prefix)
+        self._guide = host.settings, presenters.guide(host.battle, host.settings.chat.prefix)
         self._roster = shared(self._list_heroes)
         self._leaderboard = shared(lambda: leaderboard_of(host.moderation, host.battle.catalog.content))
 
@@ -101,7 +101,9 @@ class LocalChannel:
         self._host.on_outcome = listener.tell if listener else lambda _: None
 
     def guide(self) -> models.Guide:
-        return self._guide
+        if (settings := self._host.settings) is not self._guide[0]:
+            self._guide = settings, presenters.guide(self._host.battle, settings.chat.prefix)
+        return self._guide[1]
 
     async def roster(self) -> models.Roster:
         return await from_store(self._roster())
@@ -142,7 +144,7 @@ class LocalChannel:
 
     async def offer_link(self) -> models.LinkOffer | None:
         if offer := self._host.links.offer():
-            channel, prefix = self._guide.channel, self._guide.prefix
+            channel, prefix = self.guide().channel, self.guide().prefix
             return models.LinkOffer(
                 code=offer[0].upper(), token=offer[1], expires_in=CODE_SECONDS, channel=channel, prefix=prefix
             )

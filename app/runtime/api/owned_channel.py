@@ -1,6 +1,5 @@
 """A battle that this server owns, as any server's viewers and this server's overlay reach it."""
 
-import json
 import time
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
@@ -64,10 +63,6 @@ class OwnedChannel:
                     return "yes" * await local_channel.link_is_pending(token)
                 case messages.ForgetLink(token):
                     await local_channel.forget_link(token)
-                case messages.ChangePicture(values):
-                    picture = self.owned_battle.host.moderation.picture
-                    picture.change(values)
-                    return json.dumps(picture.values())
         except ApiError as error:
             raise RefusedError(error.status, error.code, error.message) from None
         return ""

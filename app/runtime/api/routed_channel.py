@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import json
 import math
 import time
 from collections import Counter
@@ -25,6 +24,7 @@ from app.rules.viewer import Viewer
 from app.runtime.api import presenters
 from app.runtime.api.local_channel import from_store, leaderboard_of
 from app.runtime.api.owned_channel import WATCH_LASTS_SECONDS, OverlayEndpoint
+from app.runtime.settings.choices import Given
 from app.store.batches import batched, shared
 from app.store.queries import bans, lookups, overlay_keys
 from extension_api import models
@@ -62,6 +62,8 @@ class RoutedChannel:
         self._login = login
         self._routes = routes
         self._settings = routes.resources.settings.for_hosted(login)
+        self._given = Given.all_by(self._settings, "your host")
+        self._choices: Mapping[str, Any] = {}
         self._database = routes.resources.database
         self._listener: Listener | None = None
         self._watching: asyncio.Task[None] | None = None
@@ -80,8 +82,18 @@ class RoutedChannel:
         self._key_channels = batched(self._database, overlay_keys.channels_of)
         self._heroes = shared(self._ask_for_heroes)
         # It knows only the blocklist. The store itself leaves the banned out of a leaderboard.
-        moderation = Moderation(routes.blank, self._database, self._settings, login)
+        self._moderation = moderation = Moderation(routes.blank, self._database, self._settings, login)
         self._leaderboard = shared(lambda: leaderboard_of(moderation, routes.blank.catalog.content))
+
+    @property
+    def login(self) -> str:
+        return self._login
+
+    def take_choices(self, choices: Mapping[str, Any]) -> None:
+        """What its streamer chose on the dashboard, of which pages need the words and the barred names."""
+        if choices != self._choices:
+            self._choices, self._settings = choices, self._given.with_usable(choices)[0]
+            self._moderation.reconfigure(self._settings)
 
     def guide(self) -> models.Guide:
         chat = self._settings.chat
@@ -148,6 +160,8 @@ class RoutedChannel:
             self._hear_heartbeat(news)
         elif isinstance(news, messages.OutcomeNews):
             self._listener.tell(news.outcome)
+        elif isinstance(news, messages.EventNews):
+            return
         elif news.is_cast or news.cast == self._roster:
             self._roster = news.cast
             self._listener.show(news.data, is_roster=news.is_cast)
@@ -188,10 +202,6 @@ class RoutedChannel:
         with _as_api_error():
             owned_battle = await self._routes.ownership.take(self._login, instance)
         return OverlayEndpoint(owned_battle, overlay_keys.hashed(token), instance, self._routes.metrics)
-
-    async def change_settings(self, overlay: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
-        """The rest are the host's, or are on the streamer's PC."""
-        return {"overlay": json.loads(await self._ask(messages.ChangePicture(dict(overlay))))}
 
     async def _ask(self, query: messages.Query) -> str:
         with _as_api_error():

@@ -17,6 +17,7 @@ from app.config import Settings
 from app.outward import cause_of_failure, is_this_pc
 from app.protocol import OVERLAY_ROUTE, PROTOCOL_VERSION, VERSION_HEADER
 from app.runtime import signals
+from app.runtime.control.remote import RemoteControl
 from app.runtime.hosted.key_format import channel_of_key
 from app.runtime.local.overlay_runner import OverlayRunner
 from app.runtime.local.remembered_picture import with_default_layout
@@ -49,7 +50,10 @@ def play_hosted(settings: Settings, data_dir: Path, servers: Sequence[str], runn
         from app.runtime.hosted.served_art import fetch_sprites
 
         runner = dataclasses.replace(runner, served=fetch_sprites(addresses))
-    code = runner.run(with_default_layout(settings, data_dir), link, stop)
+    with caller.remote.standing_in(settings, f"{addresses[0]}/overlay"):
+        code = runner.run(
+            with_default_layout(settings, data_dir), link, stop, None, caller.remote.call_layout
+        )
     if caller.turned_away:
         raise InputError(caller.turned_away)
     return code
@@ -88,6 +92,7 @@ class _Caller:
         self, link: MasterLink, addresses: list[str], key: str, data_dir: Path, stop: threading.Event
     ) -> None:
         self.turned_away = ""
+        self.remote = RemoteControl(addresses[0], key)
         self._link, self._key, self._data_dir, self._stop = link, key, data_dir, stop
         self._channel = channel_of_key(key)
         self._home = addresses[0]
@@ -98,7 +103,7 @@ class _Caller:
         self._turn_to_next()
 
     def _turn_to_next(self) -> None:
-        self._address = next(self._addresses)
+        self._address = self.remote.address = next(self._addresses)
         self._link.url = self._address + OVERLAY_ROUTE.format(login=self._channel)
 
     def _linked(self) -> None:
@@ -110,7 +115,7 @@ class _Caller:
             with contextlib.suppress(OSError):
                 remember_key(self._data_dir, self._home, self._key)
                 shortcut = write_control_shortcut(self._data_dir, self._address, self._key)
-                logger.info("Your control page, to keep off stream: open %s", shortcut)
+                logger.info("Your dashboard, to keep off stream: open %s", shortcut)
 
     def _unlinked(self, error: Exception | None) -> None:
         status = error.status if isinstance(error, WSServerHandshakeError) else 0

@@ -5,7 +5,6 @@ import contextlib
 import logging
 import secrets
 from collections.abc import AsyncIterator
-from functools import partial
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
@@ -27,10 +26,13 @@ from app.runtime.api.owned_channel import OwnedChannel
 from app.runtime.api.routed_channel import Routes
 from app.runtime.held_chat import HeldChat
 from app.runtime.hosted.key_format import channel_of_key
+from app.runtime.hosted.owned_control import ControlQuery, OwnedControl, hosts_own
 from app.runtime.hosted.readiness import add_operations, shared_relay, shared_store
+from app.runtime.hosted.routed_dashboard import RoutedDashboard
 from app.runtime.http_listener import listen
+from app.runtime.settings.choices import Given
 from app.runtime.sprites import check_sprites, warn_of_missing_art
-from app.runtime.wiring import ChatInput, catalog_for, parser_for
+from app.runtime.wiring import catalog_for, parser_for
 from app.store.database import StoreError
 from app.toml_files import InputError
 from chat_bot.source import ChatSink
@@ -38,7 +40,7 @@ from chat_bot.sources import PLATFORMS, ChatSources
 from chat_bot.twitch.irc.hub import ChatHub
 from chat_bot.twitch.irc.hub_source import HubSource
 from extension_api.control import add_control_page
-from extension_api.control_settings import LiveSettings, add_settings
+from extension_api.dashboard.routes import add_dashboard
 from extension_api.errors import ApiError
 from extension_api.server import build_app
 
@@ -82,6 +84,7 @@ async def started(settings: Settings) -> AsyncIterator["Server"]:
             database,
             relay,
             lambda channel, user: rpc.ask(channel, messages.Recall(user)),
+            with_choices=lambda given, choices: Given.all_by(given, "your host").with_usable(choices)[0],
         )
         server = Server(resources, rpc, Leases(redis, rpc.server))
         server.port = await listen(stack, server.app, settings.server.host, settings.server.port)
@@ -98,13 +101,6 @@ async def started(settings: Settings) -> AsyncIterator["Server"]:
                     task.cancel()
 
 
-async def _channel_with_key(directory: HostedGame, key: str) -> LiveSettings:
-    channel = await directory.channel(login) if (login := channel_of_key(key)) else None
-    if channel is None or not await channel.admits_overlay(key):
-        raise ApiError(401, "bad_token", "This is not a channel's key.")
-    return channel
-
-
 class Server:
     def __init__(self, resources: ServerResources, rpc: Rpc, leases: Leases) -> None:
         self.name, self.port = rpc.server, 0
@@ -112,21 +108,26 @@ class Server:
         self.chat = ChatHub(resources.settings)
         self.metrics = ServerMetrics(resources.database, resources.relay)
         self._rpc = rpc
+        self._resources = resources
         self._owned: dict[str, OwnedChannel] = {}
+        self._controls: dict[str, OwnedControl] = {}
+        self._dashboards: dict[str, RoutedDashboard] = {}
 
         blank = Battle(resources.catalog, resources.settings, "", Town(), lambda: 0)
         guide = presenters.guide(blank, resources.settings.chat.prefix)
-        directory = HostedGame(Routes(resources, rpc, self.ownership, self.metrics, blank, guide))
+        self._directory = directory = HostedGame(
+            Routes(resources, rpc, self.ownership, self.metrics, blank, guide)
+        )
         self.app = build_app(directory, resources.settings, hosted=True)
         self.app.middlewares.append(self._count_rejections)
         add_control_page(self.app)
-        add_settings(self.app, partial(_channel_with_key, directory))
+        add_dashboard(self.app, self._dashboard_with_key, hosted=True)
         add_operations(self.app, self.metrics, self._unready)
 
         rpc.owns, rpc.answer, rpc.on_news = (
             self._owned.__contains__,
             self._answer,
-            directory.hear,
+            self._hear,
         )
         self.ownership.on_begun, self.ownership.on_ended = self._begin, self._end
         tenures = self.ownership.owned.values()
@@ -139,8 +140,12 @@ class Server:
         host = owned_battle.host
         host.on_served, host.on_update = self.metrics.count_command, self.metrics.count_refusals
         self._owned[host.channel] = OwnedChannel(owned_battle, self._rpc)
+        control = self._controls[host.channel] = OwnedControl(
+            host, hosts_own(self._resources.settings, host.channel), self._rpc
+        )
+        owned_battle.add_job(control.run())
         chat = HeldChat(lambda: owned_battle.id_check.holds_chat)
-        chat.deliver_to(ChatSink(ChatInput(host, host.settings).hear, host.happen))
+        chat.deliver_to(ChatSink(control.chat.hear, host.happen))
         owned_battle.id_check.on_passed, sink = chat.release, chat.sink
         twitch = HubSource(self.chat, host.channel, host.settings, sink, owned_battle.learn_twitch_id)
         sources = ChatSources(host.settings, sink, twitch, PLATFORMS)
@@ -148,7 +153,21 @@ class Server:
         owned_battle.add_job(sources.run())
 
     def _end(self, owned_battle: OwnedBattle) -> None:
-        del self._owned[owned_battle.host.channel]
+        del self._owned[owned_battle.host.channel], self._controls[owned_battle.host.channel]
+
+    async def _dashboard_with_key(self, key: str) -> RoutedDashboard:
+        channel = await self._directory.channel(login) if (login := channel_of_key(key)) else None
+        if channel is None or not await channel.admits_overlay(key):
+            raise ApiError(401, "bad_token", "This is not a channel's key.")
+        if channel.login not in self._dashboards:
+            self._dashboards[channel.login] = RoutedDashboard(channel.login, self._resources, self._rpc)
+        return self._dashboards[channel.login]
+
+    def _hear(self, news: messages.News) -> None:
+        if not isinstance(news, messages.EventNews):
+            self._directory.hear(news)
+        elif dashboard := self._dashboards.get(news.channel):
+            dashboard.hear(news)
 
     async def _answer(self, channel: str, query: messages.Query) -> str:
         # The lease is ours, and the battle is being taken up or put away.
@@ -163,6 +182,8 @@ class Server:
             except StoreError:
                 raise RefusedError(503, "store_unavailable", "The store cannot be written.") from None
             return ""
+        if isinstance(query, ControlQuery):
+            return await self._controls[channel].answer(query)
         return await owned.answer(query)
 
     def _unready(self) -> str:

@@ -1,23 +1,19 @@
-"""What the control page may see and do."""
+"""What the dashboard's first routes may see and do."""
 
 import time
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections.abc import Callable
 
 from app.config import typed_channel
 from app.master.host import Host
-from app.rules.commands import Keep, Source
+from app.rules.commands import Keep
 from app.rules.readiness import TICK_MS
-from app.rules.viewer import Viewer
+from app.runtime.control.battle_control import moderate
 from app.runtime.local.pipe_messages import ServicePlan
 from app.runtime.local.saved_answers import amend
 from app.runtime.log_file import Troubles
 from chat_bot.source import ChatSource
 from extension_api.control import ControlState, Trouble
-from extension_api.control_settings import without_secrets
 from extension_api.errors import ApiError
-
-_STREAMER = Viewer("control page", "", ticket="control", moderator=True)
 
 
 class ControlAdapter:
@@ -67,26 +63,21 @@ class ControlAdapter:
         )
 
     async def keep(self, command: Keep) -> str | None:
-        return await self._host.submit(_STREAMER, command, Source.WEB)
-
-    async def change_settings(self, overlay: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
-        picture, settings = self._host.moderation.picture, without_secrets(self._plan.settings)
-        picture.change(overlay)
-        settings["overlay"] |= picture.values()
-        return settings
+        return await moderate(self._host, command)
 
     def choose_channel(self, typed: str) -> None:
-        if not self._plan.asks_for_channel:
-            raise ApiError(409, "not_possible", "This run's channel comes from its settings or flags.")
-        if not (channel := typed_channel(typed)):
-            raise ApiError(
-                422, "malformed", "Write the name as it is after twitch.tv/ (letters, digits and _)."
-            )
-        try:
-            amend(self._plan.data_dir, channel=channel, control_token=self.token)
-        except OSError as error:
-            raise ApiError(
-                409, "not_possible", f"The data folder cannot be written: {error.strerror}."
-            ) from None
-        if channel != self._plan.settings.twitch.channel:
-            self._on_chosen(channel)
+        choose_channel(self._plan, typed, self._on_chosen)
+
+
+def choose_channel(plan: ServicePlan, typed: str, on_chosen: Callable[[str], None]) -> None:
+    """Raises ApiError."""
+    if not plan.asks_for_channel:
+        raise ApiError(409, "not_possible", "This run's channel comes from its settings or flags.")
+    if not (channel := typed_channel(typed)):
+        raise ApiError(422, "malformed", "Write the name as it is after twitch.tv/ (letters, digits and _).")
+    try:
+        amend(plan.data_dir, channel=channel, control_token=plan.control_token)
+    except OSError as error:
+        raise ApiError(409, "not_possible", f"The data folder cannot be written: {error.strerror}.") from None
+    if channel != plan.settings.twitch.channel:
+        on_chosen(channel)

@@ -4,12 +4,13 @@ import contextlib
 import gc
 import logging
 import threading
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from app.config import Settings
+from app.runtime.local.sprite_reloader import SpriteReloader
 from app.toml_files import InputError
 from overlay.link import MasterLink
 from overlay.view.display.errors import NoDisplayError
@@ -29,6 +30,7 @@ class OverlayRunner:
     seconds: float | None
     screenshot: Path | None
     served: "Mapping[str, NewSprite] | None" = None  # a host's new sprites
+    sprites: SpriteReloader = field(default_factory=SpriteReloader, compare=False)
 
     def __post_init__(self) -> None:
         if self.screenshot and self.headless:
@@ -37,12 +39,17 @@ class OverlayRunner:
             raise InputError(f"--screenshot: there is no folder at {self.screenshot.parent}.")
 
     def run(
-        self, settings: Settings, link: MasterLink, stop: threading.Event, pace: FramePacing | None = None
+        self,
+        settings: Settings,
+        link: MasterLink,
+        stop: threading.Event,
+        pace: FramePacing | None = None,
+        on_layout_key: Callable[[str], None] = lambda _: None,
     ) -> int:
         """Returns the exit code. Raises InputError."""
         link.settings = settings.overlay
         with contextlib.ExitStack() as stack:
-            shown = not self.headless and self._in_a_window(stack, settings, link, stop, pace)
+            shown = not self.headless and self._in_a_window(stack, settings, link, stop, pace, on_layout_key)
             if not shown:
                 self._begin(stack, link, stop)
                 # In steps, since an endless wait is deaf to Ctrl-C on Windows.
@@ -59,6 +66,7 @@ class OverlayRunner:
         link: MasterLink,
         stop: threading.Event,
         pace: FramePacing | None,
+        on_layout_key: Callable[[str], None],
     ) -> bool:
         from overlay.view.display.window import open_window
 
@@ -67,6 +75,8 @@ class OverlayRunner:
         except NoDisplayError as error:
             logger.warning("No window can be opened: %s. Playing on headless.", str(error).rstrip("."))
             return False
+        window.on_layout_key = on_layout_key
+        self.sprites.attach(settings.overlay.sprites, window.take_art)
         self._begin(stack, link, stop)
         try:
             window.play(link, screenshot=self.screenshot, pace=pace)

@@ -5,6 +5,13 @@ from pathlib import Path
 
 from app.config import Settings
 from app.protocol import Staging
+from app.runtime.local.dashboard.upkeep import Upkeep
+from app.runtime.settings.sources import SettingSources
+
+
+def reachable(host: str) -> str:
+    """How this PC names the address that the service listens on."""
+    return {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
 
 
 @dataclass(frozen=True)
@@ -21,6 +28,17 @@ class ServicePlan:
     earlier_troubles: tuple[tuple[float, str], ...] = ()
     # The parent keeps it, so that a service that starts again does not put a hidden game back on stream.
     staging: Staging = field(default_factory=Staging)
+    sources: SettingSources | None = None  # with none, `settings` are all that there is
+    first_settings: Settings | None = None  # those that the window was opened with
+    upkeep: Upkeep | None = None
+
+
+@dataclass(frozen=True)
+class Reconfigured:
+    """The settings or the content have changed. A service that starts again is given these."""
+
+    settings: Settings
+    content_json: str
 
 
 @dataclass(frozen=True)

@@ -12,25 +12,38 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from app.config import Settings, TwitchSettings
+from app.key_mistakes import dotted
 from app.protocol import Staging
 from app.runtime import log_file
-from app.runtime.local.pipe_messages import ServicePlan
+from app.runtime.local.dashboard.upkeep import Upkeep
+from app.runtime.local.pipe_messages import Reconfigured, ServicePlan
 from app.runtime.local.remembered_picture import choices_in, staging_in
 from app.runtime.local.saved_answers import amend, recall, write_control_shortcut
-from app.runtime.sprites import warn_of_missing_art
-from app.runtime.wiring import DEMO_CHANNEL, catalog_for, parser_for, with_room_for
+from app.runtime.settings.form import clashes
+from app.runtime.settings.own_content import load_at_start
+from app.runtime.settings.sources import SettingSources
+from app.runtime.wiring import DEMO_CHANNEL, with_room_for
 
 logger = logging.getLogger(__name__)
 DEMO_VIEWERS = 12
 
 
 class RunPlanner:
-    def __init__(self, settings: Settings, data_dir: Path, viewers: int | None) -> None:
+    def __init__(
+        self,
+        settings: Settings,
+        data_dir: Path,
+        viewers: int | None,
+        sources: SettingSources | None = None,
+        upkeep: Upkeep | None = None,
+    ) -> None:
         """Raises InputError."""
-        self._settings, self._data_dir, self._viewers = settings, data_dir, viewers
-        self._catalog = catalog_for(settings)
-        parser_for(self._catalog, settings)
-        warn_of_missing_art(self._catalog, sprites=settings.overlay.sprites)
+        own = load_at_start(settings, data_dir)
+        self.first_settings = self._settings = own.within(settings)
+        self._data_dir, self._viewers, self._sources, self._upkeep = data_dir, viewers, sources, upkeep
+        self._content_json = own.catalog.whole_json
+        for key, cause in clashes(settings, own.catalog, ["triggers"]):
+            logger.warning("%s: %s.", dotted(key), cause)
         self._answers = recall(data_dir)
         self._staging = staging_in(self._answers, settings.overlay)
         self._overlay_token = secrets.token_urlsafe(32)
@@ -51,6 +64,15 @@ class RunPlanner:
             self.plan, settings=settings, earlier_troubles=tuple(self.troubles.latest), staging=self._staging
         )
 
+    def reconfigure(self, news: Reconfigured) -> None:
+        """The address and the store stay those of the start."""
+        self._settings = news.settings.model_copy(update={"server": self.first_settings.server})
+        self._content_json, plan = news.content_json, self.plan
+        twitch = news.settings.twitch.model_copy(update={"channel": plan.settings.twitch.channel})
+        settings = with_room_for(self._settings.model_copy(update={"twitch": twitch}), plan.simulated_viewers)
+        self._asks = not news.settings.twitch.channel and self._viewers is None
+        self.plan = dataclasses.replace(plan, settings=settings, content_json=news.content_json)
+
     def note_staging(self, staging: Staging) -> None:
         before, self._staging = self._staging, staging
         if staging.layout != before.layout:
@@ -67,24 +89,27 @@ class RunPlanner:
             return
         self._keeps_records, settings = True, self._settings
         known = [*settings.extension.secrets, settings.server.redis_url, settings.server.database_url]
+        known += [settings.obs.password, *(hook.url for hook in settings.webhooks.values())]
         hidden = [self._overlay_token, self._answers.control_token, *(s.get_secret_value() for s in known)]
         stack.enter_context(log_file.kept_in(self._data_dir, hidden))
 
     def show_the_way(
         self, stack: contextlib.ExitStack, address: str, *, opens_browser: bool, always: bool = False
-    ) -> None:
+    ) -> Path | None:
+        """Returns the file that opens the dashboard. `opens_browser` counts only on a first run."""
         try:
             folder = self._data_dir
             if self.plan.throw_away:
                 folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="chatkeep-")))
             shortcut = write_control_shortcut(folder, address, self._answers.control_token)
         except OSError as error:
-            logger.warning("The way to the control page cannot be written: %s.", error.strerror)
-            return
-        logger.info("Your control page, to keep off stream: open %s", shortcut)
+            logger.warning("The way to the dashboard cannot be written: %s.", error.strerror)
+            return None
+        logger.info("Your dashboard, to keep off stream: open %s", shortcut)
         if (always or (opens_browser and self._asks and self.plan.throw_away)) and not self._greeted:
             self._greeted = True
             threading.Thread(target=webbrowser.open, args=(shortcut.resolve().as_uri(),), daemon=True).start()
+        return shortcut
 
     def _remember(self, **changes: object) -> None:
         with contextlib.suppress(OSError):
@@ -99,7 +124,7 @@ class RunPlanner:
         throw_away = self._viewers is not None or not channel
         viewers = self._viewers if self._viewers is not None else 0 if channel else DEMO_VIEWERS
         if not channel:
-            how = "name your channel on the control page, or add" if self._asks else "add"
+            how = "name your channel on the dashboard, or add" if self._asks else "add"
             logger.info(
                 "This is a demo with %d simulated viewers. To play with your chat, %s --channel NAME.",
                 viewers,
@@ -114,7 +139,7 @@ class RunPlanner:
             )
         return ServicePlan(
             with_room_for(settings, viewers),
-            self._catalog.content.whole_json(),
+            self._content_json,
             channel or DEMO_CHANNEL,
             self._data_dir,
             viewers,
@@ -122,4 +147,7 @@ class RunPlanner:
             self._overlay_token,
             self._answers.control_token,
             self._asks,
+            sources=self._sources,
+            first_settings=self.first_settings,
+            upkeep=self._upkeep,
         )

@@ -20,6 +20,7 @@ from app.runtime.local.pipe_messages import (
     ChannelChosen,
     Finished,
     Loaded,
+    Reconfigured,
     Recovering,
     ServicePlan,
     Serving,
@@ -42,12 +43,13 @@ class Supervisor:
         stopping: threading.Event,
         on_serving: Callable[[int], None],
         on_staged: Callable[[Staging], None] = lambda _: None,
+        on_reconfigured: Callable[[Reconfigured], None] = lambda _: None,
     ) -> None:
-        """`plan_for` is given the channel that the streamer chose on the control page, if they have."""
+        """`plan_for` is given the channel that the streamer chose on the dashboard, if they have."""
         self._plan_for = plan_for
         self._chosen: str | None = None
         self._on_serving = on_serving
-        self._on_staged = on_staged
+        self._on_staged, self._on_reconfigured = on_staged, on_reconfigured
         self._stopping = stopping
         self._launching = threading.Lock()
         self._is_playing = False
@@ -114,6 +116,8 @@ class Supervisor:
                         self._chosen, problem = channel, ""
                     case Staged(staging):
                         self._on_staged(staging)
+                    case Reconfigured() as news:
+                        self._on_reconfigured(news)
                     case Recovering():
                         problem = ""
                     case Finished(has_saved):
@@ -182,6 +186,7 @@ def _service_main(pipe: Any) -> None:
             lambda channel: send(ChannelChosen(channel)),
             lambda staging: send(Staged(staging)),
             lambda: send(Recovering()),
+            send,
         )
         send(Finished(has_saved))
 

@@ -81,7 +81,9 @@ def retire(connection: Connection, channel: str) -> None:
     """The stream is over: its heroes are free, and an unfinished wave gives their items back."""
     hero_claims.release(connection, channel, hero_claims.claimed(connection, channel), {})
     staging = connection.scalar(select(tenures.c.staging).where(tenures.c.channel == channel)) or {}
-    kept = {key: value for key, value in staging.items() if key not in ("paused", "hidden")}
+    kept = {
+        key: value for key, value in staging.items() if key not in ("paused", "hidden", "closing", "break_ms")
+    }
     _leave(connection, channel, live=False, staging=kept)
 
 

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import aiohttp
 from twitchio import HTTPException, Scopes
@@ -41,26 +41,38 @@ class NotAuthorised(Exception):
     """The message is ready to show."""
 
 
-async def authorise(twitch: TwitchSettings, client_id: str, say: Callable[[str], None]) -> Credentials:
+async def authorise(
+    twitch: TwitchSettings,
+    client_id: str,
+    say: Callable[[str], None],
+    *,
+    scopes: Sequence[str] = SCOPES,
+    on_code: Callable[[str, str], None] = lambda _address, _code: None,
+) -> Credentials:
     prepare_twitchio(twitch)
+
+    def show(address: str, code: str) -> None:
+        on_code(address, code)
+        say(f"Open {address} and enter the code {code}")
+        say("Sign in there as the account that should answer in chat: your own, or one made for the bot.")
+
     try:
-        async with login_service(client_id) as service:
-            return await _authorise(service, say)
+        async with login_service(client_id, scopes) as service:
+            return await _authorise(service, show)
     # A Wi-Fi sign-in page or a proxy can answer with anything at all.
     except (*_NETWORK_FAULTS, KeyError, TypeError, ValueError) as error:
         logger.debug("The login failed: %s", redacted_traceback(error))
         raise NotAuthorised(f"Cannot reach Twitch. {cause_of(error)}") from None
 
 
-async def _authorise(service: OAuth, say: Callable[[str], None]) -> Credentials:
+async def _authorise(service: OAuth, show: Callable[[str, str], None]) -> Credentials:
     try:
         offer = await service.device_code_flow()
     except HTTPException as error:
         if is_refusal(error):
             raise UnknownClient from None
         raise
-    say(f"Open {offer['verification_uri']} and enter the code {offer['user_code']}")
-    say("Sign in there as the account that should answer in chat: your own, or one made for the bot.")
+    show(offer["verification_uri"], offer["user_code"])
     deadline = asyncio.timeout(offer["expires_in"])
     try:
         async with deadline:
@@ -88,7 +100,7 @@ async def _wait_for_approval(service: OAuth, device_code: str, interval_s: float
     # twitchio's own loop gives up at the first network fault, and crashes on `slow_down` or a decline.
     params = {
         "client_id": service.client_id,
-        "scopes": Scopes(list(SCOPES)).urlsafe(),
+        "scopes": (service.scopes or Scopes()).urlsafe(),
         "device_code": device_code,
         "grant_type": "urn:ietf:params:oauth:grant-type:device_code",
     }

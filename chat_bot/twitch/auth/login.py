@@ -1,12 +1,13 @@
 """`chatkeep login`: link a Twitch account."""
 
-import re
 from collections.abc import Callable
 from pathlib import Path
 
 from app.config import Settings
 from app.toml_files import InputError
-from chat_bot.twitch.auth.tokens import load_credentials, save_credentials
+from chat_bot.twitch.auth.client_id import client_id_for, may_be_a_client_id
+from chat_bot.twitch.auth.tokens import save_credentials
+from chat_bot.twitch.features import scopes_for
 
 __all__ = ["LoginError", "login"]
 
@@ -29,12 +30,11 @@ async def login(settings: Settings, data_dir: Path, say: Callable[[str], None]) 
 
     Raises InputError when the client id is missing or wrong, and LoginError for anything else.
     """
-    previous = load_credentials(data_dir)
-    client_id = settings.twitch.client_id or (previous.client_id if previous else "")
+    client_id = client_id_for(settings, data_dir)
     if not client_id:
         raise InputError(f"Logging in needs your own Twitch client id (twitch.client_id). {_CLIENT_ID_STEPS}")
     wrong_id = InputError(f"twitch.client_id is not the id of a public Twitch app. {_CLIENT_ID_STEPS}")
-    if not re.fullmatch(r"[A-Za-z0-9_-]+", client_id):
+    if not may_be_a_client_id(client_id):
         raise wrong_id
 
     from chat_bot.twitch.auth import (
@@ -42,7 +42,9 @@ async def login(settings: Settings, data_dir: Path, say: Callable[[str], None]) 
     )
 
     try:
-        credentials = await device_flow.authorise(settings.twitch, client_id, say)
+        credentials = await device_flow.authorise(
+            settings.twitch, client_id, say, scopes=scopes_for(settings)
+        )
     except device_flow.ConfidentialClient:
         raise InputError(
             "twitch.client_id is the id of a Confidential Twitch app, whose login would stop working after "

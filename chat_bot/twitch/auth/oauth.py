@@ -1,8 +1,10 @@
 """Twitch's login service, through twitchio. Its exceptions hold tokens: never show their text."""
 
 import contextlib
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
+from typing import Any
 
+import aiohttp
 from twitchio import HTTPException, Scopes
 from twitchio.authentication import OAuth
 from twitchio.http import Route
@@ -11,10 +13,11 @@ from app.config import TwitchSettings
 from app.outward import cause_of_failure, cause_of_status, client_session
 from chat_bot.twitch import timing
 from chat_bot.twitch.auth.tokens import Credentials, TokenStore
+from chat_bot.twitch.features import CHAT_SCOPES
 from chat_bot.twitch.reconnect import LoginUnusable
 from chat_bot.twitch.redaction import guard_library_logs
 
-SCOPES = ("user:read:chat", "user:write:chat")
+SCOPES = CHAT_SCOPES
 # twitchio renews a token with an hour left as it takes it, and loses the new pair if its next call fails.
 # Renewing sooner ourselves keeps it off that path.
 _RENEW_WITHIN_S = 3900
@@ -27,9 +30,9 @@ def prepare_twitchio(twitch: TwitchSettings) -> None:
 
 
 @contextlib.asynccontextmanager
-async def login_service(client_id: str) -> AsyncIterator[OAuth]:
+async def login_service(client_id: str, scopes: Sequence[str] = SCOPES) -> AsyncIterator[OAuth]:
     async with client_session(timing.STEP_S) as session:
-        yield OAuth(client_id=client_id, scopes=Scopes(list(SCOPES)), session=session)
+        yield OAuth(client_id=client_id, scopes=Scopes(list(scopes)), session=session)
 
 
 def is_refusal(error: HTTPException) -> bool:
@@ -72,3 +75,12 @@ async def working_credentials(credentials: Credentials, store: TokenStore) -> Cr
                 ) from None
             raise LoginUnusable(f"Twitch no longer accepts the login of {credentials.login}.") from None
         return store.renew(credentials, pair.access_token, pair.refresh_token)
+
+
+async def revoke(twitch: TwitchSettings, credentials: Credentials) -> None:
+    """If Twitch cannot be told, the token lapses by itself within hours."""
+    prepare_twitchio(twitch)
+    with contextlib.suppress(HTTPException, aiohttp.ClientError, OSError):
+        async with login_service(credentials.client_id) as service:
+            params: Any = {"client_id": credentials.client_id, "token": credentials.access_token}
+            await service.request(Route("POST", "oauth2/revoke", use_id=True, params=params))

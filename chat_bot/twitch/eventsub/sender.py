@@ -18,7 +18,16 @@ _POLL_S = 0.1
 
 
 class Sender:
-    def __init__(self, queue: ReplyQueue, channel: PartialUser, *, user_id: str, login: str) -> None:
+    def __init__(
+        self,
+        queue: ReplyQueue,
+        channel: PartialUser,
+        *,
+        user_id: str,
+        login: str,
+        turn: asyncio.Lock | None = None,
+    ) -> None:
+        self._turn = turn or asyncio.Lock()
         self._queue = queue
         self._channel = channel
         self._user_id = user_id
@@ -35,7 +44,7 @@ class Sender:
     async def _send(self, line: str) -> None:
         too_fast = False
         try:
-            async with asyncio.timeout(timing.STEP_S):
+            async with self._turn, asyncio.timeout(timing.STEP_S):
                 # Without `token_for`, twitchio goes on using the token from before a refresh.
                 await self._channel.send_message(line, self._user_id, token_for=self._user_id)
         except MessageRejectedError as error:

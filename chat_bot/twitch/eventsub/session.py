@@ -17,9 +17,11 @@ from chat_bot.replies import ReplyQueue
 from chat_bot.twitch import timing
 from chat_bot.twitch.auth.oauth import cause_of, prepare_twitchio, working_credentials
 from chat_bot.twitch.auth.tokens import Credentials, TokenStore
+from chat_bot.twitch.eventsub.extras import Extras
 from chat_bot.twitch.eventsub.sender import Sender
 from chat_bot.twitch.eventsub.socket import KEEPALIVE_S, EventSubSocket, SubscriptionRevoked
 from chat_bot.twitch.inbox import Inbox
+from chat_bot.twitch.points.helix import RewardsApi
 from chat_bot.twitch.reconnect import ChannelNotFound, LoginUnusable, Refused
 
 # Bans, raids and subs as chat sees them, since these need no scope beyond reading chat.
@@ -29,7 +31,15 @@ _SUBSCRIPTIONS = (ChatMessageSubscription, ChatClearUserMessagesSubscription, Ch
 class AccountSession:
     """Lasts until the first fault. Recovery is a new session, built from the stored token."""
 
-    def __init__(self, twitch: TwitchSettings, store: TokenStore, inbox: Inbox, replies: ReplyQueue) -> None:
+    def __init__(
+        self,
+        twitch: TwitchSettings,
+        store: TokenStore,
+        inbox: Inbox,
+        replies: ReplyQueue,
+        extras: Extras | None = None,
+    ) -> None:
+        self._extras = extras
         self._twitch = twitch
         self._store = store
         self._inbox = inbox
@@ -51,11 +61,22 @@ class AccountSession:
         try:
             channel = await self._find_channel(client)
             await self._subscribe(client, channel)
+            turn, extras = asyncio.Lock(), self._extras
+            has_points = extras and await extras.subscribe(self._sockets[0], channel, client.token)
             on_ready()
-            sender = Sender(self._replies, channel, user_id=credentials.user_id, login=credentials.login)
-            await _until_one_fails(
-                asyncio.create_task(self._listen(client)), asyncio.create_task(sender.run())
+            sender = Sender(
+                self._replies, channel, user_id=credentials.user_id, login=credentials.login, turn=turn
             )
+            jobs = [self._listen(client), sender.run()]
+            jobs += (
+                [extras.run(RewardsApi(client, channel.id, turn) if has_points else None)] if extras else []
+            )
+            try:
+                await _until_one_fails(*map(asyncio.create_task, jobs))
+            except asyncio.CancelledError:
+                if extras:
+                    await extras.wind_down()
+                raise
         finally:
             await asyncio.gather(
                 *(socket.shut() for socket in self._sockets), client.close(save_tokens=False)
@@ -65,7 +86,7 @@ class AccountSession:
         credentials = client.credentials
         async with asyncio.timeout(timing.STEP_S):
             await client.login(token=credentials.access_token, load_tokens=False, save_tokens=False)
-            await client.add_token(credentials.access_token, credentials.refresh_token)
+            client.token = await client.add_token(credentials.access_token, credentials.refresh_token)
             channel = await client.fetch_user(login=self._twitch.channel, token_for=credentials.user_id)
         if channel is None:
             raise ChannelNotFound(
@@ -141,6 +162,7 @@ class _Client(twitchio.Client):
     def __init__(self, credentials: Credentials, store: TokenStore, http: aiohttp.ClientSession) -> None:
         super().__init__(client_id=credentials.client_id, session=http)
         self.credentials = credentials
+        self.token: twitchio.authentication.ValidateTokenPayload  # once it is added
         self._store = store
 
     async def event_token_refreshed(self, payload: twitchio.TokenRefreshedPayload) -> None:

@@ -116,5 +116,6 @@ class EventSubSocket(Websocket):
         self._news.set()
 
     async def _process_revocation(self, data: Any) -> None:
-        self._revoked = True
+        # For any other, a new session finds out what is left, and says so.
+        self._revoked = self._revoked or data["payload"]["subscription"]["type"].startswith("channel.chat.")
         self._news.set()

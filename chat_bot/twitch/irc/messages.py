@@ -45,7 +45,7 @@ def _chat_line(message: IrcMessage) -> ChatLine:
     places = [(int(first), int(last)) for first, last in _EMOTE_PLACE.findall(tags.get("emotes", ""))]
     emotes = {text[first : last + 1] for first, last in places if last - first < _LONGEST_EMOTE}
     text = without_pictures(text, emotes=emotes, bits=_count(tags, "bits") or 0)
-    return ChatLine(_viewer(tags, message.nick), text)
+    return ChatLine(_viewer(tags, message.nick), text, _count(tags, "bits") or 0)
 
 
 def _ban(tags: dict[str, str], source: str) -> Delivery:

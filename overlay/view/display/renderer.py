@@ -60,6 +60,9 @@ class Renderer:
         self._uploaded, self._room = NO_QUADS, 1
         self._unkeyed: Framebuffer | None = None
 
+    def with_art(self, art: Atlas) -> "Renderer":
+        return Renderer(self._context, self._key, art)
+
     def _patch(self, x: int, y: int, pixels: Pixels) -> None:
         height, width = pixels.shape[:2]
         self._atlas.write(premultiplied(pixels).tobytes(), viewport=(x, y, width, height))

@@ -12,6 +12,7 @@ from app.config import ChatSettings, OverlaySettings
 from app.picture import LAYOUTS
 from app.rules.field import Point
 from app.toml_files import typed_path
+from overlay.art.atlas import Atlas
 from overlay.art.new_sprites import NewSprite, show_in_window
 from overlay.art.replacements import atlas_with
 from overlay.compiled.kernel import compile_all
@@ -20,6 +21,7 @@ from overlay.view.audio.sound import Sound
 from overlay.view.composer import Composer, Picture
 from overlay.view.display.errors import NoDisplayError
 from overlay.view.display.frame_pacing import FramePacing
+from overlay.view.drawing.looks import forget_looks
 from overlay.view.drawing.projection import Layout, Projection
 from overlay.view.input.commander import Commander
 
@@ -43,6 +45,8 @@ class GameWindow:
     ) -> None:
         self._screen, self._renderer, self._settings = screen, renderer, settings
         self._chat, self._sound = chat, sound
+        self.on_layout_key: Callable[[Layout], None] = lambda _: None
+        self._new_art: Atlas | None = None
         self._layout_called = ""
         self._layout: Layout = settings.layout
         self._choices = settings.picture
@@ -52,6 +56,10 @@ class GameWindow:
     def switch_layout(self, layout: Layout) -> None:
         """From the next frame. Any thread may call this."""
         self._layout = layout
+
+    def take_art(self, art: Atlas) -> None:
+        """From the next frame that is not in a wave. Any thread may call this."""
+        self._new_art = art
 
     def play(
         self,
@@ -82,11 +90,21 @@ class GameWindow:
             picture: Picture | None = None
 
             def draw() -> None:
-                nonlocal picture, size
+                nonlocal picture, size, composer
                 screen.switch_to()
                 # A minimised window has no size, and keeps its last.
                 size = now if min(now := screen.get_framebuffer_size()) > 0 else size
-                picture = self._show(composer, feed.scene(), size, clock() - opened_s)
+                scene = feed.scene()
+                if self._new_art and not (
+                    scene.frame and scene.frame.status.phase == "wave" and not scene.notice
+                ):
+                    art, self._new_art = self._new_art, None
+                    show_in_window(art)
+                    forget_looks()
+                    # A renderer holds the text of one composer.
+                    self._renderer = self._renderer.with_art(art)
+                    composer = Composer(self._chat, commander, self._choices)
+                picture = self._show(composer, scene, size, clock() - opened_s)
                 pace.note_frame(time.perf_counter())
 
             run_frames(draw, self._settings.fps, until=lambda: screen.asked_to_close or feed.finished())
@@ -115,6 +133,7 @@ class GameWindow:
 
     def _flip_layout(self) -> None:
         self.switch_layout(self._choices.usual_layout if self._layout == "arena" else "arena")
+        self.on_layout_key(self._layout)
 
     def _to_point(self, x: int, y: int) -> Point:
         """pyglet counts from the bottom left, in units that need not be pixels."""

@@ -149,6 +149,11 @@ def _tint(look: Look) -> Colour:
     return faded(tint, 0.75) if (tint := parsed(look.tint)) else (0, 0, 0, 0)
 
 
+def forget_looks() -> None:
+    """After the streamer's sprites have changed."""
+    _look_table.cache_clear()
+
+
 @lru_cache(maxsize=4)
 def _look_table(looks: tuple[Look, ...]) -> LookTable:
     sprites = tuple(known_sprite(look.sprite, look.role) for look in looks)

@@ -1,0 +1,1 @@
+"""Channel points: the game's own rewards, and what becomes of each redemption."""
