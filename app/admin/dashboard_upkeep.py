@@ -1,7 +1,6 @@
 """The data commands and the doctor, for the dashboard of a game that is running."""
 
 import asyncio
-import re
 import tempfile
 from dataclasses import dataclass
 from datetime import datetime
@@ -14,20 +13,6 @@ from app.runtime.settings.sources import SettingSources, with_own_folders
 from app.store.database import Database
 from app.store.maintenance import backups
 from extension_api.dashboard.answers import BackupRow, DoctorFinding, Download
-
-# What the command line would have them type, and where the dashboard has the same.
-_ON_THE_DASHBOARD = {
-    r"Run `chatkeep login`": "Log in under Setup",
-    r"run `chatkeep login`": "log in under Setup",
-    r"Run `chatkeep restore[^`]*`": "Restore a backup under Data",
-    r"run `chatkeep backup`": "make a new backup",
-}
-
-
-def _reworded(text: str) -> str:
-    for typed, pressed in _ON_THE_DASHBOARD.items():
-        text = re.sub(typed, pressed, text)
-    return text
 
 
 @dataclass(frozen=True)
@@ -47,10 +32,7 @@ class DashboardUpkeep:
         if settings.server.redis_url:
             found["Redis"] = asyncio.run(doctor.check_redis(settings))
         found["Login"] = asyncio.run(doctor.check_login(settings, self.data_dir))
-        return [
-            DoctorFinding(subject=key, verdict=it.verdict, text=_reworded(it.text))
-            for key, it in found.items()
-        ]
+        return [DoctorFinding(subject=key, verdict=it.verdict, text=it.text) for key, it in found.items()]
 
     def backups(self, settings: Settings) -> list[BackupRow]:
         store = backup_restore.file_of(settings, self.data_dir)
@@ -74,7 +56,7 @@ class DashboardUpkeep:
         return f"{done.partition(' from ')[0]}. What it replaced is kept as a backup."
 
     def forget(self, settings: Settings, user_id: str) -> str:
-        return _reworded(forget_viewer(settings, self.data_dir, f"id:{user_id}"))
+        return forget_viewer(settings, self.data_dir, f"id:{user_id}")
 
     async def review(self, database: Database, period_id: str, verdict: str) -> str:
         job = {"show": held_waves.show, "release": held_waves.release, "reject": held_waves.reject}[verdict]

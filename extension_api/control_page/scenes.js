@@ -15,7 +15,9 @@ export function scenesPanel() {
   const rule = (name) => {
     const id = `scene ${name}`;
     const save = async (/** @type {string | boolean} */ value) => {
-      const after = Object.entries({ ...chosen, [name]: value }).filter(([, each]) => each);
+      // A first rule for another scene must not take the game off this one.
+      const present = !hasRules && state.battle?.scene ? { [state.battle.scene]: state.battle.layout } : {};
+      const after = Object.entries({ ...present, ...chosen, [name]: value }).filter(([, each]) => each);
       await change({ "obs.scenes": Object.fromEntries(after) });
       return "Saved.";
     };

@@ -80,20 +80,18 @@ function obsStep() {
   const addWindow = async () => (await call("POST", "/obs/source", { kind: "window" })).message;
   const asks = obs.state !== "connected" && !password?.locked_by;
   const placeholder = password?.value ? "The saved one" : "";
+  const detail = obs.has_source ? `${obs.detail} It has the game's source.` : obs.detail;
+  const tone = obs.state === "connected" ? "good" : obs.state === "wrong_password" ? "bad" : "note";
+  const steps = h(
+    "ol",
+    {},
+    h("li", {}, "In OBS, choose Tools, then WebSocket Server Settings."),
+    h("li", {}, "Tick Enable WebSocket server, and choose Apply."),
+    h("li", {}, "Choose Show Connect Info, and copy the password."),
+  );
   return panel(
     "2. OBS",
-    obs.state === "off"
-      ? h(
-          "ol",
-          {},
-          h("li", {}, "In OBS, choose Tools, then WebSocket Server Settings."),
-          h("li", {}, "Tick Enable WebSocket server, and choose Apply."),
-          h("li", {}, "Choose Show Connect Info, and copy the password."),
-        )
-      : status(
-          obs.has_source ? `${obs.detail} It has the game's source.` : obs.detail,
-          obs.state === "connected" ? "good" : obs.state === "wrong_password" ? "bad" : "note",
-        ),
+    h("div", {}, obs.state !== "off" && status(detail, tone), obs.state !== "connected" && steps),
     form(
       "obs",
       add,

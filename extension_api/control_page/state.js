@@ -54,7 +54,16 @@ export async function send(method, path, body) {
 }
 
 /** @param {string} method @param {string} path @param {object} [body] @returns {Promise<any>} */
-export const call = async (method, path, body) => (await send(method, path, body)).json();
+export const call = async (method, path, body) =>
+  JSON.parse(withoutCommands(await (await send(method, path, body)).text()));
+
+/** The console is told the same things, with what to type. @param {string} text */
+const withoutCommands = (text) =>
+  text
+    .replace(/ For replies in chat, run `chatkeep login`\.|, or run `chatkeep login`/g, "")
+    .replace(/([Rr])un `chatkeep login`/g, (_, first) => `${first === "R" ? "Log" : "log"} in under Setup`)
+    .replace(/Run `chatkeep restore[^`]*`/g, "Restore a backup under Data")
+    .replace(/run `chatkeep backup`/g, "make a new backup");
 
 /** A key is dotted, and null goes back to the default. @param {Record<string, unknown>} values */
 export function change(values) {

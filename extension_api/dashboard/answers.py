@@ -113,7 +113,7 @@ class LoginState(BaseModel):
 
 
 class ObsState(BaseModel):
-    state: Literal["off", "connecting", "absent", "wrong_password", "connected"]
+    state: Literal["off", "connecting", "absent", "no_password", "wrong_password", "connected"]
     detail: str
     has_source: bool
 

@@ -41,7 +41,7 @@ class _Outbox:
 
 class EventSockets:
     def __init__(self) -> None:
-        self._open: set[web.Request] = set()
+        self._open: dict[_Outbox, web.Request] = {}
 
     async def serve(
         self, request: web.Request, listen: Callable[[Hear, Collection[str]], Callable[[], None]]
@@ -54,8 +54,8 @@ class EventSockets:
         outbox = _Outbox()
         with contextlib.ExitStack() as stack:
             stack.callback(listen(outbox.put, types))
-            self._open.add(request)
-            stack.callback(self._open.discard, request)
+            self._open[outbox] = request
+            stack.callback(self._open.pop, outbox)
             await socket.prepare(request)
             stack.callback(asyncio.create_task(outbox.send_to(socket)).cancel)
             async for _ in socket:
@@ -63,7 +63,7 @@ class EventSockets:
         return socket
 
     async def close(self, _: web.Application) -> None:
-        for request in self._open:
+        for request in self._open.values():
             if request.transport:
                 request.transport.abort()
 

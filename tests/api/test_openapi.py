@@ -9,6 +9,7 @@ import pytest
 from app.config import Settings
 from app.runtime.hosted.server import Server
 from extension_api.control import add_control
+from extension_api.dashboard.routes import add_dashboard
 from extension_api.server import build_app
 
 PAGES_AND_FILES = {
@@ -19,7 +20,8 @@ PAGES_AND_FILES = {
 
 def one_pc(_):
     app = build_app(Mock(), Settings())
-    add_control(app, Mock(), Mock())
+    add_control(app, Mock())
+    add_dashboard(app, Mock())
     return app
 
 

@@ -1,6 +1,9 @@
 import pytest
 
+from tests.support.display import display
 from tests.support.pc import Pc
+
+__all__ = ["display"]
 
 
 @pytest.fixture

@@ -70,6 +70,7 @@ class Pc:
     async def playing(self, *, channel=True, window=False, **variables):
         flags = ["--channel", self.twitch.channel] * channel + ["--headless"] * (not window)
         async with self.launch(*flags, **variables) as self.game:
+            await self.game.serving()
             await self.game.says("Your dashboard")
             if channel:
                 await self.twitch.wait_for_reader()

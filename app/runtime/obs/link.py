@@ -23,11 +23,12 @@ from extension_api.dashboard.requests import ReportObs
 logger = logging.getLogger(__name__)
 RETRY_SECONDS, PASSWORD_RETRY_SECONDS, REPORT_SECONDS = 2.0, 15.0, 1.0
 _LONGEST_NAME = _MOST_SCENES = 200
-_State = Literal["off", "connecting", "absent", "wrong_password", "connected"]
+_State = Literal["off", "connecting", "absent", "no_password", "wrong_password", "connected"]
 _DETAILS: dict[_State, str] = {
     "off": "Not connected.",
     "connecting": "Connecting to OBS.",
     "absent": "OBS does not answer. Start it, and switch its WebSocket server on under Tools.",
+    "no_password": "OBS is running, and wants its password.",
     "wrong_password": "OBS refuses the password. Copy it again from Show Connect Info.",
     "connected": "Connected to OBS.",
 }
@@ -92,7 +93,7 @@ class ObsLink:
             self._news.clear()
             if self._settings.address:
                 state = await self._try()
-                wait_s = PASSWORD_RETRY_SECONDS if state == "wrong_password" else RETRY_SECONDS
+                wait_s = RETRY_SECONDS if state == "absent" else PASSWORD_RETRY_SECONDS
                 if not self._must_reconnect:
                     self._enter(state)
                 await self._report(ReportObs())
@@ -115,7 +116,7 @@ class ObsLink:
             async with connected(self._settings.address, password, self._hear) as obs:
                 await self._follow(obs)
         except WrongPassword:
-            return "wrong_password"
+            return "wrong_password" if self._settings.password else "no_password"
         except (ObsRefusal, *FAULTS) as error:
             logger.debug("No link to OBS: %s", type(error).__name__)
         finally:
