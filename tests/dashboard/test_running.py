@@ -58,6 +58,8 @@ async def test_content_and_sprites_in_the_data_folder_are_taken_up_between_waves
     write_quick_content(pc.data_dir / "content")
     async with pc.playing() as game:
         await pc.join()
+        await game.says("Wave 1 paid")
+        assert "takes up" not in game.output
         await pc.shows(phase="wave")
         await pc.call("POST", "/keep/pause")
         assert "slime" not in await atlas()

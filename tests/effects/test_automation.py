@@ -74,7 +74,7 @@ async def speak_from_elsewhere(pc):
     assert (await pc.get("/overview"))["heroes"][0]["name"] == f"{ODD} [YT]"
     for platform in ("twitch", " Twitch", "", "a:b"):
         assert (await say("!join", platform, "42"))[0] == 422
-    assert (await say("!keep pause", name=pc.twitch.channel, user_id="1000"))[1]["parsed"] is None
+    assert (await say("!keep pause", name=pc.twitch.channel, user_id="1000"))[0] == 200
     assert not (await pc.get("/overview"))["paused"]
 
     line = {"platform": "kick", "user_id": 7, "name": "Pest", "text": "!join"}

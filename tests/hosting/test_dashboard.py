@@ -30,6 +30,8 @@ async def test_a_streamer_sets_what_is_theirs_and_it_outlasts_the_server(service
     for not_theirs in (
         {"effects": {"friendly_per_wave": 20}},
         {"chat": {"auto_join": "anyone"}},
+        {"chat": {"aliases": {"lurk": "buy"}}},
+        {"chat": {"prefix": "I"}},
         {"webhooks": {"a": {"url": f"127.0.0.1:{other.port}"}}},
     ):
         assert (await call("PATCH", "/settings", json=not_theirs))[0] == 422

@@ -107,7 +107,7 @@ async def test_a_failed_start_leaves_the_battle_and_the_layout_outlasts_the_stre
         assert await service.call(other, "PATCH", route, wrong, json=wish) == (401, "bad_token")
     assert await service.call(other, "PATCH", route, service.key("idle"), json=wish) == (409, "offline")
     status, settings = await service.call(other, "PATCH", route, key, json=wish)
-    assert (status, list(settings), settings["overlay"]["keep_side"]) == (200, ["overlay"], "right")
+    assert (status, settings["overlay"]["keep_side"]) == (200, "right")
     await wait_until(lambda: (staging := overlay.session.world.staging).hidden and staging.picture)
     await service.stop(first)
     taken = service.settings.server.model_copy(update={"port": other.port})

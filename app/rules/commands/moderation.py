@@ -11,7 +11,8 @@ from pydantic.json_schema import SkipJsonSchema
 from app.rules.commands.base import BaseCommand, Keyword, Reading, Typed
 
 _ABOUT_A_VIEWER = ("kick", "block", "unblock")
-_LONGEST_NAME, _MOST_WORDS_IN_A_NAME = 100, 8
+_LONGEST_NAME, _MOST_WORDS_IN_A_NAME = 50, 8
+_LONGEST_ID = 100
 
 
 def _is_part_of_a_name(word: str) -> bool:
@@ -29,7 +30,7 @@ class Keep(BaseCommand):
     action: Literal[
         "pause", "resume", "hide", "show", "kick", "block", "unblock", "wave", "layout", "peril", "end"
     ]
-    subject: str | None = Field(default=None, min_length=1, max_length=_LONGEST_NAME)
+    subject: str | None = Field(default=None, min_length=1, max_length=_LONGEST_ID)
     # In chat, the words after the subject: the rest of a name, a reason, or both. Only the master can tell.
     words_after: SkipJsonSchema[tuple[str, ...]] = Field(
         default=(), max_length=_MOST_WORDS_IN_A_NAME, exclude=True
@@ -50,7 +51,7 @@ class Keep(BaseCommand):
         action, subject, after = typed.args[0], None, []
         if action in _ABOUT_A_VIEWER:
             subject = typed.args[1].removeprefix("@")
-            if not _is_part_of_a_name(subject):
+            if not _is_part_of_a_name(subject) or len(subject) > _LONGEST_NAME:
                 raise ValueError(subject)
             after = list(typed.args[2 : 1 + _MOST_WORDS_IN_A_NAME])
         elif action in ("layout", "peril") and typed.args[1:]:

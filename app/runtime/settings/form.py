@@ -11,7 +11,7 @@ from pydantic import BaseModel
 
 from app.config import Settings
 from app.key_mistakes import Mistake, MistakesError, suggestion
-from app.key_shapes import shape_of
+from app.key_shapes import either, shape_of
 from app.picture import PICTURE_KEYS
 from app.rules.catalog import Catalog
 from app.runtime.settings.choices import Choices, Given, by_key, flat, without_secrets
@@ -21,6 +21,8 @@ from extension_api.dashboard.answers import FormField, Preset
 
 # The battle keeps these, since a moderator's command and a scene change them too.
 PICTURE = frozenset(f"overlay.{key}" for key in ("layout", *PICTURE_KEYS))
+_PREFIX_SIGNS = "!?#$%&+~^="
+_FREE_COMMANDS = ("join", "leave", "help", "top", "stats", "attack", "goto", "skill", "pick", "vote")
 Applies = Literal["now", "between waves", "restart"]
 
 
@@ -106,7 +108,11 @@ def changed_choices(
     settings = Given(given.settings).with_choices(
         {k: v for k, v in usable.items() if k in asked or k not in given.locks}
     )
-    if refused := [*_not_theirs(asked, given, hosted=hosted), *clashes(settings, catalog, asked)]:
+    if refused := [
+        *_not_theirs(asked, given, hosted=hosted),
+        *clashes(settings, catalog, asked),
+        *(_traps(settings, asked) if hosted else ()),
+    ]:
         raise MistakesError(refused)
     if ("overlay.layout" in asked and "layout" not in settings.overlay.model_fields_set) or asked.get(
         "overlay.layout"
@@ -125,6 +131,14 @@ def _not_theirs(asked: Choices, given: Given, *, hosted: bool) -> Iterator[Mista
             yield Mistake(path, "this is your host's to set, or belongs in config.toml on your own PC")
         elif key not in labels().fields and path[0] != "webhooks":
             yield Mistake(path, "this can be set only in config.toml")
+
+
+def _traps(settings: Settings, asked: Choices) -> Iterator[Mistake]:
+    """A host's heroes play in many channels, so no streamer may turn a viewer's plain talk into spending."""
+    if "chat.prefix" in asked and not set(settings.chat.prefix) <= set(_PREFIX_SIGNS):
+        yield Mistake(("chat", "prefix"), f"on a host, write it with these signs alone: {_PREFIX_SIGNS}")
+    if "chat.aliases" in asked and not set(settings.chat.aliases.values()) <= set(_FREE_COMMANDS):
+        yield Mistake(("chat", "aliases"), f"on a host, your own words can be for {either(_FREE_COMMANDS)}")
 
 
 def clashes(settings: Settings, catalog: Catalog, among: Collection[str]) -> Iterator[Mistake]:

@@ -1,6 +1,7 @@
 """The settings and the content of a running game on one PC. A mistake in a file changes nothing."""
 
 import asyncio
+import dataclasses
 import logging
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Any
 
 from app.config import Settings
 from app.key_mistakes import dotted
+from app.rules.catalog import Catalog
 from app.runtime.settings.choices import Given, changed_keys
 from app.runtime.settings.form import changed_choices, clashes
 from app.runtime.settings.own_content import OwnContent, Stamp, file_stamp, load_own, stamp_of
@@ -23,6 +25,7 @@ class LiveSettings:
         """`settings` and `content` are the last that were known to be good."""
         self.sources, self.settings, self.content = sources, settings, content
         self.file_mistake = self.content_mistake = ""
+        self.content_notes: tuple[str, ...] = ()
         self.on_change: Callable[[], None] = lambda: None
         self._choices = sources.choices(warn=lambda _: None)
         self._given = Given.all_by(settings, "config.toml")
@@ -93,15 +96,20 @@ class LiveSettings:
     async def _read_content(self, *, is_first: bool) -> None:
         """The first time, it only finds out whether the start had to leave something out."""
         try:
-            content = await asyncio.to_thread(load_own, self.settings, self.sources.data_dir)
+            content = await asyncio.to_thread(self._load)
         except InputError as error:
             self.content_mistake = str(error)
             if not is_first:
                 logger.warning("%s\nThe game plays on with the content that it had.", error)
             return
-        self.content_mistake, known = "", self.content
+        self.content_mistake, self.content_notes, known = "", content.notes, self.content
         is_same = content.catalog.whole_json == known.catalog.whole_json and content.sprites == known.sprites
         # A change of sprites alone shows nowhere in the catalog.
-        if not is_same or (content.sprites and not is_first):
+        if (not is_same and not (is_first and self.sources.fixed)) or (content.sprites and not is_first):
             self.content = content
             self.on_change()
+
+    def _load(self) -> OwnContent:
+        """As a plan carries it, so that the same files always give the same hash."""
+        own = load_own(self.settings, self.sources.data_dir)
+        return dataclasses.replace(own, catalog=Catalog.from_json(own.catalog.whole_json))

@@ -10,7 +10,7 @@ import tempfile
 from pathlib import Path
 
 parser = argparse.ArgumentParser(prog="python -m tests.tools.faults", description=__doc__)
-parser.add_argument("mode", choices=["one-pc", "hosted"])
+parser.add_argument("mode", choices=["one-pc", "hosted", "redemptions"])
 parser.add_argument("--faults", type=int, default=100, help="default: 100")
 parser.add_argument(
     "--seed", type=int, default=secrets.randbelow(10**6), help="picks the faults; default: random"

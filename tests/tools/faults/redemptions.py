@@ -16,7 +16,6 @@ from tests.support.pc import Pc
 from tests.support.twitch_points import SCOPE
 
 # Each reward's effect leaves a mark of its own size in the log, and is redeemed once.
-MOST = 19
 _CONTENT = """[effects.e{number}]
 name = "E{number}"
 does = "Marks the log"
@@ -26,12 +25,21 @@ in_breaks = true
 display = {{ visual = "buff", motion = "rise" }}
 sweeps = [{{ who = "heroes", do = "shield", share = 0.{number:03} }}]
 """
+_KILLS_A_ROUND = 6  # A break takes only 20 effects.
 _SETTINGS = "[waves]\nbreak_seconds = 3600\n[effects]\nfriendly_per_wave = 20\ngap_seconds = 0.3\n"
 
 
 async def run(folder, kills, seed):
     """Returns how many ended each way. Raises AssertionError."""
-    dice, numbers = Random(seed), range(1, min(3 * kills + 1, MOST) + 1)
+    ends = Counter()
+    for first in range(0, kills, _KILLS_A_ROUND):
+        (own := folder / str(first)).mkdir()
+        ends += await _round(own, min(_KILLS_A_ROUND, kills - first), seed + first)
+    return ends
+
+
+async def _round(folder, kills, seed):
+    dice, numbers = Random(seed), range(1, 3 * kills + 2)
     async with Pc.open(folder) as pc:
         pc.write("data/content/marks.toml", "".join(_CONTENT.format(number=it) for it in numbers))
         pc.write(

@@ -71,7 +71,7 @@ class PcDashboard:
             obs=run.obs.state,
             settings_mistake=live.file_mistake,
             content_mistake=live.content_mistake,
-            content_notes=list(live.content.notes),
+            content_notes=list(live.content_notes),
             content_is_pending=live.content is not self._content,
             content_loads=self._opened_ms,
             viewers_address=public_url and f"{public_url}/play",
