@@ -23,6 +23,9 @@ from app.rules.wave_plan import Deployment, crowd_scale
 
 _MOST_EMOTING = 60
 _LEAST_ALLIES = 2
+# A single meteor stays under what is free.
+_WAVES_REMEMBERED, _FREE_HELP = 4, 0.1
+_POWER_PER_HELP = 0.5
 
 
 class Circumstances(NamedTuple):
@@ -44,6 +47,8 @@ class EffectsState(Struct):
     ready_at_ms: dict[str, int] = field(default_factory=dict)
     last_ms: int = -(10**9)
     used: dict[str, int] = field(default_factory=dict)  # since the last wave's end, by kind
+    help: float = 0  # that friendly effects have given since the last wave's end, in waves
+    usual_help: float = 0  # in each of the last few waves
     plan: list[Deployment] = field(default_factory=list)  # this wave's, to size monsters by
     namesakes: dict[int, Viewer] = field(default_factory=dict)  # whose name each boss bears, by unit
 
@@ -107,6 +112,7 @@ class Effects:
         spec, state, referee = self._content.effects[name], self.state, self._referee
         state.last_ms, state.ready_at_ms[name] = referee.now_ms, referee.now_ms + spec.cooldown_ms
         state.used[spec.kind] = state.used.get(spec.kind, 0) + 1
+        state.help += spec.help if spec.kind == "friendly" else 0
         self._bring_units(spec, by)
         # Before the blow, while those that it falls on still stand.
         text, shown = f"{by.name} {spec.deed}!" if by else f"{spec.name}!", spec.display
@@ -150,10 +156,17 @@ class Effects:
             self.set_off(first.name, first.by)
 
     def wave_begins(self, plan: Sequence[Deployment]) -> None:
+        """It grows to meet the help that chat keeps giving, so a flood of effects earns little."""
+        expected = 0 if self._circumstances().on_last_life else max(0, self.state.usual_help - _FREE_HELP)
+        for squad in plan if expected else ():
+            squad.toughness *= 1 + expected
+            squad.power *= 1 + expected * _POWER_PER_HELP
         self.state.plan = [structs.replace(squad) for squad in plan]
 
     def wave_ends(self) -> None:
-        self.state.used, self.state.plan, self.state.namesakes = {}, [], {}
+        state = self.state
+        state.usual_help += (state.help - state.usual_help) / _WAVES_REMEMBERED
+        state.used, state.plan, state.namesakes, state.help = {}, [], {}, 0
 
     def drop_name(self, user_id: str) -> None:
         """Its viewer may no longer be named."""

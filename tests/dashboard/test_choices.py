@@ -7,12 +7,14 @@ import pytest
 from app.config import Settings
 from app.key_mistakes import MistakesError, dotted
 from app.key_shapes import shape_of
+from app.runtime.local.dashboard.login import PageLogin
 from app.runtime.settings.choices import by_key, nested
 from app.runtime.settings.form import changed_choices, labels
 from app.runtime.settings.own_content import load_at_start
 from app.runtime.settings.sources import CHOICES_FILE, SettingSources
 from app.runtime.wiring import catalog_for
 from app.toml_files import InputError
+from chat_bot.twitch.auth import client_id
 from tests.support.arena import built_in
 from tests.support.pc import ROOT
 
@@ -123,6 +125,15 @@ def test_a_mistake_is_named_in_plain_words(sources, changes, cause):
     with pytest.raises(MistakesError) as raised:
         changed_choices(made.given(), {}, changes, built_in())
     assert cause in "\n".join(f"{dotted(key)}: {why}" for key, why in raised.value.mistakes)
+
+
+def test_a_shipped_client_id_serves_until_the_streamer_gives_their_own(tmp_path, monkeypatch):
+    monkeypatch.setattr(client_id, "SHIPPED_FILE", tmp_path / "client-id.txt")
+    assert not PageLogin(tmp_path).state(Settings()).has_client_id
+    client_id.SHIPPED_FILE.write_text("shipped\r\n", encoding="utf-8-sig")
+    assert PageLogin(tmp_path).state(Settings()).has_client_id
+    assert client_id.client_id_for(Settings(), tmp_path) == "shipped"
+    assert client_id.client_id_for(Settings(twitch={"client_id": "own"}), tmp_path) == "own"
 
 
 def test_each_preset_can_be_chosen_and_difficulty_changes_the_size_of_a_wave(sources):

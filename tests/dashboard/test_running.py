@@ -2,10 +2,12 @@
 
 import json
 import os
+import shutil
 import signal
 
 from PIL import Image
 
+from tests.support.pc import ROOT
 from tests.support.quick_content import write_quick_content
 
 SLIME = '[monsters.slime]\nname = "Slime"\nhp = 5\nweapons = ["teeth"]\nfirst_wave = 99\n'
@@ -127,3 +129,14 @@ async def test_backups_exports_forgetting_and_the_doctor_need_no_terminal(pc):
             assert f"opened {(pc.data_dir / 'control.html').as_uri()}" in second.output
         await pc.quit()
     assert not (pc.data_dir / "running.json").exists()
+
+
+async def test_a_held_wave_of_a_released_store_is_shown_and_released(pc):
+    shutil.copytree(ROOT / "tests/releases/recorded/34785b6/data", pc.data_dir)
+    (pc.data_dir / "twitch-login.json").unlink()
+    async with pc.playing():
+        (held,) = (await pc.get("/data"))["held"]
+        assert held["title"] in (await pc.call("POST", f"/held/{held['id']}/show"))[1]["message"]
+        assert "is released" in (await pc.call("POST", f"/held/{held['id']}/release"))[1]["message"]
+        status, reason = await pc.call("POST", f"/held/{held['id']}/release")
+        assert (status, "already paid" in reason, (await pc.get("/data"))["held"]) == (409, True, [])

@@ -91,6 +91,27 @@ def test_monsters_that_an_effect_brings_add_nothing_to_the_waves_pay(besiege):
     assert many > few
 
 
+def test_one_friendly_effect_is_a_gift_and_waves_grow_to_meet_a_steady_flow(besiege):
+    def toughness_after(waves_helped):
+        game = besiege()
+        for wave in range(3):
+            game.start_wave()
+            if wave >= 3 - waves_helped:
+                game.battle.effects.state.ready_at_ms.clear()
+                game.battle.effects.state.last_ms = -(10**6)
+                set_off(game, "meteor")
+            game.run_until(lambda: not game.battle.spawner, 100_000)
+        game.start_wave()
+        return sum(
+            squad.toughness * squad.count * game.catalog.content.monsters[squad.kind].cost
+            for squad in game.battle.effects.state.plan
+        )
+
+    unhelped, once, always = map(toughness_after, (0, 1, 3))
+    assert once == pytest.approx(unhelped)
+    assert always > 1.1 * unhelped
+
+
 def test_a_boss_bears_its_callers_name_until_they_are_banned(besiege):
     game = in_a_wave(besiege)
     set_off(game, "boss")

@@ -29,6 +29,7 @@ class StreamEffect(Named):
     cooldown_ms: Milliseconds = 20_000
     in_breaks: bool = False
     points: int = Field(500, ge=1, le=1_000_000)
+    help: Share = 0.15
     sweeps: tuple[Consequence, ...] = Field((), max_length=6)
     boon: bool = False
     allies: Annotated[float, Field(ge=0, le=3)] = 0
