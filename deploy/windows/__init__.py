@@ -1,0 +1,1 @@
+"""Builds the Windows package. What `package` holds goes into it as it is."""
