@@ -98,9 +98,10 @@ async def test_each_lone_gift_is_one_event(stream, twitch, monkeypatch):
     await twitch.deliver(await twitch.gift("42", "Ada"))
     await twitch.gift("42", "Ada")
     await twitch.gift(None, "")
-    await wait_until(lambda: Subscribed(None, 1) in stream.events)
+    await wait_until(lambda: len(stream.events) >= 3)
 
-    assert stream.events == [Subscribed(ADA, 1), Subscribed(ADA, 1), Subscribed(None, 1)]
+    # In any order: on Windows, timers that are set within 16 ms are due at the same time.
+    assert sorted(stream.events, key=str) == [Subscribed(None, 1), Subscribed(ADA, 1), Subscribed(ADA, 1)]
 
 
 async def test_a_game_that_fails_on_an_event_does_not_stop_reading(stream, twitch, service):

@@ -9,6 +9,7 @@ from app.rules.channel_events import Banned
 from chat_bot.twitch import timing
 from chat_bot.twitch.irc import limits
 from chat_bot.twitch.irc.hub import ChatHub
+from tests.support.tasks import running_tasks
 from tests.support.twitch import wait_until
 
 
@@ -222,8 +223,8 @@ async def test_what_is_no_login_is_refused(hosting, login):
 
 
 async def test_cancelling_leaves_no_connection_or_task(hosting, twitch):
-    before = asyncio.all_tasks()
+    before = running_tasks()
     await hosting.read(*"abcd")
     await hosting.stop()
-    await wait_until(lambda: not twitch.open_connections() and asyncio.all_tasks() <= before)
+    await wait_until(lambda: not twitch.open_connections() and running_tasks() <= before)
     assert hosting.hub.connections == 0

@@ -8,6 +8,7 @@ import pytest
 from app.rules.viewer import Viewer
 from chat_bot.bot import ChatStatus
 from chat_bot.twitch import timing
+from tests.support.tasks import running_tasks
 from tests.support.twitch import wait_until
 
 pytestmark = pytest.mark.usefixtures("service")
@@ -244,7 +245,7 @@ async def test_a_misspelt_channel_is_reported(stream, monkeypatch):
 
 @pytest.mark.parametrize("hung", [False, True])
 async def test_cancelling_leaves_no_connection_or_task(stream, twitch, hung):
-    before = asyncio.all_tasks()
+    before = running_tasks()
     await stream.start()
     if hung:
         twitch.hang_connections()
@@ -252,7 +253,7 @@ async def test_cancelling_leaves_no_connection_or_task(stream, twitch, hung):
 
     def left_over():
         # The loopback's own handlers end as their sockets close.
-        return twitch.open_connections() or asyncio.all_tasks() - before
+        return twitch.open_connections() or running_tasks() - before
 
     await wait_until(lambda: not left_over(), timeout_s=5)
     assert stream.task.cancelled()

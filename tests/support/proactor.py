@@ -2,6 +2,7 @@
 
 import asyncio
 import selectors
+import time
 from asyncio.proactor_events import BaseProactorEventLoop
 
 
@@ -43,6 +44,9 @@ class Proactor:
 
     def select(self, timeout):
         self._waiting = [each for each in self._waiting if not each[0].done() and each[1].fileno() >= 0]
+        if not self._waiting:  # Windows refuses to select among no sockets.
+            time.sleep(0 if timeout == 0 else 0.005)
+            return []
         with selectors.SelectSelector() as selector:
             for _, peer, _, event in self._waiting:
                 known = selector.get_map().get(peer)
