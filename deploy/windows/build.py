@@ -2,7 +2,6 @@
 
 import shutil
 import tempfile
-import tomllib
 from pathlib import Path
 
 from . import archive, interpreter, libraries, licences, trimming
@@ -20,8 +19,6 @@ def add_launcher(folder: Path) -> None:
 
 def build(output_folder: Path) -> Path:
     """Returns the zip. Raises CalledProcessError."""
-    version = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]["version"]
-    output = output_folder / f"Chatkeep-{version}-windows.zip"
     output_folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix="chatkeep-package-") as scratch:
         environment, folder = Path(scratch, "conda"), Path(scratch, "Chatkeep")
@@ -33,8 +30,10 @@ def build(output_folder: Path) -> Path:
         libraries.install(packages, "--no-deps", "--requirements", ROOT / "requirements.txt")
         parts = [*licences.of_interpreter(environment, interpreter.NAMES), *licences.of_libraries(packages)]
         licences.write(parts, folder / "licences")
-        libraries.install(packages, "--no-deps", libraries.wheel_of(ROOT, Path(scratch, "wheel")))
+        game = libraries.wheel_of(ROOT, Path(scratch, "wheel"))
+        libraries.install(packages, "--no-deps", game)
         trimming.trim(program)
         add_launcher(folder)
+        output = output_folder / f"Chatkeep-{game.name.split('-')[1]}-windows.zip"
         archive.write(folder, output)
     return output

@@ -6,7 +6,7 @@ rem build.txt is the last file in the zip.
 if not exist "%~dp0program\build.txt" goto unextracted
 if not exist "%~dp0program\python.exe" goto unextracted
 
-"%~dp0program\python.exe" -I -B "%~dp0program\start.py" %*
+"%~dp0program\python.exe" -I -B -X utf8 "%~dp0program\start.py" %*
 set "code=%errorlevel%"
 if "%code%"=="0" exit /b 0
 echo.

@@ -1,0 +1,1 @@
+"""Runs the Windows package under Wine."""
