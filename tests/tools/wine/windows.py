@@ -38,6 +38,7 @@ class Windows:
         self._browser.chmod(0o755)
         for command in (["wineboot", "--init"], ["winecfg", "-v", "win10"]):
             self._set_up(*command)
+        self._set_up("reg", "add", "HKCR\\.html", "/ve", "/d", "htmlfile", "/f")  # mshtml would.
         subprocess.run(["wineserver", "--wait"], env=self.variables, check=True)
         system, exports = self.drive / "windows/system32", self.folder / "forwarder.def"
         (system / "ucrtbase.dll").unlink()
