@@ -22,6 +22,7 @@ PLAY = (
     streams.a_restart,
     streams.an_update,
     streams.a_second_launch,
+    streams.the_picture,
     launchers.the_doctor,
 )
 

@@ -6,6 +6,8 @@ import shutil
 import subprocess
 import time
 
+from PIL import Image
+
 from tests.support.display import ask_to_close
 from tests.support.ports import free_port
 from tests.support.quick_content import write_quick_content
@@ -130,3 +132,11 @@ async def a_second_launch(streamer):
             assert await second.ends() == 0, second.output
         await game.until(lambda: len(streamer.pc.opened_in_browser()) > opened)
         assert await streamer.leaders(game) == streamer.earned
+
+
+async def the_picture(streamer):
+    """From the game itself, since under Wine and Xvfb nothing that pyglet draws reaches the screen."""
+    async with streamer.launch("run", "--viewers", "5", "--seconds", "5", "--screenshot", "last.png") as game:
+        assert await game.ends() == 0, game.output
+    with Image.open(streamer.pc.data / "last.png") as picture:
+        assert len(picture.getcolors(2**16)) > 30
