@@ -6,7 +6,6 @@ import logging
 import secrets
 import tempfile
 import threading
-import webbrowser
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -14,7 +13,7 @@ from pydantic import ValidationError
 from app.config import Settings, TwitchSettings
 from app.key_mistakes import dotted
 from app.protocol import Staging
-from app.runtime import log_file
+from app.runtime import desktop, log_file
 from app.runtime.local.dashboard.upkeep import Upkeep
 from app.runtime.local.pipe_messages import Reconfigured, ServicePlan
 from app.runtime.local.remembered_picture import choices_in, staging_in
@@ -108,7 +107,7 @@ class RunPlanner:
         logger.info("Your dashboard, to keep off stream: open %s", shortcut)
         if (always or (opens_browser and self._asks and self.plan.throw_away)) and not self._greeted:
             self._greeted = True
-            threading.Thread(target=webbrowser.open, args=(shortcut.resolve().as_uri(),), daemon=True).start()
+            threading.Thread(target=desktop.show, args=(shortcut,), daemon=True).start()
         return shortcut
 
     def _remember(self, **changes: object) -> None:

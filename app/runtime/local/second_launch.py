@@ -3,7 +3,6 @@
 import contextlib
 import logging
 import os
-import webbrowser
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -12,6 +11,7 @@ import psutil
 
 from app.config import Settings
 from app.files import write_whole
+from app.runtime import desktop
 
 logger = logging.getLogger(__name__)
 FILE_NAME = "running.json"
@@ -41,7 +41,7 @@ def opened_the_running_game(settings: Settings, data_dir: Path) -> bool:
         return False
     if note.shortcut:
         logger.info("Chatkeep is running already. Its dashboard: open %s", note.shortcut)
-        webbrowser.open(Path(note.shortcut).resolve().as_uri())
+        desktop.show(Path(note.shortcut))
     else:
         logger.info("Chatkeep is starting already. Give it a moment.")
     return True

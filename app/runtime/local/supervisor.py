@@ -94,8 +94,9 @@ class Supervisor:
     def _launch(self) -> None:
         context = multiprocessing.get_context("spawn")
         self._pipe, theirs = context.Pipe()
-        self._process = context.Process(target=_service_main, args=(theirs,), name="chatkeep service")
-        self._process.start()
+        process = context.Process(target=_service_main, args=(theirs,), name="chatkeep service")
+        process.start()
+        self._process = process  # Only now, since `stop` cannot wait for one that failed to start.
         theirs.close()
 
     def _relay(self, *, until_serving: bool) -> str:

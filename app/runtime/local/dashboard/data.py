@@ -1,11 +1,11 @@
 """The dashboard's Data page: backups, exports, forgetting, held waves, the folders and the doctor."""
 
 import asyncio
-import webbrowser
 from collections.abc import Callable
 from typing import TypeVar, assert_never
 
 from app.master.host import Host
+from app.runtime import desktop
 from app.runtime.api.local_channel import from_store
 from app.runtime.local.dashboard.upkeep import Upkeep
 from app.runtime.local.long_run import LongRun
@@ -76,7 +76,7 @@ class DataPage:
             "sprites": own.sprites or data_dir / SPRITE_FOLDER,
         }
         (folder := typed_path(chosen.get(name, data_dir))).mkdir(parents=True, exist_ok=True)
-        is_open = webbrowser.open(folder.resolve().as_uri())
+        is_open = desktop.show(folder)
         return Done(done=name, message=f"{'Opened' if is_open else 'It is at'} {folder}")
 
     async def _held(self) -> list[answers.HeldWave]:
