@@ -12,6 +12,8 @@ from app.key_mistakes import dotted, mistakes_in
 from app.rules.commands import Keep
 from extension_api.auth import control_token
 from extension_api.dashboard.answers import Done as Done
+from extension_api.dashboard.requests import Moderate
+from extension_api.dashboard.routes import read_request
 from extension_api.errors import ApiError
 
 _PAGE = Path(__file__).with_name("control_page")
@@ -100,7 +102,8 @@ def add_control(app: web.Application, controls: Controls) -> None:
 
     async def keep(request: web.Request) -> web.Response:
         authorise(request)
-        command = keep_command(request.match_info["action"], request.query.get("subject"))
+        asked = await read_request(Moderate, request)
+        command = keep_command(asked.action, asked.subject)
         if declined := await controls.keep(command):
             raise ApiError(409, "not_possible", declined)
         return web.json_response(Done(done=command.action).model_dump(), headers=_HEADERS)

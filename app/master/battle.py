@@ -135,7 +135,8 @@ class Battle:
 
     def hold_for_ads(self, length_ms: int) -> None:
         """No wave starts and no vote closes until they are over, and a break has passed after them."""
-        self.schedule.ads_end_ms = max(self.schedule.ads_end_ms, self.referee.now_ms + length_ms)
+        end_ms = self.referee.now_ms + self.clock.paused_ms + length_ms
+        self.schedule.ads_end_ms = max(self.schedule.ads_end_ms, end_ms)
 
     def start_wave_now(self) -> None:
         self.schedule.starts_ms, self.schedule.ads_end_ms = self.referee.now_ms, 0
@@ -196,6 +197,14 @@ class Battle:
                 self.referee.now_ms, self.schedule.starts_ms + self.break_ms - before_ms
             )
 
+    def _pass_ads(self, paused_ms: int) -> None:
+        """They run on while the battle stands still."""
+        schedule, now_ms = self.schedule, self.referee.now_ms
+        if schedule.ads_end_ms > now_ms:
+            is_held = schedule.starts_ms == schedule.ads_end_ms + self.break_ms
+            schedule.ads_end_ms = max(now_ms, schedule.ads_end_ms - paused_ms)
+            schedule.starts_ms = schedule.ads_end_ms + self.break_ms if is_held else schedule.starts_ms
+
     def _circumstances(self) -> Circumstances:
         staging, siege = self.schedule.staging, self.sieges and self.sieges.current
         holds = {
@@ -217,6 +226,7 @@ class Battle:
         referee.advance(batch.tick * TICK_MS)
         if self.clock.paused_ms:
             referee.record(Pause(self.clock.paused_ms))
+            self._pass_ads(self.clock.paused_ms)
             self.clock.paused_ms = 0
         for request in batch.requests:
             referee.judge(

@@ -168,6 +168,12 @@ class Effects:
         state.usual_help += (state.help - state.usual_help) / _WAVES_REMEMBERED
         state.used, state.plan, state.namesakes, state.help = {}, [], {}, 0
 
+    def take_over(self, state: EffectsState, was_ms: int) -> None:
+        """From a battle that cannot go on, whose clock stood at `was_ms`."""
+        ready_at_ms = {name: moment - was_ms for name, moment in state.ready_at_ms.items()}
+        self.state = EffectsState(state.waiting, ready_at_ms, used=state.used, help=state.help)
+        self.state.usual_help = state.usual_help
+
     def drop_name(self, user_id: str) -> None:
         """Its viewer may no longer be named."""
         for waiting in self.state.waiting:

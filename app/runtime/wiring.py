@@ -2,7 +2,7 @@
 
 import dataclasses
 import logging
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 
 from app.config import Settings
 from app.content.loader import load_catalog
@@ -50,6 +50,17 @@ class ChatInput:
         self._ignored = frozenset(filter(None, settings.chat.ignore))
 
     def hear(self, viewer: Viewer, text: str) -> Parsed:
+        return self._hear(viewer, text, lambda _: None)
+
+    async def hear_out(self, viewer: Viewer, text: str) -> tuple[Parsed, str | None]:
+        """And the reason, if its command is declined."""
+        outcomes: list[Awaitable[str | None]] = []
+        parsed = self._hear(viewer, text, outcomes.append)
+        return parsed, await outcomes[0] if outcomes else None
+
+    def _hear(
+        self, viewer: Viewer, text: str, on_submitted: Callable[[Awaitable[str | None]], None]
+    ) -> Parsed:
         is_bot = viewer.login in self._ignored
         if is_bot and viewer.login != self._host.channel:
             return Parsed()
@@ -69,7 +80,7 @@ class ChatInput:
         if parsed.note:
             self._host.hint(viewer, parsed.note)
         if parsed.command:
-            self._host.submit(viewer, parsed.command, Source.CHAT)
+            on_submitted(self._host.submit(viewer, parsed.command, Source.CHAT))
         elif parsed.hint:
             self._host.hint(viewer, parsed.hint)
         return parsed

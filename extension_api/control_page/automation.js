@@ -38,7 +38,7 @@ function chosenAddress() {
 }
 
 function addressesPanel() {
-  const effects = (state.battle?.effects ?? []).map(({ name, title }) => [
+  const effects = (state.form?.effects ?? []).map(({ name, title }) => [
     `effects/${name}`,
     `Effect: ${title}`,
   ]);

@@ -26,7 +26,7 @@ function effectsPanel() {
   /** @param {(typeof battle.effects)[number]} effect */
   const tile = ({ name, title, does, visual, obstacle, kind }) => {
     const label = [sprite([`effect.${visual}`], 36), h("span", {}, h("b", {}, title), h("small", {}, does))];
-    const setOff = async () => (await call("POST", `/effects/${name}`)).message;
+    const setOff = async () => (await call("POST", `/effects/${name}?test=true`)).message;
     const props = { key: name, "data-ready": !obstacle, title: obstacle && sentence(obstacle) };
     return button(`effect ${kind}`, label, setOff, props);
   };

@@ -11,7 +11,11 @@ const SAVED = {
   "between waves": "Saved. It applies between waves.",
   restart: "Saved. It applies when you next start Chatkeep.",
 };
-const WAITS = { now: "", "between waves": "Waiting for the wave to end.", restart: "Waiting for a restart." };
+const WAITS = {
+  now: "",
+  "between waves": "Not applied yet: it waits for a break, and for content with no mistake.",
+  restart: "Waiting for a restart.",
+};
 const APPLIES = { now: "", "between waves": "It applies between waves.", restart: "It needs a restart." };
 
 /** @param {Field} of */

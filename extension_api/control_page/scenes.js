@@ -26,7 +26,9 @@ export function scenesPanel() {
     const onAir = name === state.battle?.scene && h("small", { "data-tone": "good" }, " on now");
     return h("div.field", { key: name }, h("label", {}, h("span", {}, name, onAir), control), notice(id));
   };
-  const unconnected = state.pc ? "Connect OBS above" : "Set obs.password in config.toml on your PC";
+  const unconnected = state.pc
+    ? "Connect OBS above"
+    : "OBS is not connected. Start it, put its WebSocket password under [obs] in config.toml on your PC, start Chatkeep again";
   return panel(
     "Scenes",
     note(

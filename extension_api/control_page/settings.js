@@ -2,7 +2,7 @@
 
 import { h } from "../web/ui/dom.js";
 import { field } from "./fields.js";
-import { button, notice, panel } from "./parts.js";
+import { button, note, notice, panel } from "./parts.js";
 import { change, setting, state } from "./state.js";
 
 // These have controls of their own, on other tabs.
@@ -15,7 +15,9 @@ export function settingsTab() {
   const groups = [...new Set(state.form?.fields.map((it) => it.group))].filter(
     (it) => !ELSEWHERE.includes(it),
   );
-  return [presets(), ...groups.map((group) => panel(group, fieldsOf(group)))];
+  const offline =
+    !groups.includes("Picture") && panel("Picture", note("You can change it once you are live."));
+  return [presets(), offline, ...groups.map((group) => panel(group, fieldsOf(group)))];
 }
 
 function presets() {

@@ -50,7 +50,7 @@ export function triggersPanel() {
   const field = setting("triggers");
   if (!field) return null;
   const triggers = /** @type {Trigger[]} */ (field.value);
-  const effects = state.battle?.effects ?? [];
+  const effects = state.form?.effects ?? [];
   const names = Object.fromEntries(effects.map(({ name, title }) => [name, title]));
   const occasions = Object.entries(OCCASIONS).filter(([on]) => state.pc || !NEEDS_A_LOGIN.includes(on));
   const rewards = SUGGESTED_REWARDS.filter((name) => name in names).map((effect) => ({
@@ -101,7 +101,7 @@ export function triggersPanel() {
 /** @param {Trigger[]} triggers @param {number} place @param {Record<string, string>} names @param {boolean} disabled */
 function triggerRow(triggers, place, names, disabled) {
   const [trigger, id] = [triggers[place], `trigger ${place}`];
-  const effect = state.battle?.effects.find(({ name }) => name === trigger.effect);
+  const effect = state.form?.effects.find(({ name }) => name === trigger.effect);
   /** @param {keyof Trigger} key @param {string | number} value @param {unknown} [empty] */
   const edits = (key, value, empty = "") => ({
     disabled,
@@ -125,7 +125,7 @@ function triggerRow(triggers, place, names, disabled) {
         labelled(SIZES[trigger.on], input("size", edits("at_least", trigger.at_least ?? 1, 1)));
   const tried =
     trigger.on === "reward"
-      ? `/effects/${trigger.effect}`
+      ? `/effects/${trigger.effect}?test=true`
       : `/triggers/${trigger.on}?size=${trigger.at_least}`;
   const choices = { [trigger.effect]: trigger.effect, ...names };
   return h(

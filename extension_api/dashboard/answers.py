@@ -14,7 +14,7 @@ class Done(BaseModel):
 
 
 class Heard(BaseModel):
-    """As a `command` of `simulate`. Both are null for talk, and for someone who may not play."""
+    """`error` is a hint, or why the command was declined. Both are null for talk."""
 
     user_id: str
     parsed: str | None
@@ -27,13 +27,18 @@ class Person(BaseModel):
     about: str = ""
 
 
+class EffectName(BaseModel):
+    name: str
+    title: str
+    points: int
+
+
 class EffectState(BaseModel):
     name: str
     title: str
     does: str
     kind: Literal["friendly", "hostile", "show"]
     visual: str
-    points: int
     obstacle: str  # why it cannot happen now, else empty
 
 
@@ -100,6 +105,7 @@ class WebhookState(BaseModel):
 class Form(BaseModel):
     fields: list[FormField]
     presets: list[Preset]
+    effects: list[EffectName]
     webhooks: list[WebhookState] | None  # none on a hosted server
 
 

@@ -60,6 +60,7 @@ class SetOff(Request):
     name: str
     by: _Name = ""
     wait: float = Field(0, ge=0, le=LONGEST_WAIT_SECONDS)
+    test: bool = False  # nobody has paid for it, so it may happen in a rehearsal
 
 
 class TryTrigger(Request):

@@ -13,7 +13,7 @@ import msgspec
 from aiohttp import web
 from pydantic import BaseModel
 
-from app.key_mistakes import MistakesError, checked, dotted
+from app.key_mistakes import MistakesError, Model, checked, dotted
 from extension_api.auth import control_token
 from extension_api.dashboard import answers, requests
 from extension_api.dashboard.answers import Answer, Download
@@ -133,16 +133,23 @@ def in_plain_words(error: MistakesError) -> ApiError:
     return ApiError(422, "malformed", "\n".join(f"{dotted(key)}: {why}" for key, why in first))
 
 
-async def _handle(admit: Admit, route: ControlRoute, request: web.Request) -> web.Response:
-    dashboard = await admit(control_token(request))
+async def read_request(model: type[Model], request: web.Request) -> Model:
+    """Raises ApiError."""
     body = await _body_of(request)
-    values = {**request.query, **body, **request.match_info}
+    values = (
+        {"changes": body}
+        if issubclass(model, requests.ChangeSettings)
+        else {**request.query, **body, **request.match_info}
+    )
     try:
-        asked = checked(
-            route.request, {"changes": body} if route.request is requests.ChangeSettings else values, {}
-        )
+        return checked(model, values, {})
     except MistakesError as error:
         raise in_plain_words(error) from None
+
+
+async def _handle(admit: Admit, route: ControlRoute, request: web.Request) -> web.Response:
+    dashboard = await admit(control_token(request))
+    asked: Any = await read_request(route.request, request)
     answer = await _served(dashboard, asked, request)
     if isinstance(answer, Download):
         naming = {"Content-Disposition": f'attachment; filename="{answer.name}"'}

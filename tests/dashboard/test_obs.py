@@ -7,9 +7,11 @@ import pytest
 
 from app.config import ObsSettings, Settings
 from app.rules.commands import Keep
+from app.runtime.control.scenes import SceneFollower
 from app.runtime.headless.rig import Rig
 from app.runtime.obs import link as obs_link
 from app.runtime.obs.sources import BROWSER, WINDOW, SourceError
+from extension_api.dashboard.requests import ReportObs
 from tests.dashboard.studio import OVERLAY, RULES, Studio
 from tests.support.arena import built_in
 from tests.support.obs import LoopbackObs
@@ -93,6 +95,17 @@ async def test_a_moderators_own_pause_outlasts_a_change_of_scene(studio):
     for action in ("pause", "hide"):
         await studio.host.moderation.keep(Keep(action=action))
     assert await studio.switch_to("Be right back") == ("arena", 10_000, "paused", "hidden")
+    await studio.host.moderation.keep(Keep(action="show"))
+    await studio.switch_to("Starting")
+    assert await studio.switch_to("Gameplay") == ("lane", 20_000, "paused")
+
+
+async def test_a_game_that_a_rule_hid_before_a_crash_is_shown_by_the_next_rule(studio):
+    await studio.switch_to("Starting")
+    after_the_crash = SceneFollower()
+    for report in (ReportObs(), ReportObs(scene="Gameplay")):
+        after_the_crash.follow(report, studio.host)
+    assert studio.shown == ("lane", 20_000)
 
 
 async def test_the_closing_card_comes_when_the_stream_ends_and_not_when_it_stutters(studio):

@@ -48,7 +48,11 @@ async def test_a_first_run_goes_from_an_empty_folder_to_a_hero_on_the_browser_so
 
     async def note(response):
         with contextlib.suppress(Exception):  # The game may restart before the body is read.
-            answers.append(await response.text() if "/control" in response.url else "")
+            answers.append(
+                await response.text()
+                if response.url.startswith(pc.server) and "/control" in response.url
+                else ""
+            )
 
     async with pc.playing(channel=False) as game:
         page = await context.new_page()

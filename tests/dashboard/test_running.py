@@ -83,9 +83,18 @@ async def test_content_and_sprites_in_the_data_folder_are_taken_up_between_waves
         assert (await pc.shows(window_connected=True))["hero_count"] == 1
         assert (await game.listed(pc.twitch.channel, "leaderboard"))["42"]["xp"] > 0
 
+        await pc.join("43", "Banned")
         assert (await pc.job("/rehearsal", {"viewers": 3, "monster": "slime"}))["ok"]
         async with pc.listening("units.spawned") as heard:
             await game.until(lambda: any(event["kind"] == "slime" for event in heard))
+        assert all(event["rehearsal"] for event in heard)
+        assert await pc.call("GET", "/effects/fireworks") == (409, "a rehearsal is on")
+        await pc.twitch.wait_for_reader()
+        await pc.twitch.say("66", "Troll", "!join")
+        await pc.twitch.ban("43")
+        await pc.twitch.say("9", "Mod", "!join", badges=["moderator"])
+        heroes = (await pc.shows(hero_count=4))["heroes"]
+        assert {it["user_id"] for it in heroes} & {"66", "9"} == {"9"}
         await pc.job("/rehearsal", {"viewers": 0})
         assert set(await game.listed(pc.twitch.channel, "leaderboard")) == {"42"}
         assert set(await game.listed(pc.twitch.channel, "roster")) == {"42"}

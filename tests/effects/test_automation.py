@@ -74,14 +74,16 @@ async def speak_from_elsewhere(pc):
     assert (await pc.get("/overview"))["heroes"][0]["name"] == f"{ODD} [YT]"
     for platform in ("twitch", " Twitch", "", "a:b"):
         assert (await say("!join", platform, "42"))[0] == 422
-    assert (await say("!keep pause", name=pc.twitch.channel, user_id="1000"))[0] == 200
+    assert (await say("!keep pause", name=pc.twitch.channel, user_id="1000"))[1][
+        "error"
+    ] == "that is for moderators"
     assert not (await pc.get("/overview"))["paused"]
 
     line = {"platform": "kick", "user_id": 7, "name": "Pest", "text": "!join"}
     assert (await pc.call("POST", "/say", line))[0] == 200
     assert [(await pc.call("POST", "/say", line))[0] for _ in range(20)].count(429) == 1
     assert (await say("!join", "kick", "8", "Troll"))[0] == 200
-    assert (await pc.call("POST", "/keep/block", subject="troll"))[0] == 200
+    assert (await pc.call("POST", "/keep/block", {"subject": "troll"}))[0] == 200
     assert (await say("!join", "kick", "8", "Troll"))[0] == 403
 
 

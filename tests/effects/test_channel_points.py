@@ -94,8 +94,10 @@ async def test_rewards_are_made_once_and_follow_the_triggers(channel):
     }
 
     owed = await channel.points.redeem("Renamed on Twitch", is_told=False)
-    channel.set_triggers([REWARDS[0] | {"cost": 5}])
+    kept = channel.points.titled("Fireworks")
+    channel.set_triggers([REWARDS[0] | {"cost": 5, "title": "Bang"}])
     await wait_until(lambda: [it["cost"] for it in channel.points.rewards.values()] == [5])
+    assert channel.points.titled("Bang") is kept
     assert channel.points.status(owed) == "CANCELED"
     channel.set_triggers([])
     await wait_until(lambda: not channel.points.rewards)

@@ -1,12 +1,16 @@
 """Effects that viewers set off, as rules of the game."""
 
+import time
+
 import pytest
 
 from app.content.loader import load_catalog
+from app.master.saves.checkpoints import write_save
 from app.protocol import Told
 from app.rules.channel_events import AdBreak, Banned, Cheered, Followed, HypeTrain, Raid, Subscribed
 from app.rules.inventory import NotPossibleError
 from app.rules.viewer import Viewer
+from app.store.database import file_url
 from app.toml_files import InputError
 from overlay.frame import Spectacle
 from tests.support.arena import built_in
@@ -253,6 +257,40 @@ def test_an_ad_break_holds_the_next_wave_and_the_relic_vote_and_leaves_a_whole_b
     assert not game.noted("picked")
     game.run(2000)
     assert game.battle.spawner
+
+
+def test_ads_run_on_while_the_game_is_paused(besiege):
+    game = besiege(break_seconds=20)
+    game.run(1000)
+    happen(game, AdBreak(180))
+    game.run(1000)
+    game.moderate("!keep pause")
+    game.run(200_000)
+    game.moderate("!keep resume")
+    game.run(1000)
+    set_off(game, "fireworks")
+    game.run(20_000)
+    assert game.battle.spawner
+
+
+def test_what_viewers_paid_for_outlasts_a_change_of_the_rules(besiege, tmp_path):
+    where = {
+        "database_url": file_url(tmp_path / "store.db"),
+        "save": tmp_path / "battle.save",
+        "break_seconds": 30,
+    }
+    before = besiege(**where)
+    for name in ("reinforce", "boon"):
+        before.run(2000)
+        set_off(before, name)
+    before.wait(before.rig.stop())
+    write_save(where["save"], before.battle, time.time())
+
+    after = besiege(0, content={"waves": {"points_growth": 0.5}}, **where)
+    after.run(500)
+    assert [player.name for player in after.world.banners.values()] == ["Ada"]
+    assert after.battle.raids_and_subs.state.boon_waits
+    assert "ready again in" in after.battle.effects.obstacle("reinforce")
 
 
 def test_an_effect_that_works_against_the_town_must_say_so(tmp_path):

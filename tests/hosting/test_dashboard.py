@@ -19,6 +19,7 @@ async def test_a_streamer_sets_what_is_theirs_and_it_outlasts_the_server(service
         return service.call(other, method, CONTROL + path, token, **options)
 
     assert await call("GET", "/overview") == (409, "offline")
+    assert "heal" in {effect["name"] for effect in (await call("GET", "/form"))[1]["effects"]}
     assert (await call("PATCH", "/settings", json={"chat": {"prefix": "#"}}))[0] == 200
     await service.overlay(owner, "alpha", key)
     assert (await call("GET", "/overview"))[1]["prefix"] == "#"

@@ -92,6 +92,14 @@ class RaidsAndSubs:
             self._referee.record(Exit(unit))
         self.state.warbands = [band for band in self.state.warbands if not band.has_its_wave]
 
+    def take_over(self, state: RaidsAndSubsState, wave: int) -> None:
+        """From a battle that cannot go on."""
+        self.state.boon_waits = state.boon_waits
+        for band in state.warbands:
+            units = [self._referee.new_unit_id() for _ in band.units]
+            self.state.warbands.append(Warband(units, band.banner, is_extra=band.is_extra))
+            self._muster(self.state.warbands[-1], wave)
+
     def drop_banner(self, user_id: str) -> None:
         for band in self.state.warbands:
             if band.banner and band.banner.user_id == user_id:

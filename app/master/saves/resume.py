@@ -80,9 +80,18 @@ async def resumed(earlier: EarlierRun, fresh: Battle, settings: Settings, store:
             if profile.hero_class in fresh.catalog.content.classes:
                 fresh.roster.join(profile)
     if saved and earlier.same_stream and battle is fresh:
-        battle.tonight, battle.effects.state.waiting = saved.tonight, saved.effects.waiting
+        _carry_over(saved, battle)
     elif not earlier.same_stream:
         battle.tonight = fresh.tonight
     if not battle.schedule.staging == earlier.staging == Staging():
         battle.stage(**structs.asdict(earlier.staging))
     return battle
+
+
+def _carry_over(saved: SavedBattle, battle: Battle) -> None:
+    """What viewers have paid for outlasts a change of rules. The new battle's clock starts again."""
+    was_ms = saved.referee.combat.now_ms
+    battle.tonight = saved.tonight
+    battle.effects.take_over(saved.effects, was_ms)
+    battle.raids_and_subs.take_over(saved.festivities, battle.wave)
+    battle.schedule.ads_end_ms = max(0, saved.schedule.ads_end_ms - was_ms)

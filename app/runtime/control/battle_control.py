@@ -1,6 +1,5 @@
 """Carry out what the streamer or one of their tools asks of a battle."""
 
-import asyncio
 import time
 from typing import assert_never
 
@@ -89,12 +88,9 @@ class BattleControl:
         self._count_line(viewer.user_id)
         if self.host.moderation.bars(viewer):
             raise ApiError(403, "banned", "That viewer cannot play in this channel.")
-        parsed = self.chat.hear(viewer, request.text)
-        while self.host.is_serving(viewer.user_id):  # noqa: ASYNC110 (no event to wait on)
-            await asyncio.sleep(0.01)
-        return Heard(
-            user_id=viewer.user_id, parsed=parsed.command and parsed.command.spelling(), error=parsed.hint
-        )
+        parsed, declined = await self.chat.hear_out(viewer, request.text)
+        spelling = parsed.command.spelling() if parsed.command else None
+        return Heard(user_id=viewer.user_id, parsed=spelling, error=declined or parsed.hint)
 
     def _count_line(self, user_id: str) -> None:
         if (second := int(time.monotonic())) != self._second:

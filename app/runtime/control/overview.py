@@ -59,7 +59,6 @@ async def overview(host: Host, obs: ReportObs) -> Overview:
                 does=it.does,
                 kind=it.kind,
                 visual=it.display.visual,
-                points=it.points,
                 obstacle=battle.effects.obstacle(name),
             )
             for name, it in content.effects.items()

@@ -14,13 +14,15 @@ class SceneFollower:
     def __init__(self) -> None:
         self.report = ReportObs()
         self._applied: tuple[str | None, SceneRule] | None = None
+        self._was_paused = self._was_hidden = False  # before a rule hid the game
         self._ended_at: float | None = None
 
     def follow(self, report: ReportObs, host: Host) -> None:
         """As often as the caller likes."""
         before, self.report, obs = self.report, report, host.settings.obs
         rule = obs.scenes.get(report.scene, obs.other_scenes) if report.scene and obs.scenes else "unchanged"
-        if (report.scene, rule) != self._applied:
+        # The first scene decides what to make of a game that was hidden before a crash.
+        if (report.scene, rule) != self._applied and (report.scene or self._applied):
             self._undo_last(host, rule)
             self._applied = report.scene, rule
             _apply(rule, host)
@@ -38,7 +40,12 @@ class SceneFollower:
         guess = "hidden" if staging.paused and staging.hidden and rule != "unchanged" else "unchanged"
         last = self._applied[1] if self._applied else guess
         if last == "hidden" != rule:
-            changes |= {"paused": False, "hidden": False}
+            changes |= {
+                "paused": staging.paused and self._was_paused,
+                "hidden": staging.hidden and self._was_hidden,
+            }
+        elif rule == "hidden" != last:
+            self._was_paused, self._was_hidden = staging.paused, staging.hidden
         if last == "closing" != rule:
             changes |= {"closing": None}
         if staging.break_ms is not None and rule != "break":

@@ -97,7 +97,9 @@ class RoutedDashboard:
         )
         if isinstance(request, requests.GetForm):
             fields = form.form_fields(settings, picture, self._given.locks, keys)
-            return answers.Form(fields=fields, presets=[], webhooks=None)
+            return answers.Form(
+                fields=fields, presets=[], effects=form.effect_names(self._resources.catalog), webhooks=None
+            )
         values = flat(form.shown_settings(settings, picture))
         return answers.SettingsBySection(nested({key: value for key, value in values.items() if key in keys}))
 

@@ -4,12 +4,14 @@ import asyncio
 import contextlib
 import logging
 import secrets
+from collections import deque
 from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass
 
 from app.config import Settings
 from app.protocol import Staging
 from app.rules.catalog import Catalog
+from app.rules.channel_events import ChannelEvent
 from app.runtime.control.battle_control import BattleControl
 from app.runtime.control.scenes import SceneFollower
 from app.runtime.control.webhooks import Webhooks
@@ -30,6 +32,7 @@ from extension_api.errors import ApiError
 logger = logging.getLogger(__name__)
 # So that one that is forgotten does not cost a stream's progress.
 REHEARSAL_SECONDS = 600
+_MOST_MISSED = 5000
 
 
 @dataclass(frozen=True)
@@ -51,11 +54,12 @@ class LongRun:
         )
         self.must_close = asyncio.Event()  # the store, for a job or for good
         self.rehearsal: Rehearse | None = None
+        self.missed: deque[ChannelEvent] = deque(maxlen=_MOST_MISSED)  # in a rehearsal, for the real battle
         self.last_job: JobOutcome | None = None
         self.battle: BattleControl | None = None
         self.on_change: Callable[[], None] = lambda: None
         own = plan.settings.content.folder, plan.settings.overlay.sprites
-        content = OwnContent(Catalog.from_json(plan.content_json), *own)
+        content = OwnContent(Catalog.from_json(plan.content_json), plan.settings.waves.difficulty, *own)
         sources = plan.sources or SettingSources(plan.data_dir, fixed=plan.settings)
         self.live = LiveSettings(sources, plan.settings, content)
         self.live.on_change = self._follow_settings

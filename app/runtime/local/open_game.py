@@ -24,7 +24,7 @@ from app.runtime.local.channel_identity import ChannelIdentity
 from app.runtime.local.control_adapter import ControlAdapter
 from app.runtime.local.dashboard.pc import PcDashboard
 from app.runtime.local.long_run import LongRun
-from app.runtime.local.rehearsal import Rehearsal, SaveInMemory
+from app.runtime.local.rehearsal import Rehearsal, SaveInMemory, kept_out_of_rehearsal
 from app.runtime.log_file import Troubles
 from app.runtime.settings.choices import changed_keys
 from app.runtime.settings.form import keys_that_apply
@@ -57,12 +57,13 @@ class OpenGame:
             database, plan.data_dir, plan.channel, lambda: self._bot.channel_id if self._bot else None
         )
         sink, self._points = self._identity.chat.sink, PointsInBattle()
+        real = kept_out_of_rehearsal(sink, run.missed.append) if run.rehearsal else sink
         self._bot: ChatBot | None = None
         if settings.twitch.channel:
             # Nobody's points are taken for a battle that is thrown away.
             points = None if run.is_throw_away else self._points
-            self._bot = ChatBot(settings, plan.data_dir, sink.on_message, sink.on_event, points)
-        self._sources = ChatSources(settings, sink, self._bot, PLATFORMS)
+            self._bot = ChatBot(settings, plan.data_dir, real.on_message, real.on_event, points)
+        self._sources = ChatSources(settings, real, self._bot, PLATFORMS)
         self._rehearsal = Rehearsal(
             run.simulated_viewers, run.rehearsal.monster if run.rehearsal else "", sink
         )
@@ -142,12 +143,13 @@ class OpenGame:
         if run.battle:
             run.battle.chat.reconfigure(settings)
             run.battle.host.reconfigure(settings)
-            if types := run.webhooks.types:
+            if not run.rehearsal and (types := run.webhooks.types):
                 self._stop_webhooks = run.battle.host.events.listen(run.webhooks.hear, types)
 
     def _is_outdated(self, content: object, settings: Settings) -> bool:
         changed = set(changed_keys(self._run.settings, settings)) & keys_that_apply("between waves")
-        return self._run.live.content is not content or bool(changed)
+        # A new difficulty comes as new content.
+        return self._run.live.content is not content or bool(changed - {"waves.difficulty"})
 
     async def _until_outdated(self, control: BattleControl, is_outdated: Callable[[], bool]) -> None:
         """Returns between waves or, with no break to speak of, as the next one starts."""
@@ -174,6 +176,8 @@ class OpenGame:
         run, host, chat = self._run, runner.host, self._identity.chat
         run.battle, self._points.host = control, host
         self._follow_settings()
+        while run.missed and not run.rehearsal:
+            host.happen(run.missed.popleft())
         chat.deliver_to(ChatSink(control.chat.hear, host.happen))
         self._start_chat()
         async with asyncio.TaskGroup() as group:

@@ -2,11 +2,13 @@
 
 import secrets
 import time
+from collections.abc import Callable
 
 from app.master.battle import Battle
 from app.master.host import Host
 from app.master.saves import format as save_format
 from app.master.saves.resume import EarlierRun, Nowhere
+from app.rules.channel_events import ChannelEvent
 from app.rules.wave_plan import Deployment
 from app.runtime.headless.simulated_viewers import SimulatedViewers, asked_of_chat
 from app.store.database import Store
@@ -34,6 +36,11 @@ class Rehearsal:
                 battle.spawner.summon(
                     Deployment(0, self._monster, 1 if spec.boss else min(spec.squad, 6), 2, 1)
                 )
+
+
+def kept_out_of_rehearsal(sink: ChatSink, keep: Callable[[ChannelEvent], None]) -> ChatSink:
+    """Its store knows of no ban, so only moderators play. Events wait for the real battle."""
+    return ChatSink(lambda viewer, text: viewer.moderator and sink.on_message(viewer, text), keep)
 
 
 class SaveInMemory(Nowhere):

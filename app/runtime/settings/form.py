@@ -17,7 +17,7 @@ from app.rules.catalog import Catalog
 from app.runtime.settings.choices import Choices, Given, by_key, flat, without_secrets
 from app.runtime.wiring import parser_for
 from app.toml_files import InputError
-from extension_api.dashboard.answers import FormField, Preset
+from extension_api.dashboard.answers import EffectName, FormField, Preset
 
 # The battle keeps these, since a moderator's command and a scene change them too.
 PICTURE = frozenset(f"overlay.{key}" for key in ("layout", *PICTURE_KEYS))
@@ -89,6 +89,12 @@ def form_fields(
             )
         )
     return fields
+
+
+def effect_names(catalog: Catalog) -> list[EffectName]:
+    return [
+        EffectName(name=name, title=it.name, points=it.points) for name, it in catalog.content.effects.items()
+    ]
 
 
 def _changed_part(values: Mapping[str, Any], defaults: Mapping[str, Any]) -> dict[str, Any]:

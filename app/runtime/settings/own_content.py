@@ -22,6 +22,7 @@ Stamp = tuple[object, ...]
 @dataclass(frozen=True)
 class OwnContent:
     catalog: Catalog
+    difficulty: str
     folder: str = ""
     sprites: str = ""
     notes: tuple[str, ...] = ()
@@ -55,7 +56,9 @@ def _load(settings: Settings) -> OwnContent:
     catalog = catalog_for(settings, warn=notes.append)
     parser_for(catalog, settings)
     warn_of_missing_art(catalog, notes.append, settings.overlay.sprites)
-    return OwnContent(catalog, settings.content.folder, settings.overlay.sprites, tuple(notes))
+    return OwnContent(
+        catalog, settings.waves.difficulty, settings.content.folder, settings.overlay.sprites, tuple(notes)
+    )
 
 
 def stamp_of(settings: Settings, data_dir: Path) -> Stamp:

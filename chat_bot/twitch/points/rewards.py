@@ -63,7 +63,7 @@ class Rewards:
         by_title |= {offer.title: reward_id for reward_id, offer in self.made.items()}
         troubles, wanted = [], set()
         for offer in offers:
-            reward_id = by_title.get(offer.title)
+            reward_id = by_title.get(offer.title) or await self._retitled(api, offer, offers)
             if reward_id is None:
                 reward_id, trouble = await self._create(api, offer)
                 troubles += [trouble] if trouble else []
@@ -101,6 +101,20 @@ class Rewards:
         if self._paused.get(reward_id, False) != is_paused:
             await api.update(reward_id, is_paused=is_paused)
             self._paused[reward_id] = is_paused
+
+    async def _retitled(self, api: RewardsApi, offer: Offer, offers: Sequence[Offer]) -> str | None:
+        """A reward whose trigger has only a new title keeps its picture and its limits."""
+        titles = {each.title for each in offers}
+        for reward_id, old in self.made.items():
+            if old.effect == offer.effect and old.title not in titles:
+                try:
+                    await api.update(reward_id, title=offer.title)
+                except twitchio.HTTPException as error:
+                    if error.status != 400:  # Trying to make it then says why not.
+                        raise
+                else:
+                    return reward_id
+        return None
 
     async def _create(self, api: RewardsApi, offer: Offer) -> tuple[str | None, str]:
         try:

@@ -29,9 +29,15 @@ class PcDashboard:
         self._settings, self._data = SettingsPage(run, battle.host), DataPage(run, battle.host, database)
 
     def listen_to_events(self, hear: Hear, types: Collection[str]) -> Callable[[], None]:
-        return self._battle.host.events.listen(hear, types)
+        marked: Hear = (lambda event: hear({**event, "rehearsal": True})) if self._run.rehearsal else hear
+        return self._battle.host.events.listen(marked, types)
 
     async def serve(self, request: requests.ControlRequest) -> Answer:
+        is_a_viewers = isinstance(request, requests.Say) or (
+            isinstance(request, requests.SetOff) and not request.test
+        )
+        if is_a_viewers and self._run.rehearsal:
+            raise ApiError(409, "not_possible", "a rehearsal is on")
         if isinstance(request, requests.BattleRequest):
             return await self._battle.serve(request)
         if isinstance(request, requests.SettingsRequest):

@@ -19,7 +19,8 @@ from extension_api.errors import ApiError
 class SettingsPage:
     def __init__(self, run: LongRun, host: Host) -> None:
         self._run, self._picture = run, host.moderation.picture
-        self._opened_with = run.settings
+        waves = run.settings.waves.model_copy(update={"difficulty": run.live.content.difficulty})
+        self._opened_with = run.settings.model_copy(update={"waves": waves})
 
     async def serve(self, request: requests.SettingsRequest) -> answers.Answer:
         """Raises ApiError."""
@@ -66,7 +67,12 @@ class SettingsPage:
             for name, hook in settings.webhooks.items()
         ]
         fields = form.form_fields(settings, self._picture.values(), run.live.locks, labels.fields, pending)
-        return answers.Form(fields=fields, presets=labels.presets, webhooks=webhooks)
+        return answers.Form(
+            fields=fields,
+            presets=labels.presets,
+            effects=form.effect_names(run.live.content.catalog),
+            webhooks=webhooks,
+        )
 
     def _pending(self, in_force: Settings, when: form.Applies) -> set[str]:
         return form.keys_that_apply(when).intersection(changed_keys(self._run.settings, in_force))
