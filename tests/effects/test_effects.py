@@ -214,7 +214,7 @@ def test_the_biggest_trigger_that_is_reached_sets_off_one_effect(besiege, event,
 
 
 def test_a_follow_counts_once_and_a_hype_train_by_its_level(besiege):
-    triggers = [{"on": "follow", "effect": "hearts"}, {"on": "hype_train", "at_least": 2, "effect": "party"}]
+    triggers = [{"on": "Follow", "effect": "Hearts"}, {"on": "hype_train", "at_least": 2, "effect": "party"}]
     game = in_a_wave(besiege, triggers=triggers)
     happen(game, Followed(ADA), Followed(ADA), HypeTrain(1), HypeTrain(2), Cheered(ADA, 500))
     game.run(20_000)

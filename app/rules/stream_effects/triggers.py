@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 Occasion = Literal["reward", "cheer", "sub", "gift", "raid", "follow", "hype_train"]
 
@@ -18,6 +18,11 @@ class ChannelTrigger(BaseModel):
     at_least: int = Field(1, ge=0, le=10_000_000)
     title: str = Field("", max_length=45)  # else the effect's name
     cost: int = Field(0, ge=0, le=1_000_000_000)  # else the effect's points
+
+    @field_validator("on", "effect", mode="before")
+    @classmethod
+    def _in_any_case(cls, value: object) -> object:
+        return value.strip().lower() if isinstance(value, str) else value
 
 
 # None needs a login, and none works against the town.
