@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 
 from app.picture import Picture, Standing
+from app.rules.chronicle.news import ChronicleNews
 from app.rules.command_words import CommandWords
 from app.rules.commands import Source
 from app.rules.content import StanceName
@@ -151,10 +152,10 @@ class Spawned(Message):
     squad: int = 0
     tile: tuple[int, int] | None = None
     player: Player | None = None
-    origin: int = 0  # the building that trained it
+    origin: int = 0  # the building that trained it, or the monster that summoned it
     carries: str = ""
     unfinished: bool = False
-    banner: Player | None = None  # the raider whose warband it leads
+    banner: Player | None = None  # the raider whose warband it leads, or any other name that it bears
 
 
 class Ordered(Message):
@@ -196,6 +197,7 @@ class TownNews(Message):
     site: int = 0
     progress: float = 0
     siege: SiegeNews | None = None  # here, since a released overlay would refuse a new kind of event
+    chronicle: ChronicleNews | None = None
 
 
 class Closing(msgspec.Struct, array_like=True, frozen=True):

@@ -6,6 +6,8 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from app.rules.commands import Command
 from app.rules.looks.choices import Part
+from extension_api.progress_models import Chronicle as Chronicle
+from extension_api.progress_models import HeroProgress, PieceInfo, SpecInfo
 
 
 class Model(BaseModel):
@@ -176,13 +178,14 @@ class Hero(Model):
     bag: list[GearPiece]
     stats: Stats
     vote: str | None
-    pick: str | None = None  # the name of the relic that they voted for
+    pick: str | None = None  # the name of the relic or the region that they voted for
     last_reward: LastReward | None
     cannot_buy: dict[str, Literal["owned", "belt_full", "bag_full"]] = Field(
         default={}, description="Wares that no amount of gold would buy, and why."
     )
     hits_flyers: bool = True
     look: HeroLook | None = None
+    progress: HeroProgress | None = None
 
 
 class ClassInfo(Model):
@@ -223,6 +226,8 @@ class Guide(Model):
     bag_size: int | None = Field(default=None, description="Past it, new gear sells the poorest spare.")
     most_tactics: int | None = None
     looks: list[LookChoice] = []
+    specs: list[SpecInfo] = []
+    pieces: list[PieceInfo] = []
 
 
 class Hello(Model):

@@ -84,6 +84,7 @@ ROUTES = (
     Route(
         "GET", f"{_CHANNEL}/leaderboard", "leaderboard", "The top players by lifetime XP", models.Leaderboard
     ),
+    Route("GET", f"{_CHANNEL}/chronicle", "chronicle", "What the town has met and done", models.Chronicle),
     Route("GET", "/api/v1/me", "me", "The caller's hero", models.Hero, needs_token=True),
     Route(
         "POST",

@@ -81,6 +81,9 @@ class _Routes:
     async def leaderboard(self, request: web.Request) -> web.Response:
         return _answer(await (await self._named_channel(request)).leaderboard())
 
+    async def chronicle(self, request: web.Request) -> web.Response:
+        return _answer(await (await self._named_channel(request)).chronicle())
+
     async def overlay(self, request: web.Request) -> web.WebSocketResponse:
         return await self._overlays.serve(request, await self._named_channel(request))
 

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from app.picture import Picture, Standing
 from app.protocol import Closing
+from app.rules.chronicle.news import ChronicleNews
 from app.rules.command_words import CommandWords
 from app.rules.field import Point
 from app.rules.looks.style import PLAIN, EmoteKind, Style
@@ -132,6 +133,7 @@ class TownStatus:
     footprints: Sequence[Footprint] = ()  # for `app.rules.plots.placement_problem`
     materials: Sequence[str] = ()
     classes: Sequence[str] = ()
+    scenery: Mapping[str, str] = field(default_factory=dict)  # what differs from the plain `Scenery`
 
 
 @dataclass(frozen=True, slots=True)
@@ -162,6 +164,7 @@ class Frame:
     town: TownStatus
     siege: SiegeNews | None = None
     pick_radius: float = 4  # how far beside a walker's picture a click still takes it, in points
+    chronicle: ChronicleNews | None = None
 
 
 # A crowd makes thousands of these three a second, and a struct is made ten times as fast as a dataclass.

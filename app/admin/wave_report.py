@@ -89,7 +89,8 @@ class WaveReport:
         if record := self._record_of(fighter.id):
             record.came += 1
         if is_new:
-            self._happen(f"{self._who(fighter.id)} arrives")
+            affixes = [trait.removeprefix("affix.") for trait in fighter.traits if trait.startswith("affix.")]
+            self._happen(f"{self._who(fighter.id)} arrives{''.join(f', {affix}' for affix in affixes)}")
 
     def _told(self, entry: LogEntry) -> str:
         match entry:
@@ -155,4 +156,10 @@ def _hero_lines(rewards: list[Reward], names: Mapping[str, str]) -> Iterator[str
     )
     if len(rewards) > len(shown):
         yield f"and {len(rewards) - len(shown)} more"
+    gains = {names.get(it.user_id, it.user_id): it.gains for it in rewards if it.gains}
+    if quests := sorted({quest for it in gains.values() for quest in it.quests}):
+        yield f"That includes the quests that it finished: {', '.join(quests)}."
+    if bounty := sum(it.bounty for it in gains.values()):
+        yield f"That includes a bounty of {bounty} gold."
+    yield from (f"{name} has the elite's loot." for name, it in gains.items() if it.elite)
     yield f"In all, {total(rewards)}."

@@ -1,6 +1,7 @@
 """`chatkeep simulate`."""
 
 import asyncio
+from datetime import datetime
 from pathlib import Path
 from typing import Annotated
 
@@ -25,9 +26,14 @@ def simulate(
         float | None,
         Option(min=0, max=1, callback=finite, help="This share answers each crisis. The rest only join."),
     ] = None,
+    date: Annotated[
+        datetime | None,
+        Option(formats=["%Y-%m-%d"], metavar="YYYY-MM-DD", help="The calendar's day. Default: 2026-01-05."),
+    ] = None,
 ) -> None:
     """Play on a fake clock, with no window or network, and print JSON lines."""
     settings = settings_with(config)
+    from app.rules.chronicle.calendar import FIRST_DAY
     from app.runtime.headless.simulate import run_simulation
 
     asyncio.run(
@@ -40,5 +46,6 @@ def simulate(
             seed=seed,
             quiet=quiet,
             steering=steering,
+            day=date.date() if date else FIRST_DAY,
         )
     )

@@ -3,11 +3,11 @@
 import hashlib
 from collections.abc import Callable, Mapping
 from random import Random
-from typing import Literal
 
-from msgspec import Struct, field, structs
+from msgspec import structs
 
 from app.config import Settings
+from app.master.chronicle.chronicler import Chronicler
 from app.master.effects import Circumstances, Effects
 from app.master.fight.clock import BattleClock
 from app.master.fight.item_permits import tactic_allows
@@ -16,10 +16,13 @@ from app.master.fight.projects import Projects
 from app.master.fight.raids_and_subs import RaidsAndSubs
 from app.master.fight.referee import Referee
 from app.master.fight.roster import Roster
+from app.master.fight.schedule import TOWN_NEWS_EVERY_MS
+from app.master.fight.schedule import Schedule as Schedule
 from app.master.fight.stream_record import StreamRecord
 from app.master.fight.town_units import TownUnits
 from app.master.fight.wave_spawner import WaveSpawner, WaveSpawnerState
 from app.master.sieges.crises import Crises
+from app.master.sieges.moves import Moves
 from app.master.sieges.notes import Note
 from app.master.sieges.siege import Sieges
 from app.master.sieges.siege_waves import plan_siege_wave
@@ -34,26 +37,9 @@ from app.rules.wave_log import Pause, SealedPeriod, Terms
 from app.rules.wave_plan import after_setback, plan_wave, wave_kinds
 
 BREAK_SEALED_EVERY_MS = 60_000
-_TOWN_NEWS_EVERY_MS = 250
 _CLOSING_HOLDS_MS = 10_000
 # Past this, an overlay that comes back is told the present state in place of the whole story.
 _MOST_EVENTS_STASHED = 20_000
-
-
-class Schedule(Struct):
-    """`root_seed` and a count give every period's seed, so a save holds all future luck."""
-
-    root_seed: int
-    periods_opened: int = 0
-    phase: Literal["rest", "break", "wave"] = "rest"
-    starts_ms: int = 0
-    announced: Phase | None = None
-    news: TownNews | None = None
-    news_ms: int = -_TOWN_NEWS_EVERY_MS
-    town_when_sealed: Town | None = None
-    stash: bytes = b""
-    staging: Staging = field(default_factory=Staging)
-    ads_end_ms: int = 0
 
 
 class Battle:
@@ -79,6 +65,8 @@ class Battle:
         rules = catalog.content.sieges if settings.waves.mode == "siege" else None
         self.sieges = Sieges(self.referee, self.roster, town, rules, self._note) if rules else None
         self.crises = Crises(self.referee, self.roster, self._note)
+        self.moves = Moves(self.referee)
+        self.chronicler = Chronicler(self.referee, self.roster, self.town_units, town, self._note)
         self.effects = Effects(
             self.referee, self.roster, self.raids_and_subs, settings.effects, self._circumstances, self._note
         )
@@ -166,6 +154,7 @@ class Battle:
             self.referee.announce(WaveEnded(period.wave, period.won))
         if period.wave and self.sieges:
             self.sieges.result_is_stored()
+        self.chronicler.result_is_stored()
         self._announce_phase()
 
     def wind_down(self) -> None:
@@ -256,12 +245,13 @@ class Battle:
         self.town_units.muster(heroes)
         held_until_ms = schedule.ads_end_ms and schedule.ads_end_ms + self.break_ms
         self.projects.attend(heroes, may_close_vote=now_ms >= held_until_ms)
+        self.chronicler.in_a_break()
         if not heroes:
             schedule.phase = "rest"
         elif schedule.phase == "rest":
             schedule.phase, schedule.starts_ms = "break", now_ms + self.break_ms
         schedule.starts_ms = max(schedule.starts_ms, held_until_ms)
-        if schedule.staging.closing and now_ms >= schedule.starts_ms - _TOWN_NEWS_EVERY_MS:
+        if schedule.staging.closing and now_ms >= schedule.starts_ms - TOWN_NEWS_EVERY_MS:
             schedule.starts_ms = now_ms + max(self.break_ms, _CLOSING_HOLDS_MS)
         # A store that cannot keep results holds the next wave back.
         if schedule.phase == "break" and now_ms >= schedule.starts_ms and not self._result_pending():
@@ -273,12 +263,13 @@ class Battle:
 
     def _start_wave(self) -> None:
         self._close_break()
+        self.chronicler.before_a_wave(in_sieges=self.sieges is not None)
         if self.sieges:
             self.sieges.before_a_wave(self._dice("relic"))
         self._renew_field()
         self.raids_and_subs.wave_begins(self.wave)
         terms, state = self._plan_wave()
-        self._open(terms)
+        self._open(self.chronicler.with_bonuses(terms, state.waiting))
         self.effects.wave_begins(state.waiting)
         self.schedule.phase, self.spawner = "wave", WaveSpawner(self.referee, state)
         self._announce_phase()
@@ -291,7 +282,7 @@ class Battle:
         kinds, seed = self._line_up(), self._next_seed()
         if self.sieges:
             return plan_siege_wave(
-                catalog, self.words, self.sieges, self.crises, defenders, kinds, seed, now_ms
+                catalog, self.words, self.sieges, self.crises, defenders, kinds, seed, now_ms, self.moves
             )
         plan, budget = (
             plan_wave(catalog.content, wave, defenders, seed, kinds),
@@ -302,7 +293,10 @@ class Battle:
     def _run_wave(self, spawner: WaveSpawner) -> None:
         spawner.press()
         if self.crises.attend(spawner):
-            self.schedule.news_ms -= _TOWN_NEWS_EVERY_MS
+            self.schedule.news_ms -= TOWN_NEWS_EVERY_MS
+        if self.referee.terms and self.referee.terms.siege:
+            self.moves.attend(spawner)
+        self.chronicler.in_a_wave(spawner)
         overtime = self.referee.now_ms - spawner.state.began_ms >= self.catalog.content.waves.limit_ms
         if not self.town_units.keep.hp:
             self._seal_wave(won=False)
@@ -318,7 +312,7 @@ class Battle:
         self.roster.dismiss_absent()
         self.spawner, self.schedule.starts_ms = None, self.referee.now_ms + self.break_ms
         if self.sieges and self.sieges.state.ending:
-            self.schedule.starts_ms += self.sieges.rules.rest_ms
+            self.schedule.starts_ms += self.sieges.rest_ms(self.break_ms)
         self.schedule.phase = "break" if self.roster.heroes else "rest"
         self.reopen()
 
@@ -331,6 +325,7 @@ class Battle:
         elif not self.sieges and not self.effects.was_hostile:
             town.wave = after_setback(content, town.wave)
         self.tonight.waves_won += won
+        self.chronicler.after_a_wave(self._dice("chronicle"), won=won)
         self.projects.update_town(after_a_win=won)
         # A fallen keep is rebuilt whole, or one loss would bring the next.
         self.town_units.note_health(mended_share=content.economy.mend_share if won else 1)
@@ -352,8 +347,7 @@ class Battle:
 
     def _renew_field(self) -> None:
         """Between two periods. The next log's header holds the result."""
-        self.referee.combat.begin(0)
-        self.referee.combat.put_out_burns()
+        self.referee.start_afresh()
         self.roster.bonus = town_bonus(self.catalog.content, self.town)
         if self.sieges:
             self.sieges.renew()
@@ -386,7 +380,8 @@ class Battle:
         shown = schedule.announced
         if shown and (shown.name, shown.wave, shown.starts_ms) == ("break", wave, schedule.starts_ms):
             return shown
-        return Phase("break", wave, schedule.starts_ms, coming=self._line_up())
+        coming = () if self.sieges and self.sieges.regions.offer else self._line_up()
+        return Phase("break", wave, schedule.starts_ms, coming=coming)
 
     def _announce_phase(self) -> None:
         if not self._result_pending() and (phase := self._phase()) != self.schedule.announced:
@@ -395,6 +390,7 @@ class Battle:
 
     def _town_news(self) -> TownNews:
         news, terms = self.projects.news(), self.referee.terms
+        news.chronicle = self.chronicler.news()
         # A wave that was saved before there were sieges is fought out first.
         if self.sieges and (not terms or terms.siege):
             news.siege = self.sieges.news(self.crises.news())
@@ -402,7 +398,7 @@ class Battle:
 
     def _announce_town(self) -> None:
         schedule = self.schedule
-        if self.referee.now_ms - schedule.news_ms >= _TOWN_NEWS_EVERY_MS and not self._result_pending():
+        if self.referee.now_ms - schedule.news_ms >= TOWN_NEWS_EVERY_MS and not self._result_pending():
             schedule.news_ms, news = self.referee.now_ms, self._town_news()
             if news != schedule.news:
                 schedule.news = news

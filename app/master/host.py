@@ -12,6 +12,7 @@ from typing import Any, Protocol
 from app import protocol
 from app.config import Settings
 from app.master.battle import Battle
+from app.master.chronicle.room_works import DONORS_NAMED
 from app.master.viewers.browser_links import BrowserLinks
 from app.master.viewers.channel_events import ChannelEventHandler
 from app.master.viewers.command_handler import BARRED, CommandHandler, Enrol
@@ -27,7 +28,7 @@ from app.rules.commands import Command, Join, Source
 from app.rules.inventory import NotPossibleError
 from app.rules.viewer import CommandOutcome, Reply, Viewer
 from app.store.database import Store, StoreBusyError, StoreError
-from app.store.queries import periods
+from app.store.queries import periods, scores
 from app.store.queries.periods import Settlement
 
 logger = logging.getLogger(__name__)
@@ -112,6 +113,12 @@ class Host:
         # What an earlier run sealed and did not see paid must still reach the heroes on the field.
         self._unsettled = await self.database.run(periods.unpaid, self.channel)
         await self.moderation.load()
+        rooms, donors = (
+            self.battle.chronicler.rooms,
+            await self.database.run(scores.donors, self.channel, DONORS_NAMED),
+        )
+        rooms.is_barred = self.moderation.bars
+        rooms.load(donors.total, [donor for donor, _ in donors.best])
 
     def reconfigure(self, settings: Settings) -> None:
         """Takes the settings that can change in mid-wave. The rest wait for the battle to be opened again."""

@@ -5,12 +5,15 @@ from itertools import accumulate
 
 from app.protocol import Fate, TownNews, Why
 from app.rules import descriptions
+from app.rules.advancement import pieces
+from app.rules.advancement.specs import kind_of, mastery_deeds
 from app.rules.commands import When
 from app.rules.commands.samples import samples, spoken
 from app.rules.content import Content
 from app.rules.inventory import piece_name, wares
 from app.rules.payout import Reward
 from app.rules.profile import Profile, level_at, xp_for
+from app.rules.regions.line_up import materials
 
 FATES = {
     Fate.CROWDED_OUT: "dropped: queue full",
@@ -74,13 +77,15 @@ def stats(content: Content, profile: Profile, health: tuple[int, int] | None, no
     """`now_as` is the class on the field, which follows the profile's only once the wave is over."""
     level, hero_class = (
         level_at(content.levels, profile.xp),
-        content.classes.get(now_as or profile.hero_class),
+        content.heroes.get(now_as or kind_of(content, profile)),
     )
     parts = [f"level {level} {hero_class.name if hero_class else profile.hero_class}"]
     if health:
         parts.append(f"{health[0]}/{health[1]} HP")
     goal = f"/{xp_for(content.levels, level + 1)}" if level < content.levels.highest else ""
     parts += [f"{profile.xp}{goal} XP", f"{profile.gold} gold"]
+    extras = {"mastery": mastery_deeds(content, profile)["mastery"], "rested XP": profile.progress.rested}
+    parts += [f"{figure} {name}" for name, figure in extras.items() if figure]
     skills = [content.skills[name] for name in hero_class.skills] if hero_class else []
     known = [f"{slot} {skill.name}" for slot, skill in enumerate(skills, 1) if skill.level <= level]
     return f"{', '.join(parts)}. Skills: {', '.join(known) or 'none'}"
@@ -94,13 +99,16 @@ def inventory(content: Content, profile: Profile, belt: Mapping[str, int]) -> st
         f"{number} {piece_name(content, piece)}{' (worn)' if piece.equipped else ''}"
         for number, piece in enumerate(profile.bag, 1)
     ]
+    held = [name for name in materials(content) if name in content.materials or profile.holdings.get(name)]
     purse = [
         f"{profile.gold} gold",
-        *(f"{profile.holdings.get(name, 0)} {name}" for name in content.materials),
+        *(f"{profile.holdings.get(name, 0)} {name}" for name in held),
     ]
+    named = ", ".join(content.pieces[name].name for name in pieces.worn(content, profile))
     belt_text = ", ".join(f"{slot} {text}" for slot, text in items)
     bag = "Gear (bag full)" if len(gear) >= content.rewards.bag_size else "Gear"
-    return f"{', '.join(purse)}. Belt: {belt_text or 'empty'}. {bag}: {', '.join(gear) or 'none'}"
+    text = f"{', '.join(purse)}. Belt: {belt_text or 'empty'}. {bag}: {', '.join(gear) or 'none'}"
+    return f"{text}. Named: {named}" if named else text
 
 
 def shop(content: Content, prefix: str) -> str:

@@ -21,6 +21,11 @@ BEAT_MS = 250
 _LAST_COMMANDS_SECONDS = 1
 
 
+def wall_calendar() -> float:
+    """The real `calendar` of a battle: the days turn at this machine's own midnight."""
+    return time.time() + time.localtime().tm_gmtoff
+
+
 async def open_host(
     channel: str,
     catalog: Catalog,
@@ -32,11 +37,13 @@ async def open_host(
     seeds: Callable[[], int] = lambda: secrets.randbits(63),
     enrol: Enrol | None = None,
     enrol_if_free: Enrol | None = None,
+    calendar: Callable[[], float] = wall_calendar,
 ) -> Host:
     """The channel's battle as the last run left it. Raises StoreError."""
     town = await store.run(periods.open_channel, channel, catalog.hash, catalog.json)
     fresh = Battle(catalog, settings, channel, town, seeds)
     battle = await resumed(await saves.read(town.periods), fresh, settings, store)
+    battle.chronicler.calendar = calendar
     if heroes := battle.roster.heroes:
         for user_id, reward in (await store.run(last_rewards.load, channel, list(heroes))).items():
             heroes[user_id].last_reward = reward

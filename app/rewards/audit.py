@@ -10,6 +10,7 @@ import msgspec
 from app.rewards.plausibility import PlausibilityCheck
 from app.rules import work
 from app.rules.catalog import KEEP, Catalog
+from app.rules.chronicle.bonuses import achieved, add_to_rewards, elite_loot
 from app.rules.combat import Combat
 from app.rules.outcomes import Refused, Request, Work
 from app.rules.payout import Reward, share_out, wages, wave_budget
@@ -133,6 +134,11 @@ class Replay:
             add_bonuses(terms.siege, rewards, tallies, length_ms)
             for reward in rewards if is_victory(terms.siege, terms.wave, won=won) else ():
                 open_chest(self.content, terms.siege, reward, presence[reward.user_id], self.header.seed)
+        if bonuses := terms.bonuses:
+            ends_it = terms.siege is not None and is_victory(terms.siege, terms.wave, won=won)
+            done, seed = achieved(self.combat, won=won, is_victory=ends_it), self.header.seed
+            loot = elite_loot(self.content, bonuses, terms.wave, seed)
+            add_to_rewards(bonuses, rewards, self.combat, presence, done, loot, seed)
         return rewards
 
     def _check_victory(self, terms: Terms, length_ms: int) -> None:

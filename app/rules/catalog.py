@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 from app.rules.content import Ability, Aim, Content, Item, Skill, Spell, Unit, content_hash
 from app.rules.outcomes import Job
@@ -43,7 +43,8 @@ class Kind:
 class Catalog:
     def __init__(self, content: Content) -> None:
         self.content = content
-        self.json = content.model_dump_json()
+        # To the audit and to an older overlay, a spec is one more class.
+        self.json = content.model_copy(update={"classes": content.heroes}).model_dump_json()
         self.hash = content_hash(self.json)
         self.actions: list[Action] = []
         self.weapons = {name: self._add_action(name, spec) for name, spec in content.weapons.items()}
@@ -51,7 +52,7 @@ class Catalog:
         self.items = {name: self._add_action(name, spec) for name, spec in content.items.items()}
         self.belt = {spec.slot: self.items[name] for name, spec in content.items.items()}
         self.kinds: dict[str, Kind] = {}
-        for name, unit in content.classes.items():
+        for name, unit in content.heroes.items():
             self._add_kind(name, "hero", unit)
         for name, unit in content.militia.items():
             self._add_kind(name, "militia", unit)
@@ -77,6 +78,17 @@ class Catalog:
     @cached_property
     def whole_json(self) -> str:
         return self.content.whole_json()
+
+    @cached_property
+    def traits(self) -> dict[str, tuple[dict[str, Any], ...]]:
+        """Dumped triggers, by the name that a fighter carries them under."""
+        content = self.content
+        owners = {f"unit.{name}": kind.spec.triggers for name, kind in self.kinds.items()}
+        owners |= {f"piece.{name}": piece.triggers for name, piece in content.pieces.items()}
+        owners |= {f"affix.{name}": affix.triggers for name, affix in content.affixes.items()}
+        return {
+            name: tuple(it.model_dump(exclude_defaults=True) for it in its) for name, its in owners.items()
+        }
 
     @classmethod
     def from_json(cls, content_json: str, rules_version: int = RULES_VERSION) -> "Catalog":

@@ -8,7 +8,7 @@ from typing import Any, Literal, assert_never
 import msgspec
 from msgspec import Struct, field
 
-from app.rules.catalog import Action, Catalog
+from app.rules.catalog import WEAPON_TIMER, Action, Catalog
 from app.rules.content import Effect
 from app.rules.effects import EFFECTS, Condition
 from app.rules.fighter import Fighter
@@ -27,10 +27,11 @@ from app.rules.outcomes import (
     Revived,
 )
 from app.rules.readiness import ready_at
-from app.rules.sieges.content import Deed
+from app.rules.sieges.content import Deed, LastingDeed
 from app.rules.sieges.triggers import Triggers
 
 BURN_EVERY_MS = 1000
+_NEED_NO_AMOUNT = ("buff", "slow", "empower", "stun", "guard")
 
 
 class Timer(Struct, array_like=True, order=True):
@@ -57,6 +58,7 @@ class Tally(Struct):
     used: dict[str, int] = field(default_factory=dict)
     called: bool = False  # gave a crisis's answer
     behind: bool = False
+    kind: str = ""
 
 
 class SiegeEffects(Struct, frozen=True):
@@ -76,6 +78,8 @@ class CombatState(Struct):
     site: int = 0  # the building where the town's project is worked on
     work_left: int = 0
     siege: SiegeEffects = SiegeEffects()
+    traits: dict[str, tuple[dict[str, Any], ...]] = field(default_factory=dict)  # dumped `Trigger`s
+    slain: dict[str, str] = field(default_factory=dict)  # the killer's user id, by trophy
 
 
 class Combat:
@@ -91,12 +95,25 @@ class Combat:
     def begin(self, seed: int) -> None:
         """Start a period, with fresh dice and fresh tallies."""
         self.dice = Random(seed)
-        self._triggers = Triggers(self, self.state.siege.triggers) if self.state.siege.triggers else None
+        self._read_triggers()
         self.tallies = {
-            fighter.user_id: Tally(arrived_ms=self.state.now_ms, behind=fighter.behind)
+            fighter.user_id: Tally(arrived_ms=self.state.now_ms, behind=fighter.behind, kind=fighter.kind)
             for fighter in self.fighters.values()
             if fighter.user_id
         }
+
+    def define(self, trait: str, triggers: tuple[dict[str, Any], ...]) -> None:
+        self.state.traits[trait] = triggers
+        self._read_triggers()
+
+    def _read_triggers(self) -> None:
+        state = self.state
+        self._triggers = (
+            Triggers(self, state.siege.triggers) if state.siege.triggers or state.traits else None
+        )
+
+    def is_burning(self, unit: int) -> bool:
+        return any(timer.bites and timer.unit == unit for timer in self.state.timers)
 
     def digest(self) -> str:
         units = sorted((f.id, f.hp, f.shield, f.load) for f in self.fighters.values())
@@ -109,7 +126,7 @@ class Combat:
         if self._triggers:
             self._triggers.forget_sides()
         if fighter.user_id:
-            tally = self.tallies.setdefault(fighter.user_id, Tally(behind=fighter.behind))
+            tally = self.tallies.setdefault(fighter.user_id, Tally(behind=fighter.behind, kind=fighter.kind))
             if tally.arrived_ms is None:
                 tally.arrived_ms = self.state.now_ms
         if fighter.revives and not fighter.hp:
@@ -143,14 +160,14 @@ class Combat:
         self,
         source: Fighter | None,
         target: Fighter,
-        deed: Deed | Literal["burn", "slow", "raise"],
+        deed: Deed | LastingDeed | Literal["raise"],
         share: float,
         size: float,
         duration_ms: int,
     ) -> None:
         """What a trigger or a crisis does, with no roll. `share` is of `size`, or else of power or speed."""
         amount = min(round(share * size), LARGEST_STORED)
-        if bool(target.hp) == (deed == "raise") or not (amount or deed in ("buff", "slow", "empower")):
+        if bool(target.hp) == (deed == "raise") or not (amount or deed in _NEED_NO_AMOUNT):
             return
         actor, unit = source or target, source.id if source else 0
         match deed:
@@ -164,6 +181,16 @@ class Combat:
                 self.changes.append(Revived(target.id, target.hp))
             case "empower":
                 target.power = min(target.power * (1 + share), MOST_POWER)
+            case "guard":
+                target.guard = min(share, 1)
+                target.guard_until_ms = self.state.now_ms + (duration_ms if share else 0)
+                self.changes.append(Afflicted(target.id, Condition.SHIELD, target.guard_until_ms, unit))
+            # A crowd would keep a boss stunned from start to end.
+            case "stun" if not (target.trophy or target.building or "boss" in target.tags):
+                until_ms = self.state.now_ms + duration_ms
+                target.ready_at_ms[WEAPON_TIMER] = max(target.ready_at_ms.get(WEAPON_TIMER, 0), until_ms)
+                target.gcd_ends_ms = max(target.gcd_ends_ms, until_ms)
+                self.apply(source, target, "slow", 1, size, duration_ms)
             case "shield" | "burn" | "buff" | "slow":
                 factor = 1 + share if deed == "buff" else max(1 - share, 0.05)
                 effect = Effect.model_construct(
@@ -302,6 +329,10 @@ class Combat:
         return target.id, Blow.HEAL, healed, target.hp
 
     def _harm(self, user_id: str, target: Fighter, amount: int, blow: Blow) -> Impact:
+        if target.guard and self.state.now_ms < target.guard_until_ms:
+            amount = max(1, round(amount * (1 - target.guard)))
+        if target.trophy and user_id:
+            target.struck_by = user_id
         absorbed = self._absorb(target, amount) if target.shield else 0
         # Rewards follow damage dealt, so overkill must not count.
         lost = min(amount - absorbed, target.hp)
@@ -332,6 +363,8 @@ class Combat:
 
     def _die(self, fighter: Fighter) -> None:
         fighter.buff_until_ms = 0
+        if fighter.trophy:
+            self.state.slain[fighter.trophy] = fighter.struck_by
         if fighter.building:
             return
         revive_ms = round(self._rules.revive_ms * self.state.siege.revive_time)

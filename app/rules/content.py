@@ -2,7 +2,8 @@
 
 import hashlib
 import json
-from typing import Annotated, Literal, Self
+from functools import cached_property
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, Field, PrivateAttr, model_validator
 
@@ -13,6 +14,8 @@ from app.rules.abilities import Item as Item
 from app.rules.abilities import Skill as Skill
 from app.rules.abilities import Spell as Spell
 from app.rules.abilities import Weapon as Weapon
+from app.rules.advancement.content import DropRules, ForgeRules, MasteryRules, NamedPiece, Spec
+from app.rules.chronicle.content import ChronicleRules, Quest, Room, Season, Story, Wording
 from app.rules.content_types import SLOTS as SLOTS
 from app.rules.content_types import Aim as Aim
 from app.rules.content_types import (
@@ -35,7 +38,8 @@ from app.rules.content_types import StanceName as StanceName
 from app.rules.effects import EffectKind as EffectKind
 from app.rules.field import TILES_ACROSS, TILES_DOWN
 from app.rules.looks.choices import Looks
-from app.rules.sieges.content import Crisis, Relic, Rule, SiegeRules
+from app.rules.regions.content import NEVER, Affix, EliteRules, Move, Region
+from app.rules.sieges.content import Crisis, Relic, Rule, SiegeRules, Times, Trigger
 from app.rules.stream_effects.content import StreamEffect
 from app.rules.versions import RULES_VERSION, upgraded
 
@@ -105,6 +109,7 @@ class Unit(Named, Described):
     passive: bool = Field(False, exclude=True)  # it fights only when ordered to
     falls_back_below: Share = Field(0, exclude=True)
     worker: Worker = Field(Worker(), exclude=True)
+    triggers: tuple[Trigger, ...] = Field((), max_length=4, exclude=True)  # its own, whatever their `who`
 
     @property
     def all_tags(self) -> tuple[str, ...]:
@@ -120,6 +125,8 @@ class Monster(Unit):
     priority: tuple[str, ...] = ()
     buildings_only: bool = False
     retreat_below: Share = 0
+    moves: tuple[Move, ...] = Field((), max_length=4, exclude=True)
+    strength: Times = Field(1, exclude=True)  # in a siege, to make up for what its moves are worth
 
 
 class Building(Unit):
@@ -304,8 +311,42 @@ class Content(Entry):
     perils: Annotated[dict[Id, Rule], in_files(maxProperties=100)] = Field({}, exclude=True)
     relics: Annotated[dict[Id, Relic], in_files(maxProperties=500)] = Field({}, exclude=True)
     effects: Annotated[dict[Id, StreamEffect], in_files(maxProperties=100)] = Field({}, exclude=True)
+    regions: Annotated[dict[Id, Region], in_files(maxProperties=50)] = Field({}, exclude=True)
+    affixes: Annotated[dict[Id, Affix], in_files(maxProperties=100)] = Field({}, exclude=True)
+    elites: EliteRules = Field(EliteRules(), exclude=True)
+    specs: Annotated[dict[Id, Spec], in_files(maxProperties=100)] = Field({}, exclude=True)
+    mastery: MasteryRules = Field(MasteryRules(), exclude=True)
+    forge: ForgeRules = Field(ForgeRules(), exclude=True)
+    pieces: Annotated[dict[Id, NamedPiece], in_files(maxProperties=500)] = Field({}, exclude=True)
+    drops: DropRules = Field(DropRules(), exclude=True)
+    chronicle: ChronicleRules = Field(ChronicleRules(), exclude=True)
+    quests: Annotated[dict[Id, Quest], in_files(maxProperties=100)] = Field({}, exclude=True)
+    seasons: Annotated[dict[Id, Season], in_files(maxProperties=100)] = Field({}, exclude=True)
+    rooms: Annotated[dict[Id, Room], in_files(maxProperties=100)] = Field({}, exclude=True)
+    headlines: dict[Story, tuple[Wording, ...]] = Field({}, exclude=True)
     # Not a field, so that no content file can choose older rules.
     _rules_version: int = PrivateAttr(RULES_VERSION)
+
+    @model_validator(mode="after")
+    def _keep_monsters_to_their_regions(self) -> Self:
+        """One that a region lists, and that has no first wave of its own, comes nowhere else."""
+        for name in {name for region in self.regions.values() for name in region.monsters}:
+            if name in self.monsters and "first_wave" not in self.monsters[name].model_fields_set:
+                self.monsters[name] = self.monsters[name].model_copy(update={"first_wave": NEVER})
+        return self
+
+    @cached_property
+    def heroes(self) -> dict[str, Unit]:
+        """Each kind of hero: the classes, and then their specs."""
+        specs = {name: it for name, it in self.specs.items() if not it.default and it.of in self.classes}
+        return self.classes | {it.kind(name): _in_spec(self.classes[it.of], it) for name, it in specs.items()}
+
+    @cached_property
+    def spec_of_kind(self) -> dict[str, str]:
+        return {spec.kind(name): name for name, spec in self.specs.items()}
+
+    def class_of(self, kind: str) -> str:
+        return self.specs[self.spec_of_kind[kind]].of if kind in self.spec_of_kind else kind
 
     @property
     def rules_version(self) -> int:
@@ -322,6 +363,20 @@ class Content(Entry):
     def whole_json(self) -> str:
         """With the wording too, which a dump leaves out. `from_stored` reads it."""
         return json.dumps(self, default=_every_field)
+
+
+def _in_spec(unit: Unit, spec: Spec) -> Unit:
+    skills = dict.fromkeys(spec.swaps.get(skill, skill) for skill in unit.skills)
+    changes: dict[str, Any] = {
+        "name": spec.name,
+        "sprite": spec.sprite or unit.sprite or spec.of,
+        "hp": min(max(round(unit.hp * spec.health), 1), 10_000_000),
+        "skills": tuple(skills),
+        "normal": unit.normal.model_copy(update=spec.given("cooldown", "attacking")),
+        "triggers": (*spec.triggers, *unit.triggers)[:4],
+        "tags": (spec.of, *unit.tags)[:20],
+    }
+    return unit.model_copy(update=changes | spec.given())
 
 
 def _every_field(entry: BaseModel) -> dict[str, object]:

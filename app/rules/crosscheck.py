@@ -4,11 +4,14 @@ from collections.abc import Collection, Iterable, Iterator
 
 from app.key_mistakes import shown
 from app.rules.catalog import HORDE, KEEP, TOWN
+from app.rules.chronicle import crosscheck as chronicle
 from app.rules.content import Content, Unit
 from app.rules.field import TILES_ACROSS, TILES_DOWN
 from app.rules.sieges.crosscheck import references
 
 _UNIT_TABLES = ("classes", "militia", "monsters", "buildings")
+# Specs and relics name these, whether or not a streamer's monsters keep them.
+_COUNTERED_TAGS = ("swarm", "armoured", "caster", "undead")
 # The overlay keeps tables of every kind of unit against every other.
 MOST_KINDS = 1000
 # In one wave, for a single hero, by a wave that towns do reach.
@@ -114,12 +117,13 @@ def _unit_mistakes(content: Content) -> Iterator[Mistake]:
         [
             *(name for _, name, _ in units),
             *(tag for _, _, unit in units for tag in unit.tags),
-            "boss",
-            "flying",
+            *("boss", "flying", "elite"),
+            *_COUNTERED_TAGS,
         ]
     )
-    for key, names, known in references(content, kinds):
+    for key, names, known in (*references(content, kinds), *chronicle.references(content, kinds)):
         yield from _unknown(key, names, known)
+    yield from ((key, cause, ()) for key, cause in chronicle.clashes(content))
     for name, targeting in content.targeting.items():
         yield from _unknown(("targeting", name, "values"), targeting.values, kinds)
         for band in targeting.bands:

@@ -2,6 +2,7 @@
 
 from msgspec import Struct, field
 
+from app.rules.advancement import pieces, specs
 from app.rules.catalog import Catalog
 from app.rules.content import Bonus
 from app.rules.limits import MOST_HEALTH, MOST_POWER
@@ -39,6 +40,11 @@ class Fighter(Struct, omit_defaults=True):
     work_load: float = 1
     work_pace: float = 1
     behind: bool = False  # so far below its party that it earns faster
+    traits: tuple[str, ...] = ()  # keys of `CombatState.traits`
+    guard: float = 0  # the share of damage that it ignores
+    guard_until_ms: int = 0
+    trophy: str = ""  # what its fall is noted as, in `CombatState.slain`
+    struck_by: str = ""  # the last hero to hurt it, if it has a trophy
 
 
 def new_fighter(
@@ -63,6 +69,7 @@ def new_fighter(
         tags=spec.all_tags,
         work_load=spec.worker.load,
         work_pace=spec.worker.pace,
+        traits=(f"unit.{kind_id}",) if spec.triggers else (),
     )
 
 
@@ -72,12 +79,13 @@ def new_hero(catalog: Catalog, unit_id: int, profile: Profile, bonus: Bonus) -> 
     hero = new_fighter(
         catalog,
         unit_id,
-        profile.hero_class,
+        specs.kind_of(catalog.content, profile),
         toughness=stats.hp + bonus.hp,
         power=stats.power + bonus.power,
         level=level,
     )
     hero.user_id = profile.user_id
+    hero.traits += tuple(f"piece.{name}" for name in pieces.worn(catalog.content, profile))
     hero.crit = min(hero.crit + stats.crit, 1)
     hero.block = min(hero.block + stats.block, 1)
     return hero

@@ -92,7 +92,7 @@ def buy(content: Content, profile: Profile, ware: str, count: int) -> str:
         item = content.items[ware]
         if obstacle(content, profile, ware, count):
             raise NotPossibleError(f"a belt slot holds at most {content.rewards.most_items}")
-        _spend(profile, item.price * count, {})
+        spend(profile, item.price * count, {})
         take(profile, ware, count)
         return f"{count} x {item.name}"
     if ware not in wares(content):
@@ -102,7 +102,7 @@ def buy(content: Content, profile: Profile, ware: str, count: int) -> str:
     gear, in_the_way = content.gear[ware], obstacle(content, profile, ware)
     if in_the_way == "owned":
         raise NotPossibleError(f"you already own a {gear.name}")
-    _spend(profile, gear.price, gear.materials)
+    spend(profile, gear.price, gear.materials)
     if in_the_way:
         raise NotPossibleError("your bag is full of better gear")
     gold = profile.gold
@@ -110,7 +110,7 @@ def buy(content: Content, profile: Profile, ware: str, count: int) -> str:
     return f"{gear.name}; {sale_text(content, sold, profile.gold - gold)}" if sold else gear.name
 
 
-def _spend(profile: Profile, gold: int, materials: dict[str, int]) -> None:
+def spend(profile: Profile, gold: int, materials: dict[str, int]) -> None:
     if profile.gold < gold:
         raise NotPossibleError(f"that costs {gold} gold and you have {profile.gold}")
     for name, count in materials.items():

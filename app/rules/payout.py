@@ -7,6 +7,7 @@ from random import Random
 from msgspec import Struct, field
 
 from app.rules import inventory
+from app.rules.advancement.claims import Claim, Gains, settle
 from app.rules.combat import Tally
 from app.rules.content import Content
 from app.rules.profile import Piece, Profile
@@ -34,6 +35,8 @@ class Reward(Struct):
     sold: Piece | None = None
     sold_for: int = 0
     no_room: tuple[str, ...] = ()
+    claim: Claim | None = None
+    gains: Gains | None = None
 
 
 def wave_budget(content: Content, wave: int) -> Budget:
@@ -103,7 +106,10 @@ def _roll_loot(content: Content, wave: int, reward: Reward, dice: Random) -> Non
 
 
 def receive(content: Content, profile: Profile, reward: Reward) -> None:
-    """Also notes in the reward what there was no room for."""
+    """Also notes in the reward what there was no room for, and what came of its claim."""
+    if reward.claim:
+        reward.gains = reward.gains or Gains()
+        reward.xp = settle(content.levels, profile, reward.claim, reward.xp, reward.gains)
     profile.xp += reward.xp
     profile.gold += reward.gold
     reward.no_room = tuple(

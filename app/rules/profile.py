@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct, field
 
+from app.rules.advancement.record import Progress
 from app.rules.content import Content, LevelRules, StanceName
 
 # A total must still fit a saved battle's 64 bits.
@@ -59,6 +60,7 @@ class Profile(Struct):
     bag: list[Piece] = field(default_factory=list)
     preferences: Preferences = field(default_factory=Preferences)
     wardrobe: Wardrobe = field(default_factory=Wardrobe)
+    progress: Progress = field(default_factory=Progress)
 
 
 class Stats(NamedTuple):
@@ -120,12 +122,18 @@ def rarity_tier(content: Content, piece: Piece) -> int:
 def hero_stats(content: Content, profile: Profile) -> Stats:
     gained = level_at(content.levels, profile.xp) - 1
     worn = gear_stats(content, (piece for piece in profile.bag if piece.equipped))
+    forged = forge_stats(content, profile.progress.forged)
     return Stats(
-        1 + gained * content.levels.power + worn.power,
-        1 + gained * content.levels.hp + worn.hp,
-        worn.crit,
-        worn.block,
+        1 + gained * content.levels.power + worn.power + forged.power,
+        1 + gained * content.levels.hp + worn.hp + forged.hp,
+        worn.crit + forged.crit,
+        worn.block + forged.block,
     )
+
+
+def forge_stats(content: Content, forged: Mapping[str, int]) -> Stats:
+    gains = [(gain, forged[slot]) for slot, gain in content.forge.gains.items() if slot in forged]
+    return Stats(*(sum(getattr(gain, stat) * level for gain, level in gains) for stat in Stats._fields))
 
 
 def is_rare(content: Content, piece: Piece) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import msgspec
 from msgspec import Struct, field
 
+from app.rules.chronicle.record import Chronicle
 from app.rules.content import Bonus, Content
 from app.rules.limits import HIGHEST_COST, grown
 from app.rules.plots import Footprint, Tile, placement_problem
@@ -41,6 +42,7 @@ class Town(Struct):
     sieges: SiegeRecord = field(default_factory=SiegeRecord)
     # Redemptions whose effect has happened, until Twitch knows. Here, so that both are stored together.
     redeemed: list[str] = field(default_factory=list)
+    chronicle: Chronicle = field(default_factory=Chronicle)
 
 
 def snapshot(town: Town) -> Town:

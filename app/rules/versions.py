@@ -10,9 +10,10 @@ from typing import Any
 
 # 1: the first release.
 # 2: sieges, and a worker's own load and pace.
-RULES_VERSION = 2
+# 3: units' own traits, monsters' moves, regions, and what a wave pays beyond its budget.
+RULES_VERSION = 3
 # Those that only add to the one before, and would replay its logs to the same result.
-_ONLY_ADD = frozenset({2})
+_ONLY_ADD = frozenset({2, 3})
 
 # A key's path, where * is any entry or any item of a list, and its new name. The oldest comes first.
 RENAMED_KEYS: dict[str, str] = {}

@@ -3,18 +3,20 @@
 import hashlib
 import zlib
 from collections.abc import Iterator
+from typing import Any
 
 import msgspec
 from msgspec import Struct
 
+from app.rules.chronicle.bonuses import Bonuses
 from app.rules.combat import Combat, CombatState
 from app.rules.content import Effect
 from app.rules.fighter import Fighter
 from app.rules.outcomes import Message, Request, Work
 from app.rules.payout import Budget
-from app.rules.sieges.content import Crowd, Deed
+from app.rules.sieges.content import Crowd, Deed, LastingDeed
 from app.rules.sieges.terms import SiegeTerms
-from app.rules.sieges.triggers import sweep
+from app.rules.sieges.triggers import SWEEP_LASTS_MS, sweep
 from app.rules.town import Town
 from app.rules.versions import RULES_VERSION
 
@@ -28,6 +30,7 @@ class Terms(Struct, frozen=True):
     shortest_ms: int
     kinds: tuple[str, ...] = ()
     siege: SiegeTerms | None = None
+    bonuses: Bonuses | None = None
 
 
 class Header(Struct):
@@ -47,17 +50,25 @@ class Enter(Message):
 
 
 class Summon(Enter):
-    """A monster that a crisis brings, beyond the wave's plan."""
+    """An elite, or a monster that a crisis or a move brings, beyond the wave's plan."""
 
 
 class Sweep(Message):
-    """What a crisis does to a whole side."""
+    """What a crisis or a monster's move does to a whole side."""
 
     who: Crowd
-    do: Deed
+    do: Deed | LastingDeed
     share: float
     spared: tuple[int, ...] = ()
     only: int = 0  # one unit of it
+    lasts_ms: int = SWEEP_LASTS_MS
+
+
+class Define(Message):
+    """What a trait does. It comes before the first fighter that carries it."""
+
+    trait: str
+    triggers: tuple[dict[str, Any], ...]
 
 
 class Call(Message):
@@ -109,7 +120,7 @@ class Close(Message):
     state_digest: str
 
 
-MasterEntry = Enter | Exit | Restock | Enrage | Boon | Undertake | Pause | Summon | Sweep | Call
+MasterEntry = Enter | Exit | Restock | Enrage | Boon | Undertake | Pause | Summon | Sweep | Call | Define
 LogEntry = Request | Work | MasterEntry | Close
 
 
@@ -143,8 +154,10 @@ def carry_out(combat: Combat, entry: MasterEntry) -> None:
                 material: state.stock.get(material, 0) - count for material, count in cost.items()
             }
             state.site, state.work_left = site, work
-        case Sweep(who, do, share, spared, only):
-            sweep(combat, who, do, share, {only} if only else combat.fighters.keys() - spared)
+        case Sweep(who, do, share, spared, only, lasts_ms):
+            sweep(combat, who, do, share, {only} if only else combat.fighters.keys() - spared, lasts_ms)
+        case Define(trait, triggers):
+            combat.define(trait, triggers)
         case Call(unit):
             combat.tallies[combat.fighters[unit].user_id].called = True
         case Pause():

@@ -19,6 +19,9 @@ class Deployment(Struct):
     toughness: float
     power: float
     siege_power: float = 1
+    trophy: str = ""
+    affix: str = ""
+    title: str = ""  # shown over it
 
     def part(self, share: float) -> "Deployment":
         """Due at once. Their strength makes up for the rounding of their number."""

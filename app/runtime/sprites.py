@@ -7,8 +7,10 @@ from pathlib import Path
 
 from app.config import OverlaySettings
 from app.rules.catalog import Catalog
+from app.rules.content import Monster
+from app.rules.regions.content import Affix
 from app.toml_files import typed_path
-from overlay.art import EFFECTS, HAIRCUTS, HATS, SPRITES
+from overlay.art import EFFECTS, HAIRCUTS, HATS, SCENERY, SPRITES
 
 logger = logging.getLogger(__name__)
 
@@ -40,12 +42,19 @@ def warn_of_missing_art(
         if name not in map(_as_a_name, wanted.values()):
             warn(f"{file} is not shown. {_how_to_show(name, {*taken, *wanted.values()})}")
     visuals = [(action.id, action.spec.visual) for action in catalog.actions]
+    movers = dict[str, Monster | Affix]({**catalog.content.monsters, **catalog.content.affixes})
+    visuals += [(name, move.visual) for name, it in movers.items() for move in it.moves if move.visual]
+    visuals += [(name, affix.visual) for name, affix in catalog.content.affixes.items()]
     for name, visual in visuals + [(name, it.display.visual) for name, it in catalog.content.effects.items()]:
         if visual not in EFFECTS:
             warn(f"{name} has no picture. Set its visual to one of: {', '.join(sorted(EFFECTS))}.")
     for name, hat in catalog.content.looks.hats.items():
         if (hat.sprite or name) not in HATS:
             warn(f"The hat {name} has no picture. Set its sprite to one of: {', '.join(sorted(HATS))}.")
+    for name, region in catalog.content.regions.items():
+        for key, prop in region.scenery:
+            if not prop.startswith("#") and prop not in SCENERY:
+                warn(f"The {key} of {name} has no picture. Set it to one of: {', '.join(sorted(SCENERY))}.")
     for haircut in sorted(set(catalog.content.looks.haircuts) - HAIRCUTS):
         warn(f"The haircut {haircut} has no picture. There are: {', '.join(sorted(HAIRCUTS))}.")
 

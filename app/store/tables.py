@@ -35,6 +35,7 @@ players = Table(
     Column("bag", JSON, nullable=False),
     Column("preferences", JSON, nullable=False),
     Column("wardrobe", JSON, nullable=False, server_default="{}"),
+    Column("progress", JSON, nullable=False, server_default="{}"),
     CheckConstraint("gold >= 0", name="gold_is_never_owed"),
 )
 
@@ -66,6 +67,17 @@ members = Table(
     Column("channel", SafeString, primary_key=True),
     Column("user_id", SafeString, ForeignKey("players.user_id"), primary_key=True),
     Column("stays_away", Boolean, nullable=False, server_default=false()),  # left or was kicked
+)
+
+# A channel's lists of names: each season's ladder, each record, and the donors.
+scores = Table(
+    "scores",
+    metadata,
+    Column("channel", SafeString, primary_key=True),
+    Column("board", SafeString, primary_key=True),
+    Column("user_id", SafeString, ForeignKey("players.user_id"), primary_key=True),
+    Column("points", BigInteger, nullable=False),
+    Index("scores_by_points", "channel", "board", "points"),
 )
 
 contents = Table(

@@ -13,7 +13,7 @@ def _table(name: str) -> dict[str, list[str]]:
 SMALL, TALK, CLASSES, OTHER_BOTS, NOT_SLIPS = (
     frozenset[str](_LISTS[name].split()) for name in ("small", "talk", "classes", "other_bots", "not_slips")
 )
-PLACES, POLICIES, TOPICS = map(_table, ("places", "policies", "topics"))
+PLACES, POLICIES, SLOTS, TOPICS = map(_table, ("places", "policies", "slots", "topics"))
 # Each everyday word's command, and the words that it puts after that.
 EVERYDAY = {word: tuple(meant.split()) for meant, words in _table("commands").items() for word in words}
 

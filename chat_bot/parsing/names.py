@@ -9,6 +9,7 @@ from app.rules.commands.samples import gathered
 from app.rules.content import Content
 from app.rules.content_types import Called
 from app.rules.inventory import wares
+from app.rules.regions.line_up import materials
 from chat_bot.parsing import english
 from chat_bot.parsing.slips import NearWords
 from chat_bot.parsing.text import plain, without_accents
@@ -109,7 +110,7 @@ def names_in(
     content: Content, commands: Mapping[str, str], everyday: Mapping[str, str]
 ) -> dict[Subject, Names]:
     """`commands` and `everyday` give the topic of help that each command's word stands for."""
-    heroes = {skill: content.skills[skill] for spec in content.classes.values() for skill in spec.skills}
+    heroes = {skill: content.skills[skill] for spec in content.heroes.values() for skill in spec.skills}
     goods = {**content.items, **content.gear}
     prizes = {**content.looks.prizes("title"), **content.looks.prizes("hat")}
     nodes: dict[str, list[str]] = {}
@@ -121,11 +122,14 @@ def names_in(
         "skill": Names.of(heroes),
         "item": Names.of(content.items),
         "ware": Names.of({ware: goods[ware] for ware in wares(content)}),
-        "gear": Names.of(content.gear),
+        "gear": Names.of(content.gear).then(Names.of(content.pieces)),
         "prize": Names.of_words({name: [prize.name, *prize.words] for name, prize in prizes.items()}),
         "monster": Names.of(content.monsters).then(Names.of_words({BOSS: ()})),
         "project": Names.of(content.projects),
         "material": Names.of({name: content.materials[name] for name in gathered(content)}, **nodes),
+        "goods": Names.of({name: content.materials.get(name, Called()) for name in materials(content)}),
+        "spec": Names.of(content.specs),
+        "slot": Names.of_words(english.SLOTS),
         "place": Names.of_words(english.PLACES),
         "policy": Names.of_words(english.POLICIES),
     }
@@ -133,6 +137,7 @@ def names_in(
         Names.of_words(english.TOPICS),
         *(names[subject] for subject in ("item", "class", "skill", "gear", "project", "material")),
         Names.of(content.monsters),
+        *(Names.of(entries) for entries in (content.specs, content.regions, content.affixes)),
         _by_word(everyday),
     )
     return names

@@ -20,7 +20,7 @@ type HudPanel = { widgets: Widget[]; optional?: boolean };
 type HudRow = { left: Widget[]; right: Widget[]; lit?: boolean };
 type HudCard = { title: HudRow; rows: HudRow[]; width?: number; in_lane?: boolean };
 type HudChoice = {
-  kind: "crisis" | "offer" | "relic";
+  kind: "crisis" | "offer" | "relic" | "region";
   label: string;
   detail: string;
   command: string;

@@ -18,6 +18,8 @@ type LinkOffer = Schemas["LinkOffer"];
 type HotbarButton = Schemas["Button"];
 type GearPiece = Schemas["GearPiece"];
 type Hero = Schemas["Hero"];
+type HeroProgress = Schemas["HeroProgress"];
+type Chronicle = Schemas["Chronicle"];
 type Ware = Schemas["Ware"];
 type Guide = Schemas["Guide"];
 type Standing = Schemas["Welcome"]["you"];
@@ -59,6 +61,7 @@ interface Town {
   progress: number;
   site: number;
   materials: string[];
+  scenery?: Record<string, string>;
 }
 
 interface Cast {

@@ -64,8 +64,10 @@ def _pictures() -> dict[str, tuple[paint.Pixels, Point]]:
                     pictures[f"{state}.cloth"] = _standing(paint.cloth(rows))
                 for number, swaps in enumerate(COMPLEXIONS if grid.number("varies") else ()):
                     pictures[f"{state}.{number}"] = _standing(paint.body(rows, swaps=swaps))
-    for name, grid in read_sheet("props").items():
+    for name, grid in {**read_sheet("props"), **read_sheet("scenery")}.items():
         pictures[name] = _standing(paint.body(grid.rows, outline=bool(grid.number("outline", 1))))
+    for name, grid in read_sheet("pieces").items():
+        pictures[f"piece.{name}"] = _centred(paint.body(grid.rows))
     pictures["grave.cloth"] = _standing(paint.cloth(read_sheet("props")["grave"].rows))
     for name, grid in read_sheet("weapons").items():
         x, y = grid.pixel("at")
@@ -87,7 +89,7 @@ def _pictures() -> dict[str, tuple[paint.Pixels, Point]]:
 
 @cache
 def bake() -> Atlas:
-    pixels = np.zeros((2 * WIDTH, WIDTH, 4), np.uint8)
+    pixels = np.zeros((4 * WIDTH, WIDTH, 4), np.uint8)
     cells = {"nothing": np.zeros(6, np.float32)}
     x, y, bottom = GUTTER, GUTTER, 0
     for name, (picture, anchor) in sorted(_pictures().items(), key=lambda item: -len(item[1][0])):

@@ -7,7 +7,7 @@ from importlib.resources import files
 
 from overlay.art.palette import CLOTH, PALETTE
 
-UNIT_SHEETS = ("heroes", "monsters", "bosses", "buildings")
+UNIT_SHEETS = ("heroes", "specs", "monsters", "bosses", "fen", "peaks", "wastes", "buildings")
 EFFECT_SHEET = "effects"
 
 

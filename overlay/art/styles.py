@@ -25,11 +25,15 @@ def haircuts() -> list[str]:
     return [name for name in read_sheet("haircuts") if name != "head"]
 
 
+def _heroes() -> dict[str, Grid]:
+    return {**read_sheet("heroes"), **read_sheet("specs")}
+
+
 def eye_of(sprite: str) -> Point | None:
     """From the feet, in the art's pixels. None for a sprite that can take no hat."""
     if (bare := read_sheet("bare_heads").get(sprite)) is None:
         return None
-    (x, y), rows = bare.pixel("eye"), read_sheet("heroes")[sprite].rows
+    (x, y), rows = bare.pixel("eye"), _heroes()[sprite].rows
     return x - len(rows[0]) / 2, y - len(rows)
 
 
@@ -83,7 +87,7 @@ def _in_a_bubble(rows: paint.Rows) -> paint.Rows:
 
 
 def _class_pictures(sprite: str) -> Iterator[tuple[str, Picture]]:
-    heroes, (eye_x, eye_y) = read_sheet("heroes"), eye_of(sprite) or (0, 0)
+    heroes, (eye_x, eye_y) = _heroes(), eye_of(sprite) or (0, 0)
     rows, feet = heroes[sprite].rows, heroes[f"{sprite}.step"].rows
     bare = _bare(rows, read_sheet("bare_heads")[sprite])
     for name, frame in ((sprite, bare), (f"{sprite}.step", [*bare[: -len(feet)], *feet])):

@@ -6,7 +6,7 @@ from app.plural import counted
 from overlay.art.legibility import LEGIBLE_BRIGHTNESS, brightened
 from overlay.art.outfits import known_sprite, load_of
 from overlay.frame import Offer, TownStatus
-from overlay.hud import sieges
+from overlay.hud import chronicle, sieges
 from overlay.hud.state import HudState
 from overlay.hud.style import CLOSING_CARD_WIDTH, MOST_CARD_ROWS
 from overlay.hud.widgets import Card, Icon, Row, Text, Widget, Widgets
@@ -105,4 +105,12 @@ def leaderboard(state: HudState) -> Card | None:
 
 
 # There is room for one: the first that has something to say.
-CARDS: tuple[Callable[[HudState], Card | None], ...] = (closing, sieges.ending, sieges.relics, recap, ballot)
+CARDS: tuple[Callable[[HudState], Card | None], ...] = (
+    closing,
+    sieges.ending,
+    sieges.regions,
+    sieges.relics,
+    recap,
+    chronicle.card,
+    ballot,
+)

@@ -26,6 +26,8 @@ _IN_A_BREAK: tuple[_Hint, ...] = (
     ("repair", "mends the walls"),
     ("when hp<30", "use 1", "saves a tactic"),
     ("stats", "shows your level and gold"),
+    ("spec", "lists other ways to play your class"),
+    ("forge weapon", "spends gold on a stronger weapon"),
     ("help", "lists the commands"),
 )
 # A newcomer is never more than this many hints from learning how to join.

@@ -1,6 +1,6 @@
 """The lane's panels. It lies over the streamer's game, so each shows only while it has news."""
 
-from overlay.hud import cards, crises, hints, panels, sieges
+from overlay.hud import cards, chronicle, crises, hints, panels, sieges
 from overlay.hud.state import HudState
 from overlay.hud.style import BANNER_MS, HINT_MS
 from overlay.hud.widgets import Icon, Panel, Text, Widget
@@ -56,7 +56,9 @@ def _in_a_break(state: HudState) -> list[Panel | None]:
     if state.within(lately.voted_ms, _NEWS_MS):
         return [_offer(state, 0), panels.stockpile(state)]
     if state.within(lately.phase_ms, cards.RECAP_MS + _OFFERS_IN_TURN * _OFFER_MS):
-        return [_offer(state, (frame.time_ms - lately.phase_ms) // _OFFER_MS), panels.stockpile(state)]
+        turn = (frame.time_ms - lately.phase_ms) // _OFFER_MS
+        quest = chronicle.panel(state, turn + frame.status.wave // 3)
+        return [quest] if quest else [_offer(state, turn), panels.stockpile(state)]
     return []
 
 

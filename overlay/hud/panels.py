@@ -60,7 +60,9 @@ def next_wave(state: HudState) -> Panel | None:
     now = state.frame.status
     if now.phase != "break" or not now.coming:
         return None
-    title = Text(clipped(now.boss_next, 19) or "next", "bad" if now.boss_next else "note", small=True)
+    threat = state.frame.siege.threat if state.frame.siege else None
+    name = threat.name if threat else now.boss_next
+    title = Text(clipped(name, 19) or "next", "bad" if name else "note", small=True)
     coming = (known_sprite(sprite, "monster") for sprite in now.coming[:_MOST_PREVIEWED])
     return Panel((title, *(Icon(sprite, 24, mirrored=True) for sprite in coming)))
 

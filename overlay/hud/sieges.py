@@ -1,10 +1,12 @@
-"""What the HUD says of a siege: its pips and lives, the relics on offer, and its end."""
+"""What the HUD says of a siege: its pips and lives, the relics and regions on offer, and its end."""
 
 import json
 from collections.abc import Sequence
+from typing import Literal
 
 from app.rules.sieges.news import SiegeNews
 from overlay.art.legibility import LEGIBLE_BRIGHTNESS, brightened
+from overlay.art.outfits import load_of
 from overlay.frame import Nameplate
 from overlay.hud.state import HudState
 from overlay.hud.style import WIDE_CARD_WIDTH
@@ -57,6 +59,32 @@ def relics(state: HudState) -> Card | None:
     return Card(title, rows, WIDE_CARD_WIDTH, in_lane)
 
 
+def regions(state: HudState) -> Card | None:
+    siege, words = state.frame.siege, state.words
+    if not (siege and siege.regions) or state.frame.status.phase != "break":
+        return None
+    rows = tuple(
+        Row(
+            (
+                Text(words.typed(f"pick {number}") or "-", "good"),
+                Text(region.name, "title"),
+                Text(region.does),
+            ),
+            (
+                Icon(load_of(region.price), 19),
+                Text(region.price, "note"),
+                *(Text(f"+{region.votes}", "note"),) * bool(region.votes),
+            ),
+        )
+        for number, region in enumerate(siege.regions, 1)
+    )
+    title = Row(
+        (Icon("flag", 20), Text("Where is the next siege?", "title")),
+        (Countdown(state.frame.status.starts_ms, "in ", "s"),),
+    )
+    return Card(title, rows, WIDE_CARD_WIDTH, in_lane=True)
+
+
 def ending(state: HudState) -> Card | None:
     frame = state.frame
     if not (frame.siege and (end := frame.siege.ending)) or frame.status.phase != "break":
@@ -89,8 +117,9 @@ def ending(state: HudState) -> Card | None:
 def choices(state: HudState) -> list[Choice]:
     if (siege := state.frame.siege) is None:
         return []
+    kind: Literal["offer", "region"] = "region" if siege.regions else "offer"
     offer = [
-        Choice("offer", it.name, it.does, json.dumps({"type": "pick", "number": number}), it.price, it.votes)
-        for number, it in enumerate(siege.offer, 1)
+        Choice(kind, it.name, it.does, json.dumps({"type": "pick", "number": number}), it.price, it.votes)
+        for number, it in enumerate(siege.regions or siege.offer, 1)
     ]
     return offer + [Choice("relic", it.name, it.does, price=it.price) for it in siege.relics]

@@ -91,7 +91,7 @@ class Sign(Struct, frozen=True):
 class Choice(Struct, frozen=True):
     """What a player's page offers, with a button if it has a `command`, which is JSON."""
 
-    kind: Literal["crisis", "offer", "relic"]
+    kind: Literal["crisis", "offer", "relic", "region"]
     label: str
     detail: str
     command: str = ""

@@ -25,11 +25,13 @@ def place_defender(world: World, slot: int) -> None:
         put(world, slot, (x + units.extent.item(origin, 0) + 0.5 + across, y + down))
 
 
-def place_monster(world: World, slot: int) -> None:
+def place_monster(world: World, slot: int, beside: int = NONE) -> None:
+    """At the far edge, or else beside the one that summoned it."""
     units, squad = world.units, world.units.squad.item(slot)
     lane = 3 + scatter(squad)[1] * (HEIGHT - 6)
     place = max(len(world.members.get(squad, ())) - 1, 0)
-    put(world, slot, _around((WIDTH - 2, lane), place, world.spacing))
+    middle = (WIDTH - 2, lane) if beside == NONE else world.point(beside)
+    put(world, slot, _around(middle, place + (beside != NONE), world.spacing))
     units.facing[slot] = -1
 
 

@@ -64,6 +64,7 @@ class Snapshotter:
             town=self._town_status(buildings),
             siege=world.town.siege,
             pick_radius=world.catalog.content.combat.pick_radius,
+            chronicle=world.town.chronicle,
         )
 
     def _dangers(self) -> list[Danger]:
@@ -138,6 +139,7 @@ class Snapshotter:
                 np.rint(corners / TILE).astype(int).tolist(),
                 world.kinds.gate[units.kind[buildings]].tolist(),
             )
+            region = content.regions.get(news.siege.region) if news.siege else None
             status = TownStatus(
                 stock=news.stock,
                 offers=[self._offer(ballot) for ballot in news.ballot],
@@ -151,6 +153,7 @@ class Snapshotter:
                 ],
                 materials=list(content.materials),
                 classes=list(content.classes),
+                scenery=region.scenery.model_dump(exclude_defaults=True) if region else {},
             )
             self._town = seen, status
         return self._town[1]

@@ -86,7 +86,7 @@ def _place(world: World, slot: int, kind: Kind, spawned: Spawned) -> None:
         units.squad[slot], units.number[slot] = spawned.squad, spawned.number
         world.squads.setdefault(spawned.squad, Squad(kind.id))
         world.members.setdefault(spawned.squad, set()).add(slot)
-        places.place_monster(world, slot)
+        places.place_monster(world, slot, units.slot_of.get(spawned.origin, NONE))
     else:
         units.origin[slot] = units.slot_of.get(spawned.origin, NONE)
         _come_out(world, slot)

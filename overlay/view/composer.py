@@ -10,6 +10,7 @@ from msgspec import structs
 
 from app import picture as choices
 from app.config import ChatSettings
+from app.rules.regions.content import Scenery
 from overlay.compiled.kernel import compile_all
 from overlay.frame import (
     Amount,
@@ -206,11 +207,15 @@ class Composer:
         shows = self._news.on_show, projection, list(room.taken)
         return self._cache.keep("feed", shows, room, lambda: self._news.feed(projection, room))
 
-    def _backdrop(self, projection: Projection, *, grid: bool) -> Quads:
+    def _backdrop(
+        self, projection: Projection, *, grid: bool, scenery: Scenery = ground.PLAIN_SCENERY
+    ) -> Quads:
         solid = self._choices.ground == "solid" or (
             self._choices.ground == "auto" and projection.layout != "lane"
         )
-        return projection.magnified(ground.backdrop(projection.whole, ground=solid, grid=grid))
+        return projection.magnified(
+            ground.backdrop(projection.whole, ground=solid, grid=grid, scenery=scenery)
+        )
 
     def _hud(self, scene: Scene, stage: Stage, gizmos: Gizmos, room: Occupancy) -> _KeptHud:
         """Nobody reads faster than `_HUD_LASTS_S`, so it is kept that long unless its layout changes."""
@@ -224,7 +229,8 @@ class Composer:
             picture = structs.replace(picture, grid="always" if hud.needs_grid or in_use else "never")
         first = len(room.taken)
         painted = self._hud_painter.paint(hud, stage, gizmos, room, picture, self._clock_s)
-        backdrop = self._backdrop(stage.projection, grid=picture.grid == "always")
+        scenery = Scenery(**stage.frame.town.scenery)
+        backdrop = self._backdrop(stage.projection, grid=picture.grid == "always", scenery=scenery)
         self._last_hud = _KeptHud(self._clock_s, shape, room.taken[first:], hud, painted, backdrop)
         return self._last_hud
 

@@ -28,13 +28,19 @@ _BY_HAND = Path(__file__).parents[1] / "web" / "by_hand.js"
 _STANDINGS = tuple(Standing(name, 20 - 3 * place, 0) for place, name in enumerate(NAMES[:5]))
 # The wave that the town is at, the phase to reach, and how long into it the picture is taken.
 MOMENTS = {"break": (4, "break", 9000), "wave": (4, "wave", 9000), "boss": (5, "wave", 13_000)}
+# Only when they are asked for.
+_LATER = {"elite": (8, "wave", 13_000), "boss2": (10, "wave", 17_000), "boss3": (15, "wave", 13_000)}
 _NOTICEABLE = 48  # of 255
 
 
-async def filmed(heroes, moment, frames):
-    """The last scenes before the moment."""
-    wave, phase, after_ms = MOMENTS[moment]
-    async with Studio.open(heroes, wave) as studio:
+async def filmed(heroes, moment, frames, region=""):
+    """The last scenes before the moment. In a named region, the heroes have specs."""
+    wave, phase, after_ms = (MOMENTS | _LATER)[moment]
+    async with Studio.open(heroes, wave, region=region) as studio:
+        if region:
+            for _ in range(1500 // FRAME_MS):
+                await studio.scene()
+            await studio.promote("warding" if moment == "elite" else "")
         if heroes:
             await studio.skip_to(phase)
         return [await studio.scene() for _ in range(after_ms // FRAME_MS)][-frames:]
@@ -80,10 +86,10 @@ async def compare(screen, asked):
         for heroes, moment in ((heroes, moment) for heroes in asked.heroes for moment in asked.moments):
             if not heroes and moment != asked.moments[0]:
                 continue
-            scenes = await filmed(heroes, moment, asked.frames)
+            scenes = await filmed(heroes, moment, asked.frames, asked.region)
             for layout in asked.layouts:
                 pictures = await both(pages, screen, scenes, layout, tuple(asked.size), asked.settings)
-                name = f"{layout}-{heroes}-{moment}"
+                name = "-".join(filter(None, [layout, str(heroes), moment, asked.region]))
                 print(
                     json.dumps({"picture": name, "differs": round(share_differing(*pictures), 4)}), flush=True
                 )
@@ -94,8 +100,9 @@ async def compare(screen, asked):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--heroes", nargs="+", type=int, default=[0, 3, 12, 40, 300])
-    parser.add_argument("--moments", nargs="+", choices=MOMENTS, default=list(MOMENTS))
+    parser.add_argument("--moments", nargs="+", choices=MOMENTS | _LATER, default=list(MOMENTS))
     parser.add_argument("--layouts", nargs="+", choices=LAYOUTS, default=LAYOUTS)
+    parser.add_argument("--region", default="", help="its id. The heroes then have specs")
     parser.add_argument("--frames", type=int, default=30, help="how many both are shown, to settle")
     parser.add_argument("--size", nargs=2, type=int, default=[1280, 720])
     parser.add_argument("--settings", type=json.loads, default={}, help="[overlay] keys, as JSON")

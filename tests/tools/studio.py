@@ -5,11 +5,13 @@ import os
 from dataclasses import replace
 
 from app.config import OverlaySettings, Settings
+from app.rules.profile import xp_for
 from app.rules.readiness import TICK_MS
 from app.rules.sieges.record import Siege
 from app.runtime.headless.rig import Rig
 from app.runtime.headless.simulated_viewers import SimulatedViewers, asked_of_chat
 from app.runtime.wiring import catalog_for, with_room_for
+from app.store.queries import players
 from overlay.art.atlas import bake
 from overlay.frame import Scene
 from overlay.sim.snapshot import Snapshotter
@@ -29,11 +31,11 @@ class Studio:
 
     @classmethod
     @contextlib.asynccontextmanager
-    async def open(cls, viewers, wave=1, seed=1, **settings):
+    async def open(cls, viewers, wave=1, seed=1, region="", **settings):
         settings = with_room_for(Settings.model_validate(settings), viewers)
         async with Rig.open(catalog_for(settings), settings, seed=seed) as rig:
             town = rig.host.battle.town
-            town.wave, town.sieges.current = wave, Siege(0, 3, 0, [True] * (wave - 1))
+            town.wave, town.sieges.current = wave, Siege(0, 3, 0, [True] * (wave - 1), region=region)
             yield cls(rig, viewers, seed)
 
     @property
@@ -53,6 +55,21 @@ class Studio:
             await self.rig.tick()
         cues, self.rig.world.cues = self.rig.world.cues, []
         return Scene(self._camera.frame(), 1, cues, "")
+
+    async def promote(self, affix=""):
+        """Once all have joined, they take the specs in turn, with the defaults last. The monument stands."""
+        battle, content = self.rig.host.battle, self.rig.catalog.content
+        specs = sorted(content.specs, key=lambda name: content.specs[name].default)
+        for place, user_id in enumerate(list(battle.roster.heroes)):
+
+            def edit(profile, name=specs[place % len(specs)]):
+                profile.xp, profile.hero_class = xp_for(content.levels, 12), content.specs[name].of
+                profile.progress.specs[profile.hero_class] = name
+
+            profile, _ = await self.rig.database.run(players.change, user_id, edit)
+            battle.roster.update(profile, in_wave=False)
+        battle.town.sieges.current.elite, battle.town.chronicle.room_share = affix, 1
+        battle.chronicler.rooms.hear_of_donations(0, [hero.viewer for hero in battle.roster.heroes.values()])
 
     async def skip_to(self, phase, wave=0):
         while self.phase != phase or self.wave < wave:

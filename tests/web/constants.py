@@ -98,7 +98,8 @@ def _stream():
         "DECLUTTER": _figures(declutter, "MOST_NUDGE MOST_WALKERS OWN_SPACE PULL_BACK SETTLES_PER_S FASTEST"),
         "FEED": _figures(feed, "STALE_MS MOST_WAITING MOST_LINES FEED_WIDTH FEED_SCALE LINE_STEP"),
         "FIELD": _figures(field, "WIDTH HEIGHT ZONES"),
-        "GROUND": _figures(ground, "BLOCK GRASS EARTH LANE_GRASS LANE_EARTH SKY_HIGH SKY_LOW"),
+        "GROUND": _figures(ground, "BLOCK TURF_SHADE VERGE_GAP"),
+        "SCENERY": ground.PLAIN_SCENERY.model_dump(),
         "HUD_PAINTER": _figures(hud_painter, "CHALK CHALK_IN_A_WAVE"),
         "OCCUPANCY": _figures(occupancy, "SLACK BODY_STEP"),
         "PLACEMENT": _figures(placement, "LINE_HEIGHT BUBBLE_HEIGHT LEVEL_HEIGHT GLIDE STILL_ASIDE")

@@ -16,6 +16,7 @@ from app.rules.town import Town
 from app.rules.versions import RULES_VERSION
 from app.rules.wave_log import (
     Close,
+    Define,
     Enter,
     Header,
     LogEntry,
@@ -68,6 +69,18 @@ class Referee:
     def new_unit_id(self) -> int:
         self.last_unit_id += 1
         return self.last_unit_id
+
+    def start_afresh(self) -> None:
+        """Between two periods, before everyone is made anew."""
+        state = self.combat.state
+        # The content may have changed under a saved battle.
+        carried = {trait for fighter in state.fighters.values() for trait in fighter.traits}
+        state.traits, state.slain = (
+            {trait: self.catalog.traits.get(trait, ()) for trait in sorted(carried)},
+            {},
+        )
+        self.combat.begin(0)
+        self.combat.put_out_burns()
 
     def open_period(self, seed: int, terms: Terms | None) -> None:
         """Whatever period was open and not sealed is abandoned, and the items it used are released."""
@@ -127,6 +140,9 @@ class Referee:
                 permits.popleft()
 
     def record(self, entry: MasterEntry) -> None:
+        for trait in entry.fighter.traits if isinstance(entry, Enter) else ():
+            if trait not in self.combat.state.traits:
+                self.record(Define(trait, self.catalog.traits.get(trait, ())))
         # Between two periods there is no log, and the next one's header holds the result.
         if self._log:
             # The fighter goes on changing before the tick's entries are encoded.
@@ -187,6 +203,11 @@ class Referee:
 
 def _copy(fighter: Fighter) -> Fighter:
     return msgspec.structs.replace(fighter, items=dict(fighter.items), ready_at_ms=dict(fighter.ready_at_ms))
+
+
+def title(text: str, colour: str) -> Player:
+    """A name for a unit that is no viewer's."""
+    return Player("", text, "", colour, 0, (), "normal")
 
 
 def spawned(

@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from app.master.fight.referee import Referee, spawned
 from app.protocol import Ordered, Player, Spawned
+from app.rules.advancement.specs import kind_of
 from app.rules.commands import Source
 from app.rules.content import Bonus
 from app.rules.fighter import Fighter, new_hero
@@ -67,6 +68,13 @@ class Roster:
         return self.heroes.get(fighter.user_id) if fighter else None
 
     def class_counts(self) -> Counter[str]:
+        counts: Counter[str] = Counter()
+        for kind, count in self.kind_counts().items():
+            counts[self._catalog.content.class_of(kind)] += count
+        return counts
+
+    def kind_counts(self) -> Counter[str]:
+        """A spec is a kind of its own."""
         if self._classes.total() != len(self.heroes):  # A saved battle brings its heroes without a join.
             self._classes = Counter(hero.fighter.kind for hero in self.heroes.values())
         return +self._classes
@@ -116,7 +124,7 @@ class Roster:
         before = self._player(hero)
         hero.profile = profile
         hero.revision += 1
-        if not in_wave and hero.fighter.kind != profile.hero_class:
+        if not in_wave and hero.fighter.kind != kind_of(self._catalog.content, profile):
             self.renew(hero)
             return
         if (belt := self.belt(profile)) != hero.fighter.items:

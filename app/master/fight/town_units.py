@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from msgspec import Struct, field
 
 from app.master.fight.referee import Referee, spawned
-from app.protocol import Spawned
+from app.protocol import Player, Spawned
 from app.rules.catalog import KEEP
 from app.rules.fighter import Fighter, new_fighter
 from app.rules.town import Town, lots, town_bonus
@@ -29,6 +29,7 @@ class TownUnits:
         self._content = referee.catalog.content
         self._town = town
         self.state = TownUnitsState()
+        self.banners: dict[str, Player | None] = {}  # the name that a building bears, by place
         self.lots = lots(self._content, town)
 
     @property
@@ -77,8 +78,18 @@ class TownUnits:
         if town.undertaking and town.undertaking.place == place:
             building.unfinished, building.actions = True, ()
         self._referee.record(Enter(building))
-        self._referee.announce(spawned(building, tile=self.lots[place].tile))
+        self._referee.announce(self._spawned(place))
         return unit
+
+    def hang_banner(self, place: str, banner: Player | None) -> None:
+        if banner != self.banners.get(place):
+            self.banners[place] = banner
+            self._referee.announce(self._spawned(place))
+
+    def _spawned(self, place: str) -> Spawned:
+        event = spawned(self._standing_on(place), tile=self.lots[place].tile)
+        event.banner = self.banners.get(place)
+        return event
 
     def muster(self, heroes: int) -> None:
         stand_ins, wanted = self.state.stand_ins, self.defenders(heroes) - heroes if heroes else 0
@@ -92,7 +103,7 @@ class TownUnits:
 
     def recap(self) -> Iterator[Spawned]:
         for place in self.state.buildings:
-            yield spawned(self._standing_on(place), tile=self.lots[place].tile)
+            yield self._spawned(place)
         for unit in [*self.state.stand_ins, *self.state.recruits]:
             yield spawned(self._referee.combat.fighters[unit], origin=self.state.recruits.get(unit, 0))
 

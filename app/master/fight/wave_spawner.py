@@ -4,14 +4,16 @@ from collections.abc import Iterator
 
 from msgspec import Struct, field
 
-from app.master.fight.referee import Referee, spawned
-from app.protocol import Event, Retreat, Told
+from app.master.fight.referee import Referee, spawned, title
+from app.protocol import Event, Retreat, Spawned, Told
 from app.rules.catalog import HORDE
 from app.rules.commands.orders import BOSS
-from app.rules.fighter import new_fighter
+from app.rules.fighter import Fighter, new_fighter
 from app.rules.limits import MOST_ENRAGE, grown
 from app.rules.wave_log import Enrage, Enter, Exit, Summon
 from app.rules.wave_plan import Deployment
+
+_TITLE_COLOUR = "#ffd95a"
 
 
 class Squad(Struct):
@@ -19,6 +21,7 @@ class Squad(Struct):
     kind: str
     members: dict[int, int]  # each unit's number, by its id
     gone_at_ms: int | None = None  # set once it is routed
+    title: str = ""
 
 
 class WaveSpawnerState(Struct):
@@ -72,9 +75,9 @@ class WaveSpawner:
             if grown(rules.enrage_factor, state.enrages, MOST_ENRAGE) < MOST_ENRAGE:
                 self._referee.record(Enrage(HORDE, rules.enrage_factor))
 
-    def summon(self, order: Deployment) -> Squad:
+    def summon(self, order: Deployment, beside: int = 0) -> Squad:
         """Beyond the wave's plan."""
-        self._deploy(order, Summon)
+        self._deploy(order, Summon, beside)
         return self.state.squads[-1]
 
     def withdraw(self) -> None:
@@ -84,27 +87,32 @@ class WaveSpawner:
     def recap(self) -> Iterator[Event]:
         fighters = self._referee.combat.fighters
         for squad in self.state.squads:
-            for unit, number in squad.members.items():
+            for unit in squad.members:
                 if self._is_alive(unit):
-                    yield spawned(fighters[unit], number=number, squad=squad.id)
+                    yield _arrival(fighters[unit], squad)
             if squad.gone_at_ms is not None:
                 yield Retreat(squad.id)
 
-    def _deploy(self, order: Deployment, entry: type[Enter] = Enter) -> None:
+    def _deploy(self, order: Deployment, entry: type[Enter] = Enter, beside: int = 0) -> None:
         referee = self._referee
-        squad = Squad(referee.new_unit_id(), order.kind, {})
+        squad = Squad(referee.new_unit_id(), order.kind, {}, title=order.title)
         for _ in range(order.count):
             unit = referee.new_unit_id()
             monster = new_fighter(
                 referee.catalog, unit, order.kind, toughness=order.toughness, power=order.power
             )
-            monster.siege_power = order.siege_power
+            monster.siege_power, monster.trophy = order.siege_power, order.trophy
+            if order.affix:
+                monster.traits, monster.tags = (
+                    (*monster.traits, f"affix.{order.affix}"),
+                    (*monster.tags, "elite"),
+                )
             if self.state.unused_skills and self._content.monsters[order.kind].boss:
                 monster.actions = tuple(it for it in monster.actions if it not in self.state.unused_skills)
             self.state.numbers.append(unit)
             squad.members[unit] = len(self.state.numbers)
             referee.record(entry(monster))
-            referee.announce(spawned(monster, number=squad.members[unit], squad=squad.id))
+            referee.announce(_arrival(monster, squad, beside))
         self.state.squads.append(squad)
 
     def _still_fights(self, squad: Squad) -> bool:
@@ -130,3 +138,9 @@ class WaveSpawner:
     def _is_alive(self, unit: int) -> bool:
         fighter = self._referee.combat.fighters.get(unit)
         return fighter is not None and fighter.hp > 0
+
+
+def _arrival(monster: Fighter, squad: Squad, beside: int = 0) -> Spawned:
+    event = spawned(monster, number=squad.members[monster.id], squad=squad.id, origin=beside)
+    event.banner = title(squad.title, _TITLE_COLOUR) if squad.title else None
+    return event

@@ -7,6 +7,8 @@ from msgspec import Struct
 
 from app.config import Settings
 from app.master.battle import Battle, Schedule
+from app.master.chronicle.chronicler import WaveNotes
+from app.master.chronicle.headlines import HeadlinesState
 from app.master.effects import EffectsState
 from app.master.fight.raids_and_subs import RaidsAndSubsState
 from app.master.fight.referee import RefereeState
@@ -15,6 +17,7 @@ from app.master.fight.stream_record import StreamRecord
 from app.master.fight.town_units import TownUnitsState
 from app.master.fight.wave_spawner import WaveSpawner, WaveSpawnerState
 from app.master.sieges.crises import CrisesState
+from app.master.sieges.moves import MovesState
 from app.master.sieges.siege import SiegesState
 from app.protocol import Ordered
 from app.rules.catalog import Catalog
@@ -63,6 +66,9 @@ class SavedBattle(Struct):
     crises: CrisesState = msgspec.field(default_factory=CrisesState)
     effects: EffectsState = msgspec.field(default_factory=EffectsState)
     tonight: StreamRecord = msgspec.field(default_factory=StreamRecord)
+    moves: MovesState = msgspec.field(default_factory=MovesState)
+    wave_notes: WaveNotes = msgspec.field(default_factory=WaveNotes)
+    headlines: HeadlinesState = msgspec.field(default_factory=HeadlinesState)
 
     @property
     def in_a_siege_wave(self) -> bool:
@@ -113,6 +119,9 @@ def save(battle: Battle, now: float) -> bytes:
         battle.crises.state,
         battle.effects.state,
         battle.tonight,
+        battle.moves.state,
+        battle.chronicler.notes,
+        battle.chronicler.headlines.state,
     )
     return b"%s%d\n%s" % (_MAGIC, FORMAT_VERSION, zlib.compress(msgspec.msgpack.encode(saved), 1))
 
@@ -147,6 +156,8 @@ def restore(saved: SavedBattle, catalog: Catalog, settings: Settings, channel: s
     battle.projects.vote_opened_ms = saved.vote_opened_ms
     battle.spawner = WaveSpawner(battle.referee, saved.assault) if saved.assault else None
     battle.crises.state, battle.effects.state, battle.tonight = saved.crises, saved.effects, saved.tonight
+    battle.moves.state, battle.chronicler.notes = saved.moves, saved.wave_notes
+    battle.chronicler.headlines.state = saved.headlines
     if battle.sieges and saved.sieges:
         battle.sieges.state = saved.sieges
     battle.order_relay.last_command_id = saved.last_command_id

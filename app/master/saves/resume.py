@@ -92,6 +92,7 @@ def _carry_over(saved: SavedBattle, battle: Battle) -> None:
     """What viewers have paid for outlasts a change of rules. The new battle's clock starts again."""
     was_ms = saved.referee.combat.now_ms
     battle.tonight = saved.tonight
+    battle.chronicler.headlines.state.wordings = saved.headlines.wordings
     battle.effects.take_over(saved.effects, was_ms)
     battle.raids_and_subs.take_over(saved.festivities, battle.wave)
     battle.schedule.ads_end_ms = max(0, saved.schedule.ads_end_ms - was_ms)

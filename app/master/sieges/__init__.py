@@ -1,1 +1,1 @@
-"""Runs sieges for a battle: their course, the size of each wave, crises and the vote on relics."""
+"""Runs sieges for a battle: their course, the size of each wave, crises, elites, moves and the votes."""

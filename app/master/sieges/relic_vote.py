@@ -1,6 +1,7 @@
 """Three relics are offered a wave ahead. The winner is drawn in proportion to the votes."""
 
 from collections import Counter
+from collections.abc import Collection
 from random import Random
 
 from app.master.fight.referee import Referee
@@ -19,9 +20,16 @@ class RelicVote:
         self._referee, self._roster, self._note = referee, roster, note
         self._relics = referee.catalog.content.relics
 
-    def open(self, siege: Siege, dice: Random) -> None:
-        left = [name for name, relic in self._relics.items() if relic.offered and name not in siege.relics]
+    def open(
+        self, siege: Siege, dice: Random, locked: Collection[str] = (), new: Collection[str] = ()
+    ) -> None:
+        """One of the `new`, which a room has just added, is sure to be on offer."""
+        left = [
+            name for name, it in self._relics.items() if it.offered and name not in (*siege.relics, *locked)
+        ]
         siege.offer = dice.sample(left, min(OFFERED, len(left)))
+        if (fresh := [name for name in left if name in new]) and not set(fresh) & set(siege.offer):
+            siege.offer[0] = fresh[0]
         if siege.offer:
             self._note("offer", {"relics": list(siege.offer)})
 

@@ -3,8 +3,10 @@
 from random import Random
 
 from app.master.fight.wave_spawner import WaveSpawnerState
+from app.master.sieges import elites
 from app.master.sieges.crises import Crises
 from app.master.sieges.crisis_plan import plan_crises
+from app.master.sieges.moves import Moves
 from app.master.sieges.siege import Sieges
 from app.rules.catalog import Catalog
 from app.rules.command_words import CommandWords
@@ -26,8 +28,9 @@ def plan_siege_wave(
     kinds: tuple[str, ...],
     seed: int,
     now_ms: int,
+    moves: Moves | None = None,
 ) -> tuple[Terms, WaveSpawnerState]:
-    """It also sets the wave's crises waiting."""
+    """It also sets the wave's crises and its elite waiting."""
     rules, terms, wave, (scales, adds) = sieges.rules, sieges.terms(), sieges.wave, sieges.scales()
     content = content_for(catalog.content, terms)
     plan, crowd = plan_wave(content, wave, defenders, seed, kinds), crowd_scale(content, defenders)
@@ -37,6 +40,11 @@ def plan_siege_wave(
     unit = Deployment(0, plain, 1, strength * min(crowd, crowd**_CROWD_EXPONENT), strength, crowd)
     sieges.strengthen([*plan, unit], defenders)
 
+    affix = sieges.current.elite if sieges.current else ""
+    if moves:
+        moves.expect(elites.elite_for(content, affix, plan, unit, Random(f"elite {seed}")))
+    if (nemesis := sieges.nemesis) and plan[0].kind == nemesis.boss:
+        plan[0].title, plan[0].affix = nemesis.name, nemesis.affix
     coming = []
     if wave in rules.crisis_waves:
         turn = terms.number + sum(it < wave and not is_boss_wave(content, it) for it in rules.crisis_waves)

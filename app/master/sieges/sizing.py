@@ -38,7 +38,7 @@ class Sizing:
         self._pack_damage = class_damage(content, "ground", alone=False)
         self._boss_damage = {layer: class_damage(content, layer, alone=True) for layer in layers}
         mean_health = fmean(spec.hp for spec in content.classes.values())
-        self._health = {name: spec.hp / mean_health for name, spec in content.classes.items()}
+        self._health = {name: spec.hp / mean_health for name, spec in content.heroes.items()}
 
     def party(self, efforts: Mapping[str, float]) -> Party:
         return party_of(self._rules, [self._member(hero, efforts) for hero in self._roster.heroes.values()])
@@ -63,13 +63,15 @@ class Sizing:
     def strengthen(
         self, plan: Sequence[Deployment], wave: int, peril: int, party: Party, scales: Scales, defenders: int
     ) -> None:
-        rules, heroes, first = self._rules, self._roster.class_counts(), self._content.monsters[plan[0].kind]
+        rules, heroes, first = self._rules, self._roster.kind_counts(), self._content.monsters[plan[0].kind]
         damage = self._boss_damage["air" if first.flying else "ground"] if first.boss else self._pack_damage
         mix, sturdiness = _mean(damage, heroes, defenders), _mean(self._health, heroes, defenders)
         times = party.counted * party.effort * rules.waves[min(wave, len(rules.waves)) - 1]
         times *= crowd_factor(rules, heroes.total()) * peril_factor(rules, peril)
         for squad in plan:
-            is_boss = self._content.monsters[squad.kind].boss
+            monster = self._content.monsters[squad.kind]
+            is_boss = monster.boss
+            squad.toughness, squad.power = squad.toughness * monster.strength, squad.power * monster.strength
             squad.toughness *= times * mix**rules.class_weight
             squad.toughness *= scales.boss_health if is_boss else scales.monster_health
             squad.power *= sturdiness**rules.class_health_weight
@@ -99,7 +101,7 @@ class Sizing:
     def _done(self, hero: Hero, tally: Tally) -> float:
         """Blows taken do not count, since one that wanders off alone takes the most."""
         fighter = hero.fighter
-        strength = strength_of(fighter.power, fighter.max_hp / self._content.classes[fighter.kind].hp)
+        strength = strength_of(fighter.power, fighter.max_hp / self._content.heroes[fighter.kind].hp)
         return (tally.damage + tally.healing * self._content.rewards.healing_weight) / strength
 
     def _member(self, hero: Hero, efforts: Mapping[str, float]) -> Member:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from app.protocol import TownNews
 from app.rules import descriptions
+from app.rules.advancement.specs import kind_of
 from app.rules.commands import When
 from app.rules.commands.samples import spoken
 from app.rules.content import Content
@@ -14,7 +15,10 @@ _LONGEST_NAME = 22
 
 
 def stats(content: Content, profile: Profile, health: tuple[int, int] | None, now_as: str) -> list[str]:
-    level, spec = level_at(content.levels, profile.xp), content.classes.get(now_as or profile.hero_class)
+    level, spec = (
+        level_at(content.levels, profile.xp),
+        content.heroes.get(now_as or kind_of(content, profile)),
+    )
     hero = f"Level {level} {spec.name if spec else profile.hero_class}"
     to_go = xp_for(content.levels, level + 1) - profile.xp
     return [

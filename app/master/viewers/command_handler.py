@@ -20,7 +20,9 @@ from app.master.viewers.moderation import Moderation
 from app.master.viewers.named_things import with_own_number, with_own_slot
 from app.master.viewers.next_step import next_step
 from app.master.viewers.profile_edits import apply_to_profile
+from app.master.viewers.progress_commands import ProgressCommands, is_a_question
 from app.protocol import Cheer, Told
+from app.rules.advancement.specs import kind_of
 from app.rules.cards import Answer
 from app.rules.commands import Command, Source
 from app.rules.commands.casts import Cast
@@ -31,6 +33,7 @@ from app.rules.commands.moderation import Keep
 from app.rules.commands.orders import FieldOrder
 from app.rules.commands.presence import Join, Leave
 from app.rules.commands.profile import Buy, ChangeClass, Equip, ProfileCommand, ProfileEdit
+from app.rules.commands.progress import ChooseSpec, Donate, Forge, ProgressCommand
 from app.rules.commands.questions import Ask
 from app.rules.commands.tactics import TacticCommand, Tactics
 from app.rules.commands.town import Pick, Vote
@@ -68,6 +71,7 @@ class CommandHandler:
         self._regulars = moderation.regulars
         self._emotes = Emotes(battle)
         self._topics = HelpTopics(battle)
+        self._progress = ProgressCommands(battle, database)
         self._links = links
         self._battle = battle
         self._roster = battle.roster
@@ -126,6 +130,8 @@ class CommandHandler:
                 await self._leave(viewer)
             case ChangeLook():
                 await self._look(viewer, command)
+            case ChooseSpec() | Forge() | Donate():
+                await self._progress_by(viewer, command)
             case Emote():
                 self._emotes.play(viewer.user_id, command.type)
             case FieldOrder() | Cast():
@@ -171,7 +177,7 @@ class CommandHandler:
                 assert_never(command)
 
     def _apply(self, command: ProfileCommand | TacticCommand, profile: Profile) -> str:
-        command = with_own_slot(command, self._content, profile.hero_class, self.prefix)
+        command = with_own_slot(command, self._content, kind_of(self._content, profile), self.prefix)
         if isinstance(command, Equip):
             command = with_own_number(command, self._content, profile)
         return apply_to_profile(self._content, profile, command)
@@ -260,7 +266,7 @@ class CommandHandler:
                 sleeper.viewer, f"the field is full, so your hero sleeps: {self.prefix}join"
             )
         hero = self._hero(viewer)
-        greeting = f"{self._content.classes[hero.fighter.kind].name}!"
+        greeting = f"{self._content.heroes[hero.fighter.kind].name}!"
         if not asked and self._regulars.has_played(viewer.user_id):
             greeting = "Welcome back!"
             self._battle.referee.announce(Told(greeting, "good", hero.fighter.id, emote="wave"))
@@ -277,6 +283,16 @@ class CommandHandler:
         dice = Random(f"look {self._battle.referee.now_ms} {viewer.user_id} {viewer.ticket}")
         done = await self._edit(viewer, lambda stored: change_look(content, stored, command, dice, prefix))
         self._confirm(viewer, done)
+
+    async def _progress_by(self, viewer: Viewer, command: ProgressCommand) -> None:
+        if is_a_question(command):
+            profile = None if isinstance(command, Donate) else await self._profile(viewer)
+            asker, answer = self._progress.answer(viewer, profile, command)
+            self._order_relay.give(asker, answer, name=self._name_on_screen(viewer))
+            return
+        if isinstance(command, Donate):
+            self._hero(viewer)
+        self._confirm(viewer, self._take_in(await self._progress.carry_out(viewer, command)))
 
     async def _enrol_here(self, newcomer: Profile) -> Profile:
         return await self._database.run(players.enrol, self._channel, newcomer)

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from app.master import phrases
 from app.master.battle import Battle
 from app.master.fight.roster import Hero
+from app.master.viewers import help_chronicle
+from app.master.viewers.named_things import owners_of
 from app.rules import descriptions
 from app.rules.cards import LINE_CHARS, MOST_LINES, Answer, card_of
 from app.rules.commands.samples import gathered, listed, samples, spoken
@@ -27,6 +29,7 @@ _GENERAL = {
     "upgrade": (
         "Waves and work give XP and levels",
         "!shop sells better gear",
+        "!forge raises what you wear",
         "Each level adds power and health, and some add a skill",
     ),
     "sell": ("There is no need to sell", "A full bag sells its poorest gear"),
@@ -61,7 +64,10 @@ class HelpTopics:
             "monsters": self._monsters,
             "revive": self._revive,
         }
-        return lists[topic]() if topic in lists else self._entry(topic)
+        if topic in lists:
+            return lists[topic]()
+        more = help_chronicle.sentences(self._battle, topic)
+        return self._entry(topic) or (self.say(*more, on_card=3) if more else None)
 
     def say(self, *sentences: str, on_card: int = 2, otherwise: str = "That is switched off here") -> Answer:
         worded = self._worded(*sentences) or self._worded(otherwise)
@@ -108,9 +114,9 @@ class HelpTopics:
 
     def _skills(self, hero_class: str, level: int) -> Answer:
         content = self._content
-        if hero_class not in content.classes:
+        if hero_class not in content.heroes:
             return self.say("Each class has its own skills", f"Try !help {samples(content)['class']}")
-        skills = {name: content.skills[name] for name in content.classes[hero_class].skills}
+        skills = {name: content.skills[name] for name in content.heroes[hero_class].skills}
         known = [name for name, skill in skills.items() if skill.level <= level]
         each = [
             f"{slot} {skill.name} ({descriptions.of_spell(skill)}"
@@ -176,7 +182,7 @@ class HelpTopics:
                 f"Type !join {word}",
                 f"Skills: {skills}" if skills else "",
             )
-        if owners := [spec.name for spec in content.classes.values() if name in spec.skills]:
+        if owners := owners_of(content, name):
             skill = content.skills[name]
             level = f" from level {skill.level}" if skill.level > 1 else ""
             return self.say(

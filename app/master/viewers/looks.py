@@ -12,7 +12,7 @@ from app.rules.commands.looks import ChangeLook
 from app.rules.content import Content
 from app.rules.inventory import NotPossibleError
 from app.rules.looks import wardrobe
-from app.rules.looks.choices import DEFAULT, PARTS, Needs, Part
+from app.rules.looks.choices import DEFAULT, PARTS, Part
 from app.rules.looks.style import NONE, EmoteKind
 from app.rules.profile import Profile
 
@@ -86,8 +86,13 @@ class Earnings:
 
     def __init__(self, content: Content, prefix: str) -> None:
         self._content, self.prefix = content, prefix
-        needs = [prize.needs for part in PARTS for prize in content.looks.prizes(part).values()]
-        self._marks = {deed: sorted(getattr(each, deed) for each in needs) for deed in Needs.model_fields}
+        needs = [
+            it
+            for part in PARTS
+            for prize in content.looks.prizes(part).values()
+            for it in prize.wants.items()
+        ]
+        self._marks = {deed: sorted(count for its, count in needs if its == deed) for deed, _ in needs}
 
     def news(self, before: Profile, after: Profile) -> str:
         """Empty if there is none."""
@@ -95,8 +100,9 @@ class Earnings:
         then, now = wardrobe.deeds(content, before), wardrobe.deeds(content, after)
         # A crowd is paid at once, and few of them pass a mark.
         if all(
-            bisect(marks, then.get(deed, 0)) == bisect(marks, now.get(deed, 0))
-            for deed, marks in self._marks.items()
+            bisect(marks, then.get(deed, 0)) == bisect(marks, done)
+            for deed, done in now.items()
+            if (marks := self._marks.get(deed))
         ):
             return ""
         for part in PARTS:

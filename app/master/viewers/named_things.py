@@ -21,17 +21,23 @@ def with_own_slot(command: C, content: Content, hero_class: str, prefix: str) ->
         return command.model_copy(update={inner: with_own_slot(deed, content, hero_class, prefix)})  # type: ignore[return-value]
     if not isinstance(command, AboutASkill) or not command.named:
         return command
-    skills = content.classes[hero_class].skills if hero_class in content.classes else ()
+    skills = content.heroes[hero_class].skills if hero_class in content.heroes else ()
     if command.named not in skills:
-        owners = [spec.name for spec in content.classes.values() if command.named in spec.skills]
+        owners = owners_of(content, command.named)
         step = f". Try {prefix}skill {spoken(skills[0])}" if skills else ""
         raise NotPossibleError(f"{content.skills[command.named].name} is for {listed(owners)}{step}")
     return command.model_copy(update={"slot": skills.index(command.named) + 1, "named": None})
 
 
+def owners_of(content: Content, skill: str) -> list[str]:
+    """The classes that have it, or else the specs."""
+    classes = [spec.name for spec in content.classes.values() if skill in spec.skills]
+    return classes or [spec.name for spec in content.heroes.values() if skill in spec.skills]
+
+
 def with_own_number(command: Equip, content: Content, profile: Profile) -> Equip:
     """The best piece of that kind. Raises NotPossibleError."""
-    if not command.gear:
+    if not command.gear or (command.gear in content.pieces and command.gear not in content.gear):
         return command
     owned = [number for number, piece in enumerate(profile.bag, 1) if piece.kind == command.gear]
     if not owned:

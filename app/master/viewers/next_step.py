@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from app.master.battle import Battle
 from app.master.fight.roster import Hero
 from app.rules import descriptions
+from app.rules.advancement import forge, specs
 from app.rules.cards import Answer
 from app.rules.commands.orders import BOSS
 from app.rules.commands.samples import gathered, spoken
@@ -46,7 +47,7 @@ def _in_a_wave(battle: Battle, hero: Hero) -> Iterator[str]:
     for monster in content.monsters:
         if battle.spawner and battle.spawner.number_of(monster):
             yield f"Pick a target: !attack {spoken(monster)}"
-    for name in content.classes[fighter.kind].skills:
+    for name in content.heroes[fighter.kind].skills:
         if battle.catalog.skills[name].index in fighter.actions:
             yield f"Cast a skill: !skill {spoken(name)}"
 
@@ -57,6 +58,10 @@ def _in_a_break(battle: Battle, hero: Hero) -> Iterator[str]:
         yield "You are in! !me shows your hero"
     if battle.sieges and battle.sieges.news().offer and profile.user_id not in battle.sieges.state.votes:
         yield "Choose a relic: !pick 1, 2 or 3"
+    if battle.sieges and battle.sieges.regions.offer and profile.user_id not in battle.sieges.state.votes:
+        yield "Choose where to go next: !pick"
+    if profile.hero_class not in profile.progress.specs:
+        yield from (f"Try a spec: !spec {spoken(name)}" for name in specs.opened(content, profile, 0))
     potion = _healing_item(battle)
     if potion and not hero.fighter.items.get(potion) and profile.gold >= content.items[potion].price:
         yield f"You have none left: !buy {spoken(potion)}"
@@ -66,6 +71,9 @@ def _in_a_break(battle: Battle, hero: Hero) -> Iterator[str]:
         is_wanted = gear and gear.slot not in worn and not obstacle(content, profile, ware)
         if gear and is_wanted and profile.gold >= gear.price and can_pay(profile.holdings, gear.materials):
             yield f"For {descriptions.of_ware(content, ware)}: !buy {spoken(ware)}"
+    for slot in content.forge.gains:
+        if not forge.obstacle(content, profile, slot, battle.town.chronicle.rooms):
+            yield f"For {forge.gain_in_words(content, slot)}: !forge {slot}"
     if news.project:
         yield f"Help raise the {content.projects[news.project].name}: !build"
     if news.ballot and profile.user_id not in battle.town.votes:

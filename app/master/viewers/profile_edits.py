@@ -3,6 +3,7 @@
 from typing import assert_never
 
 from app.rules import inventory
+from app.rules.advancement import pieces
 from app.rules.commands.profile import AutoCast, AutoEquip, Buy, ChangeClass, Equip, ProfileCommand, Stance
 from app.rules.commands.tactics import TacticChoice, TacticCommand, Tactics, When
 from app.rules.content import Content
@@ -20,6 +21,8 @@ def apply_to_profile(content: Content, profile: Profile, command: ProfileCommand
         case ChangeClass():
             profile.hero_class = command.hero_class
             return content.classes[command.hero_class].name
+        case Equip(gear=str(named)) if named in content.pieces:
+            return f"wearing {pieces.wear(content, profile, named)}"
         case Equip():
             piece = inventory.equip(content, profile, command.number)
             return f"wearing {inventory.piece_name(content, piece)}"

@@ -6,6 +6,7 @@ from typing import Literal
 
 from app.master import phrases
 from app.master.battle import Battle
+from app.master.viewers import progress_notices
 from app.master.viewers.looks import Earnings
 from app.protocol import Cheer, Credits, Told
 from app.rules.inventory import piece_name, sale_text
@@ -41,6 +42,7 @@ class RewardNotices:
             battle.tonight.add(Viewer(profile.user_id, profile.name, profile.login, profile.colour), reward)
             self._banked[reward.user_id] = self._banked.get(reward.user_id, 0) + reward.banked
             self._cheer(profile, reward, wave)
+            progress_notices.cheer(battle, profile, reward)
             if hero and earned and battle.words.word_for("look"):
                 battle.referee.announce(Cheer(hero.fighter.id, "level", battle.words.reworded(earned)))
             if reward.sold:
@@ -50,6 +52,7 @@ class RewardNotices:
             battle.referee.announce(Told(phrases.rewards_paid(wave, rewards), "good"))
             battle.referee.announce(self._credits(wave, rewards))
             self._banked.clear()
+            progress_notices.tell_of_the_wave(battle, wave, rewards)
 
     def _cheer(self, profile: Profile, reward: Reward, wave: int) -> None:
         content, announce = self._content, self._battle.referee.announce
@@ -64,7 +67,13 @@ class RewardNotices:
         if level > level_at(content.levels, profile.xp - reward.xp):
             announce(Cheer(hero.fighter.id, "level", f"Level {level}!"))
         elif wave:
-            announce(Told(f"+{reward.xp} XP", "good", hero.fighter.id))
+            announce(
+                Told(
+                    f"+{reward.xp} XP{' rested' * bool(reward.gains and reward.gains.rested)}",
+                    "good",
+                    hero.fighter.id,
+                )
+            )
         if piece := reward.gear:
             found = piece_name(content, piece)
             if reward.sold:

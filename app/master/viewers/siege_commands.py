@@ -34,6 +34,11 @@ def pick(battle: Battle, hero: Hero, number: int) -> str:
 def relics(battle: Battle) -> Answer:
     """Those on offer, or else those held."""
     news = battle.sieges.news() if battle.sieges else None
+    if news and news.regions:
+        return Answer.of(
+            *(f"{battle.words.typed(f'pick {n}')} {it.name}" for n, it in enumerate(news.regions, 1)),
+            on_card=3,
+        )
     if news and news.offer:
         lines = [f"{battle.words.typed(f'pick {n}')} {_in_words(it)}" for n, it in enumerate(news.offer, 1)]
         return Answer.of(*lines)

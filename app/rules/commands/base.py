@@ -28,6 +28,9 @@ Subject = Literal[
     "place",
     "policy",
     "topic",
+    "spec",
+    "slot",
+    "goods",
 ]
 
 

@@ -41,7 +41,7 @@ def read_skill(typed: Typed) -> tuple[_SkillFields, int]:
     if is_number(typed.args[0]):
         return {"slot": whole(typed.args[0])}, 1
     skill, taken = typed.find("skill")
-    classes = typed.context.content.classes.values()
+    classes = typed.context.content.heroes.values()
     slots = {spec.skills.index(skill) + 1 for spec in classes if skill in spec.skills}
     return {"slot": min(slots), "named": skill, "slot_varies": len(slots) > 1}, taken
 

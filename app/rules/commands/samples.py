@@ -27,8 +27,10 @@ def gathered(content: Content) -> list[str]:
 
 def samples(content: Content, hero_class: str = "") -> dict[str, str]:
     """What may stand in braces. The skill is one of `hero_class`, and the class is another."""
-    own = content.classes.get(hero_class) or next(iter(content.classes.values()))
+    own = content.heroes.get(hero_class) or next(iter(content.classes.values()))
+    hero_class = content.class_of(hero_class)
     others = [name for name in content.classes if name != hero_class] or [hero_class]
+    specs = {name: spec for name, spec in content.specs.items() if not spec.default}
     belt = sorted(content.items, key=lambda name: content.items[name].slot)
     monsters = [name for name, spec in content.monsters.items() if not spec.boss]
 
@@ -38,6 +40,7 @@ def samples(content: Content, hero_class: str = "") -> dict[str, str]:
     return {
         "class": first(others, ""),
         "classes": listed(content.classes),
+        "spec": first(sorted(specs, key=lambda name: specs[name].of != hero_class), "NAME"),
         "skill": first(own.skills, "1"),
         "slots": str(SLOTS),
         "item": first(belt, "1"),

@@ -13,6 +13,7 @@ from app.rules.commands.moderation import ModeratorCommand
 from app.rules.commands.orders import OrderCommand
 from app.rules.commands.presence import PresenceCommand
 from app.rules.commands.profile import ProfileCommand
+from app.rules.commands.progress import ProgressCommand
 from app.rules.commands.questions import Ask, QuestionCommand
 from app.rules.commands.tactics import TacticCommand
 from app.rules.commands.town import TownCommand
@@ -24,6 +25,7 @@ Command = Annotated[
     | Chain
     | CastCommand
     | ProfileCommand
+    | ProgressCommand
     | LookCommand
     | TownCommand
     | TacticCommand

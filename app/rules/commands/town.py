@@ -38,7 +38,7 @@ class Vote(BaseCommand):
 
 
 class Pick(BaseCommand):
-    """A vote for a relic, by its place in the offer. With no number, it asks what is on offer or held."""
+    """A vote for a relic or a region, by its place in the offer. With no number, it asks what is on offer or held."""
 
     type: Literal["pick"] = "pick"
     number: int | None = Field(default=None, ge=1, le=3, strict=True)
@@ -47,7 +47,7 @@ class Pick(BaseCommand):
         Keyword(
             "pick",
             usage="pick 1, 2 or 3",
-            about=("!pick 2 votes for that relic", "!pick alone lists them"),
+            about=("!pick 2 votes for a relic or region", "!pick alone lists them"),
             help=Help(85),
         ),
     )

@@ -1,9 +1,10 @@
 """The shape of `looks.toml`."""
 
 from collections.abc import Collection, Mapping
-from typing import Annotated, Literal, get_args
+from functools import cached_property
+from typing import Annotated, Literal, Self, get_args
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, model_validator
 
 from app.key_shapes import takes
 from app.rules.content_types import Entry, Id
@@ -38,6 +39,8 @@ class Needs(Entry):
     healing: _Figure = 0
     tanking: _Figure = 0
     gathering: _Figure = 0
+    mastery: _Figure = 0  # ranks
+    season: _Figure = 0  # points
 
 
 class Prize(Entry):
@@ -48,6 +51,19 @@ class Prize(Entry):
     needs: Needs = Needs()
     words: tuple[str, ...] = ()  # what else viewers call it
     offered: bool = True
+    of: str = ""  # the spec whose ranks it needs, or the season whose points
+
+    @cached_property
+    def wants(self) -> dict[str, int]:
+        """Its needs, by the names of a hero's deeds."""
+        named = {deed: f"{deed}.{self.of}" for deed in ("mastery", "season") if self.of}
+        return {named.get(deed, deed): count for deed, count in self.needs if count}
+
+    @model_validator(mode="after")
+    def _names_its_season(self) -> Self:
+        if self.needs.season and not self.of:
+            raise ValueError('say whose points it needs, as in of = "embers"')
+        return self
 
 
 class Hat(Prize):

@@ -2,6 +2,7 @@
 
 from random import Random
 
+from app.rules.advancement.specs import mastery_deeds
 from app.rules.content import Content
 from app.rules.inventory import NotPossibleError
 from app.rules.looks.choices import DEFAULT, PARTS, Part, Prize
@@ -17,6 +18,8 @@ _NEEDS = {
     "healing": "heal {:,} health",
     "tanking": "take {:,} damage",
     "gathering": "gather {:,} material{}",
+    "mastery": "earn {:,} mastery rank{}",
+    "season": "earn {:,} point{}",
 }
 
 
@@ -29,8 +32,12 @@ class NotBoughtError(NotPossibleError):
 
 
 def deeds(content: Content, profile: Profile) -> dict[str, int]:
-    """By the keys of `Needs`."""
-    return {**profile.wardrobe.deeds, "level": level_at(content.levels, profile.xp)}
+    """By the keys of `Prize.wants`."""
+    return {
+        **profile.wardrobe.deeds,
+        **mastery_deeds(content, profile),
+        "level": level_at(content.levels, profile.xp),
+    }
 
 
 def count_deeds(profile: Profile, reward: Reward, wave: int) -> None:
@@ -41,12 +48,13 @@ def count_deeds(profile: Profile, reward: Reward, wave: int) -> None:
 
 def needs_in_words(prize: Prize) -> str:
     needs = (_NEEDS[deed].format(count, "" if count == 1 else "s") for deed, count in prize.needs if count)
-    return " and ".join(needs)
+    whose = f" in the {prize.of} season" if prize.needs.season else f" as {prize.of}" if prize.of else ""
+    return " and ".join(needs) + whose.replace("_", " ")
 
 
 def progress(prize: Prize, done: dict[str, int]) -> float:
     """From 0 to 1, where its needs are met."""
-    return min([1, *(done.get(deed, 0) / count for deed, count in vars(prize.needs).items() if count)])
+    return min([1, *(done.get(deed, 0) / count for deed, count in prize.wants.items())])
 
 
 def owned(content: Content, profile: Profile, part: Part) -> list[str]:

@@ -14,6 +14,7 @@ Side = Literal["heroes", "monsters", "buildings"]
 Occasion = Literal["hit", "crit", "kill", "heal", "hurt", "block", "fall", "revive"]
 Crowd = Literal["heroes", "monsters", "bosses", "walls", "keep"]
 Deed = Literal["harm", "heal", "shield", "buff", "empower"]
+LastingDeed = Literal["burn", "slow", "stun", "guard"]
 CrisisAnswer = Literal[
     "attack most-hp", "attack most-dmg", "attack number", "goto keep", "goto back", "goto gate", "goto front",
     "skill 1", "skill 2",
@@ -31,7 +32,7 @@ class Trigger(Entry):
     below: Share = 1  # its own health
     other_below: Share = 1
     other_above: Share = 0
-    do: Deed | Literal["burn", "slow", "raise"]
+    do: Deed | LastingDeed | Literal["raise"]
     to: Literal["self", "other", "ally", "foe", "keep"] = "other"
     share: Annotated[float, Field(gt=0, le=100)]
     duration_ms: Annotated[Milliseconds, Field(ge=1000)] = 5000
@@ -138,6 +139,8 @@ class SiegeRules(Entry):
     effort_weight: Annotated[float, Field(ge=0, le=10)]
     potion_below: int = Field(ge=0, le=99)
     peril_strength: tuple[Share, ...] = Field(min_length=1, max_length=100)
+    unbuilt_costs: Share = 0
+    built_at: int = Field(1, ge=1, le=100)
     rule_worth: Annotated[Share, Field(ge=0.001)]
     peril_from_wave: int = Field(ge=0)
     after_a_win: Weight

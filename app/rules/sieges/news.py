@@ -58,3 +58,6 @@ class SiegeNews(Struct, frozen=True, array_like=True):
     offer: tuple[RuleNews, ...] = ()
     crises: tuple[CrisisNews, ...] = ()
     ending: Ending | None = None
+    region: str = ""  # its id
+    regions: tuple[RuleNews, ...] = ()  # on offer. `price` is a region's material
+    threat: RuleNews | None = None  # the coming wave's elite or nemesis

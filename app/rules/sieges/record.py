@@ -18,6 +18,8 @@ class Siege(Struct):
     results: list[bool] = field(default_factory=list)  # of its waves so far
     relics: list[str] = field(default_factory=list)
     offer: list[str] = field(default_factory=list)
+    region: str = ""  # with none, the first
+    elite: str = ""  # the affix that the next wave's has
 
 
 class SiegeRecord(Struct, omit_defaults=True):
@@ -28,6 +30,8 @@ class SiegeRecord(Struct, omit_defaults=True):
     form: float = 0
     form_strength: float = 1
     current: Siege | None = None
+    visited: list[str] = field(default_factory=list)  # regions, the latest last
+    regions_offered: list[str] = field(default_factory=list)  # for the next siege
 
 
 def highest_peril(rules: SiegeRules, record: SiegeRecord, best_wave: int, perils: int) -> int:

@@ -55,9 +55,12 @@ def peril_factor(rules: SiegeRules, peril: int) -> float:
     return math.prod(1 + _peril_step(rules, below) for below in range(peril))
 
 
-def suited_peril(rules: SiegeRules, party: Party) -> float:
-    """What the part of their growth that is not counted is worth."""
+def suited_peril(rules: SiegeRules, party: Party, buildings: int | None = None) -> float:
+    """What the part of their growth that is not counted is worth, in a town that has added these buildings."""
     left, peril = math.log(party.strength / (1 + rules.counted * (party.strength - 1))), 0
+    # The perils are reckoned for heroes who have grown up with their town.
+    if buildings is not None:
+        left = max(left - rules.unbuilt_costs * max(1 - buildings / rules.built_at, 0), 0)
     while left > (step := math.log1p(_peril_step(rules, peril) + rules.rule_worth)):
         left, peril = left - step, peril + 1
     return peril + left / step
@@ -73,9 +76,9 @@ def crowd_factor(rules: SiegeRules, heroes: int) -> float:
 
 
 def class_damage(content: Content, layer: Layer, *, alone: bool) -> dict[str, float]:
-    """Each class's damage a second over the mean of all, against a boss `alone` or else a pack."""
-    rates = {name: _damage_rate(content, spec, layer, alone) for name, spec in content.classes.items()}
-    mean = fmean(rates.values())
+    """Each kind of hero's damage a second over the classes' mean, against a boss `alone` or else a pack."""
+    rates = {name: _damage_rate(content, spec, layer, alone) for name, spec in content.heroes.items()}
+    mean = fmean(rates[name] for name in content.classes)
     return {name: rate / mean if mean else 1 for name, rate in rates.items()}
 
 

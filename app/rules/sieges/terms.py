@@ -10,6 +10,7 @@ from app.rules.combat import Tally
 from app.rules.content import Content
 from app.rules.payout import Reward
 from app.rules.profile import Piece
+from app.rules.regions.content import NEVER
 from app.rules.sieges.content import Extras, Rule, Scales
 
 _CHEST_ROLLS = 3
@@ -32,6 +33,8 @@ class SiegeTerms(Struct, frozen=True):
     # A wave longer than this pays in proportion, up to that share more.
     long_ms: int = 0
     long_pay: float = 0
+    region: str = ""
+    first_waves: tuple[tuple[str, int], ...] = ()  # of monsters, in place of their own
 
 
 def combined(rules: Iterable[Rule]) -> tuple[Scales, Extras]:
@@ -69,12 +72,17 @@ def content_for(content: Content, terms: SiegeTerms) -> Content:
 
 def _first_waves(content: Content, terms: SiegeTerms) -> dict[str, int]:
     """A monster that is written for a later wave than a siege has still comes. Such bosses take turns."""
-    every, monsters = content.waves.boss_every, content.monsters
+    every, firsts = content.waves.boss_every, dict(terms.first_waves)
     last_boss = terms.waves // every * every
+    monsters = {
+        name: monster
+        for name, monster in content.monsters.items()
+        if name not in firsts and (monster.first_wave < NEVER or content.rules_version < 3)
+    }
     late = [
         name for name, monster in monsters.items() if not monster.boss and monster.first_wave > terms.waves
     ]
-    firsts = {name: max(terms.waves - 1 - place % 4, 1) for place, name in enumerate(late)}
+    firsts |= {name: max(terms.waves - 1 - place % 4, 1) for place, name in enumerate(late)}
     bosses = [
         name
         for name, monster in monsters.items()

@@ -1,4 +1,4 @@
-"""Carries out what relics, perils and crises do to a fight. What one sets off sets off nothing more."""
+"""Carries out what relics, perils, crises and a unit's own traits do to a fight. What one sets off sets off nothing more."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any
 from app.rules.catalog import KEEP
 from app.rules.fighter import Fighter
 from app.rules.outcomes import Blow, Impact
-from app.rules.sieges.content import Crowd, Deed, Side, Trigger
+from app.rules.sieges.content import Crowd, Deed, LastingDeed, Side, Trigger
 
 if TYPE_CHECKING:
     from app.rules.combat import Combat
 
-_SWEEP_LASTS_MS = 12_000
+SWEEP_LASTS_MS = 12_000
 
 
 def _side_of(fighter: Fighter) -> Side:
@@ -29,6 +29,21 @@ class Triggers:
         for trigger in map(Trigger.model_validate, stored):
             self._of[trigger.who].setdefault(trigger.on, []).append(trigger)
         self._sides: dict[Side, list[Fighter]] = {}
+        self._with_traits: dict[tuple[Side, tuple[str, ...]], dict[str, list[Trigger]]] = {}
+
+    def _carried_by(self, fighter: Fighter) -> dict[str, list[Trigger]]:
+        """Its side's and its own, by occasion."""
+        side = _side_of(fighter)
+        if not fighter.traits:
+            return self._of[side]
+        if (found := self._with_traits.get((side, fighter.traits))) is None:
+            found = self._with_traits[side, fighter.traits] = {
+                on: [*its] for on, its in self._of[side].items()
+            }
+            for name in fighter.traits:
+                for trigger in map(Trigger.model_validate, self._combat.state.traits[name]):
+                    found.setdefault(trigger.on, []).append(trigger)
+        return found
 
     def forget_sides(self) -> None:
         """Call it when a fighter comes or goes."""
@@ -36,10 +51,10 @@ class Triggers:
 
     def follow(self, actor: Fighter | None, impacts: Iterable[Impact], *, is_blow: bool = True) -> None:
         """A burn's bite is no blow, but it can kill."""
-        its = self._of[_side_of(actor)] if actor else {}
+        its = self._carried_by(actor) if actor else {}
         for unit, blow, amount, hp in impacts:
             target = self._combat.fighters[unit]
-            theirs = self._of[_side_of(target)]
+            theirs = self._carried_by(target)
             if blow is Blow.HEAL:
                 self._fire(its.get("heal"), actor, target, amount)
                 continue
@@ -55,7 +70,7 @@ class Triggers:
                 self._fire(theirs.get("fall"), target, actor, target.max_hp)
 
     def revived(self, fighter: Fighter) -> None:
-        self._fire(self._of["heroes"].get("revive"), fighter, None, fighter.max_hp)
+        self._fire(self._carried_by(fighter).get("revive"), fighter, None, fighter.max_hp)
 
     def _fire(
         self, triggers: list[Trigger] | None, own: Fighter | None, other: Fighter | None, amount: int
@@ -93,7 +108,14 @@ class Triggers:
         return self._sides[side]
 
 
-def sweep(combat: "Combat", who: Crowd, do: Deed, share: float, among: Collection[int]) -> None:
+def sweep(
+    combat: "Combat",
+    who: Crowd,
+    do: Deed | LastingDeed,
+    share: float,
+    among: Collection[int],
+    lasts_ms: int = SWEEP_LASTS_MS,
+) -> None:
     """It never fells the keep by itself."""
     for fighter in [one for one in combat.fighters.values() if one.hp and one.id in among]:
         if is_among(combat, fighter, who):
@@ -102,7 +124,7 @@ def sweep(combat: "Combat", who: Crowd, do: Deed, share: float, among: Collectio
                 if who == "keep" and do == "harm"
                 else fighter.max_hp
             )
-            combat.apply(None, fighter, do, share, size, _SWEEP_LASTS_MS)
+            combat.apply(None, fighter, do, share, size, lasts_ms)
 
 
 def is_among(combat: "Combat", fighter: Fighter, who: Crowd) -> bool:
@@ -112,7 +134,7 @@ def is_among(combat: "Combat", fighter: Fighter, who: Crowd) -> bool:
         case "keep":
             return fighter.kind == KEEP
         case "walls":
-            spec = combat.catalog.content.buildings.get(fighter.kind)
+            spec = None if "memorial" in fighter.tags else combat.catalog.content.buildings.get(fighter.kind)
             return (
                 spec is not None and fighter.kind != KEEP and not (spec.weapons or spec.yields or spec.trains)
             )

@@ -14,6 +14,7 @@ from app.rules.content import Content
 from app.rules.profile import level_at
 from app.rules.viewer import Viewer
 from app.runtime.api import presenters
+from app.runtime.api.chronicle import chronicle_of
 from app.store.batches import shared
 from app.store.database import StoreBusyError, StoreError
 from app.toml_files import typed_path
@@ -65,6 +66,11 @@ class LocalChannel:
         self._guide = host.settings, presenters.guide(host.battle, host.settings.chat.prefix)
         self._roster = shared(self._list_heroes)
         self._leaderboard = shared(lambda: leaderboard_of(host.moderation, host.battle.catalog.content))
+        self._chronicle = shared(
+            lambda: chronicle_of(
+                host.database, host.channel, host.battle.catalog.content, host.moderation.bars
+            )
+        )
 
     async def channel(self, login: str | None) -> Channel | None:
         return self if login is None or login.lower() == self._host.channel else None
@@ -110,10 +116,11 @@ class LocalChannel:
 
     async def _list_heroes(self) -> models.Roster:
         heroes = sorted(self._host.battle.roster.heroes.items())
+        class_of = self._host.battle.catalog.content.class_of
         return models.Roster(
             heroes=[
                 models.RosterHero(
-                    user_id=user_id, name=h.profile.name, hero_class=h.fighter.kind, hp=h.fighter.hp
+                    user_id=user_id, name=h.profile.name, hero_class=class_of(h.fighter.kind), hp=h.fighter.hp
                 )
                 for user_id, h in heroes
             ]
@@ -121,6 +128,9 @@ class LocalChannel:
 
     async def leaderboard(self) -> models.Leaderboard:
         return await from_store(self._leaderboard())
+
+    async def chronicle(self) -> models.Chronicle:
+        return await from_store(self._chronicle())
 
     async def hero_json(self, user_id: str) -> str:
         profile = await from_store(self._host.command_handler.profile_of(user_id))

@@ -1,5 +1,6 @@
 """Looks as the API's models."""
 
+from app.rules.advancement.specs import mastery_deeds
 from app.rules.content import Content
 from app.rules.looks import wardrobe
 from app.rules.looks.choices import PARTS, Hat, Part
@@ -20,7 +21,7 @@ def _choice(content: Content, part: Part, name: str) -> models.LookChoice:
             name=prize.name,
             value=(prize.sprite or name) if isinstance(prize, Hat) else prize.name,
             price=prize.price,
-            needs={deed: count for deed, count in prize.needs if count},
+            needs=prize.wants,
             needs_in_words=wardrobe.needs_in_words(prize),
         )
     colours = {"skin": looks.skins, "hair": looks.hairs, "colour": looks.colours}.get(part, {})
@@ -31,6 +32,6 @@ def hero_look(content: Content, profile: Profile) -> models.HeroLook:
     return models.HeroLook(
         worn=wardrobe.worn_here(content, profile),
         bought=profile.wardrobe.bought,
-        deeds=profile.wardrobe.deeds,
+        deeds=profile.wardrobe.deeds | mastery_deeds(content, profile),
         chat_colour=profile.colour,
     )

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from app.master.battle import Battle
 from app.rules import descriptions, field
+from app.rules.advancement.specs import kind_of
 from app.rules.catalog import Action
 from app.rules.commands import COMMAND, When
 from app.rules.content import Content, Item, Skill, Spell
@@ -15,6 +16,7 @@ from app.rules.payout import Reward
 from app.rules.profile import Piece, Profile, gear_stats, hero_stats, is_known, level_at, rarity_tier, xp_for
 from app.rules.tactics import MOST_TACTICS
 from app.runtime.api.looks import hero_look, look_choices
+from app.runtime.api.progress import hero_progress, named_pieces, spec_choices
 from extension_api import models
 from extension_api.game import Stamp
 
@@ -58,6 +60,8 @@ def guide(battle: Battle, prefix: str) -> models.Guide:
         bag_size=content.rewards.bag_size,
         most_tactics=MOST_TACTICS,
         looks=look_choices(content),
+        specs=spec_choices(content),
+        pieces=named_pieces(content),
     )
 
 
@@ -94,7 +98,7 @@ def stamp(battle: Battle, user_id: str) -> Hashable:
     fighter = hero.fighter
     catalog, ready = battle.catalog, fighter.ready_at_ms
     skills = [
-        ready.get(catalog.skills[name].timer, 0) for name in catalog.content.classes[fighter.kind].skills
+        ready.get(catalog.skills[name].timer, 0) for name in catalog.content.heroes[fighter.kind].skills
     ]
     items = tuple([ready.get(item.timer, 0) for item in catalog.belt.values()])
     told = tuple(hero.queue), *(order.command_id for order in hero.standing.values())
@@ -116,9 +120,10 @@ def hero(battle: Battle, profile: Profile) -> models.Hero:
     catalog, content, chosen = battle.catalog, battle.catalog.content, profile.preferences
     present = battle.roster.heroes.get(profile.user_id)
     fighter = present.fighter if present else None
-    kind, level = fighter.kind if fighter else profile.hero_class, level_at(content.levels, profile.xp)
+    kind, level = fighter.kind if fighter else kind_of(content, profile), level_at(content.levels, profile.xp)
+    hero_class = content.class_of(kind)
     belt = battle.roster.belt(profile)
-    spec = content.classes.get(kind)
+    spec = content.heroes.get(kind)
     skills = [catalog.skills[name] for name in spec.skills] if spec else []
     standing = (
         {key: COMMAND.validate_python(o.command) for key, o in present.standing.items()} if present else {}
@@ -133,8 +138,8 @@ def hero(battle: Battle, profile: Profile) -> models.Hero:
     return models.Hero(
         user_id=profile.user_id,
         name=profile.name,
-        hero_class=kind,
-        next_class=profile.hero_class if profile.hero_class != kind else None,
+        hero_class=hero_class,
+        next_class=profile.hero_class if profile.hero_class != hero_class else None,
         level=level,
         xp=profile.xp,
         level_xp=xp_for(content.levels, level),
@@ -168,6 +173,7 @@ def hero(battle: Battle, profile: Profile) -> models.Hero:
         cannot_buy={ware: why for ware in wares(content) if (why := obstacle(content, profile, ware))},
         hits_flyers=any("air" in content.weapons[name].hits for name in spec.weapons) if spec else True,
         look=hero_look(content, profile),
+        progress=hero_progress(content, profile),
     )
 
 
@@ -237,9 +243,8 @@ def _piece(content: Content, number: int, piece: Piece) -> models.GearPiece:
 
 
 def _pick(battle: Battle, user_id: str) -> str | None:
-    relic = (
-        battle.catalog.content.relics.get(battle.sieges.state.votes.get(user_id, ""))
-        if battle.sieges
-        else None
-    )
-    return relic.name if relic else None
+    if not (battle.sieges and (vote := battle.sieges.state.votes.get(user_id))):
+        return None
+    content = battle.catalog.content
+    chosen = content.regions.get(vote) if battle.sieges.regions.offer else content.relics.get(vote)
+    return chosen.name if chosen else None

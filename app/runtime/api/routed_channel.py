@@ -22,6 +22,7 @@ from app.master.viewers.moderation import Moderation
 from app.rules.commands import Command
 from app.rules.viewer import Viewer
 from app.runtime.api import presenters
+from app.runtime.api.chronicle import chronicle_of
 from app.runtime.api.local_channel import from_store, leaderboard_of
 from app.runtime.api.owned_channel import WATCH_LASTS_SECONDS, OverlayEndpoint
 from app.runtime.settings.choices import Given
@@ -84,6 +85,9 @@ class RoutedChannel:
         # It knows only the blocklist. The store itself leaves the banned out of a leaderboard.
         self._moderation = moderation = Moderation(routes.blank, self._database, self._settings, login)
         self._leaderboard = shared(lambda: leaderboard_of(moderation, routes.blank.catalog.content))
+        self._chronicle = shared(
+            lambda: chronicle_of(self._database, login, routes.blank.catalog.content, moderation.bars)
+        )
 
     @property
     def login(self) -> str:
@@ -109,6 +113,9 @@ class RoutedChannel:
 
     async def leaderboard(self) -> models.Leaderboard:
         return await from_store(self._leaderboard())
+
+    async def chronicle(self) -> models.Chronicle:
+        return await from_store(self._chronicle())
 
     async def hero_json(self, user_id: str) -> str:
         if (text := await self._ask_if_owned(messages.GetHero(user_id))) is not None:

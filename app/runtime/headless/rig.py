@@ -4,6 +4,7 @@ import contextlib
 import time
 from collections import deque
 from collections.abc import AsyncIterator, Callable
+from datetime import date
 from pathlib import Path
 from random import Random
 
@@ -15,6 +16,7 @@ from app.master.saves.resume import Nowhere
 from app.rewards.pipeline import RewardPipeline
 from app.rewards.relay import Relay
 from app.rules.catalog import Catalog
+from app.rules.chronicle.calendar import FIRST_DAY, evening_of
 from app.rules.readiness import TICK_MS
 from app.runtime.wiring import DEMO_CHANNEL, ChatInput
 from app.store.database import THROW_AWAY, Database
@@ -30,6 +32,7 @@ class Rig:
     ) -> None:
         self.catalog, self.settings, self.database, self.relay = catalog, settings, database, relay
         self.now_ms = 0
+        self.began_at = evening_of(FIRST_DAY)  # by the calendar
         self.publishes = False  # whether views go to the master when it asks, as they do over a real link
         self.session = Session(house_rules=settings.orders.hooks)
         self.arrival_ms: Callable[[int], int] = lambda sent_ms: sent_ms
@@ -51,9 +54,11 @@ class Rig:
         seed: int,
         database_url: str = THROW_AWAY,
         redis_url: str = "",
+        day: date = FIRST_DAY,
     ) -> AsyncIterator["Rig"]:
         with contextlib.closing(Database(database_url)) as database:
             rig = cls(catalog, settings, database, Relay(redis_url), seed)
+            rig.began_at = evening_of(day)
             try:
                 await rig.start()
                 yield rig
@@ -71,6 +76,7 @@ class Rig:
             saves,
             clock=lambda: self.now_ms,
             seeds=lambda: self._seeds.getrandbits(63),
+            calendar=lambda: self.began_at + self.now_ms / 1000,
         )
         self.chat = ChatInput(self.host, self.settings)
         self._runner = BattleRunner(self.host, saves, self.database, self.relay)

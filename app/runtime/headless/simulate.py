@@ -6,10 +6,12 @@ import json
 import sys
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
+from datetime import date
 from pathlib import Path
 
 from app.config import Settings
 from app.protocol import Event, Phase, WaveEnded
+from app.rules.chronicle.calendar import FIRST_DAY
 from app.rules.outcomes import Accepted, Job, Worked
 from app.rules.viewer import Viewer
 from app.runtime.headless.chat_script import ScriptLine, read_chat
@@ -142,6 +144,7 @@ async def run_simulation(
     seed: int,
     quiet: bool,
     steering: float | None = None,
+    day: date = FIRST_DAY,
 ) -> None:
     """Raises InputError."""
     script = read_chat(chat) if chat else []
@@ -164,7 +167,7 @@ async def run_simulation(
         crowd = SteeringViewers(viewers, steering, seed, settings.chat.words.typed)
     try:
         with store as url:
-            async with Rig.open(catalog, settings, seed=seed, database_url=url) as rig:
+            async with Rig.open(catalog, settings, seed=seed, database_url=url, day=day) as rig:
                 summary = await Simulation(rig, print, quiet=quiet).play_to_summary(seconds, script, crowd)
     except StoreError as error:
         raise InputError(f"The store in {data_dir} failed: {error}.") from None

@@ -75,9 +75,10 @@ def is_simulated(viewer: Viewer) -> bool:
 
 
 def asked_of_chat(battle: Battle) -> list[str]:
-    """A crisis's answer, or else the relics on offer."""
+    """A crisis's answer, or else the relics or the regions on offer."""
     siege = battle.sieges.current if battle.sieges else None
-    picks = [f"pick {number + 1}" for number in range(len(siege.offer) if siege else 0)]
+    offer = siege.offer if siege else battle.sieges.regions.offer if battle.sieges else []
+    picks = [f"pick {number + 1}" for number in range(len(offer))]
     return [battle.crises.answer_to(incident) for incident in battle.crises.open] or picks
 
 

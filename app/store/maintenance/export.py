@@ -10,11 +10,12 @@ from sqlalchemy import Connection, select
 
 from app.rules.content import Content
 from app.rules.profile import Profile, level_at
-from app.store.tables import bans, channels, escrow, members, players, posts
+from app.store.tables import bans, channels, escrow, members, players, posts, scores
 
 FORMAT_VERSION = 1
 _COLUMNS = (
     "user_id", "login", "name", "class", "level", "xp", "gold", "channels", "worn", "bag", "holdings", "look",
+    "specs", "mastery", "forged", "pieces",
 )  # fmt: skip
 _BAN_COLUMNS = ("channel", "user_id", "kind", "until")
 Progress = dict[str, Any]
@@ -57,6 +58,7 @@ def gather(connection: Connection, content: Content) -> Progress:
         "towns": {row.login: row.town for row in connection.execute(select(channels))},
         "twitch_ids": {row.login: row.twitch_id for row in connection.execute(select(channels))},
         "bans": [row._asdict() for row in connection.execute(select(*bans.c[_BAN_COLUMNS]))],
+        "scores": [row._asdict() for row in connection.execute(select(scores).order_by(*scores.primary_key))],
     }
 
 
@@ -80,6 +82,10 @@ def as_csv(progress: Progress) -> bytes:
                 f"{part} {choice}" for part, choice in sorted(player["wardrobe"]["worn"].items())
             ),
         }
+        for column in ("specs", "mastery", "forged"):
+            figures = sorted(player["progress"].get(column, {}).items())
+            row[column] = ", ".join(f"{name} {value}" for name, value in figures)
+        row["pieces"] = ", ".join(player["progress"].get("pieces", ()))
         writer.writerow(_harmless(row[column]) for column in _COLUMNS)
     # Without the mark at its start, Excel reads the file in the PC's old code page.
     return text.getvalue().encode("utf-8-sig")

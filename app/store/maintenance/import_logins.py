@@ -38,6 +38,7 @@ def under(logins: dict[str, str], source: ImportSource) -> ImportSource:
         twitch_ids={logins[login]: twitch_id for login, twitch_id in source.twitch_ids.items()},
         members=moved(source.members),
         bans=moved(source.bans),
+        scores=moved(source.scores),
         periods=moved(source.periods),
         former_logins=moved(source.former_logins) + former,
     )

@@ -14,7 +14,18 @@ from app.rules.town import Town
 from app.store.database import StoreError
 from app.store.queries import hero_claims
 from app.store.queries import players as player_queries
-from app.store.tables import bans, channels, contents, escrow, former_logins, ledger, members, outbox, players
+from app.store.tables import (
+    bans,
+    channels,
+    contents,
+    escrow,
+    former_logins,
+    ledger,
+    members,
+    outbox,
+    players,
+    scores,
+)
 
 Rows = list[dict[str, Any]]
 
@@ -33,6 +44,7 @@ class ImportSource:
     ledger: Rows
     twitch_ids: dict[str, str] = field(default_factory=dict)  # by login
     former_logins: Rows = field(default_factory=list)
+    scores: Rows = field(default_factory=list)
 
 
 def read_source(connection: Connection, fingerprint: str) -> ImportSource:
@@ -51,6 +63,7 @@ def read_source(connection: Connection, fingerprint: str) -> ImportSource:
             _rows(connection, ledger),
             {row["login"]: row["twitch_id"] for row in _rows(connection, channels) if row["twitch_id"]},
             _rows(connection, former_logins),
+            _rows(connection, scores),
         )
         _check(source)
     except (msgspec.ValidationError, ValueError, TypeError, AttributeError):
@@ -63,7 +76,7 @@ def _rows(connection: Connection, table: Table) -> Rows:
 
 
 def _check(source: ImportSource) -> None:
-    for row in (*source.members, *source.bans, *source.periods, *source.former_logins):
+    for row in (*source.members, *source.bans, *source.periods, *source.former_logins, *source.scores):
         if row["channel"] not in source.towns:
             raise StoreError(f"the local store names the channel {row['channel']!r}, and has no town for it")
     # Every channel that plays this content would be audited with the copy.

@@ -22,6 +22,7 @@ from sqlalchemy import (
 from sqlalchemy.dialects import postgresql
 
 from app.rules import inventory
+from app.rules.advancement import record
 from app.rules.content import Content
 from app.rules.looks import wardrobe
 from app.rules.profile import Piece, Profile, is_known, worn_tier
@@ -30,7 +31,7 @@ from app.store.database import StoreError
 from app.store.maintenance import import_logins
 from app.store.maintenance.import_source import ImportSource, Rows
 from app.store.maintenance.pruning import CARRIED
-from app.store.queries import channel_ids
+from app.store.queries import channel_ids, scores
 from app.store.queries import players as player_queries
 from app.store.tables import (
     bans,
@@ -75,6 +76,7 @@ def move(
     # Last, since a player's lock can hold up a wave in another channel.
     players_in_both = _add_players(connection, source, content)
     _add_ledger(connection, source.ledger)
+    scores.add(connection, source.scores)
     _verify(connection, source)
     done = [{"channel": login, "fingerprint": source.fingerprint, "moved_at": now} for login in source.towns]
     connection.execute(insert(moves), done)
@@ -154,7 +156,7 @@ def _add_bans(connection: Connection, rows: Rows) -> None:
 def _add_players(connection: Connection, source: ImportSource, content: Content) -> int:
     """Returns how many were there already. A newcomer starts with nothing, so that all are merged alike."""
     in_both = _count(connection, players.c.user_id, source.profiles)
-    nothing = {"xp": 0, "gold": 0, "holdings": {}, "bag": [], "wardrobe": {}}
+    nothing = {"xp": 0, "gold": 0, "holdings": {}, "bag": [], "wardrobe": {}, "progress": {}}
     blanks = [{**msgspec.to_builtins(profile), **nothing} for profile in source.profiles.values()]
     _execute(connection, postgresql.insert(players).on_conflict_do_nothing(), blanks)
     hosted = player_queries.load(connection, source.profiles)
@@ -170,6 +172,7 @@ def _merge(content: Content, hosted: Profile, local: Profile) -> None:
     hosted.xp += local.xp
     hosted.gold += local.gold
     wardrobe.merge(hosted.wardrobe, local.wardrobe)
+    record.merge(hosted.progress, local.progress)
     for name, count in local.holdings.items():
         inventory.take(hosted, name, count)
     for piece in local.bag:

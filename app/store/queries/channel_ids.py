@@ -7,9 +7,11 @@ from dataclasses import dataclass
 import msgspec
 from sqlalchemy import ColumnElement, Connection, Table, delete, insert, select, true, update
 
+from app.rules.chronicle.record import joined
 from app.rules.town import Town
 from app.store.database import quick_read
 from app.store.queries import hero_claims, ownership
+from app.store.queries import scores as score_queries
 from app.store.queries.upsert import insert_if_new
 from app.store.tables import (
     bans,
@@ -19,6 +21,7 @@ from app.store.tables import (
     metadata,
     overlay_keys,
     players,
+    scores,
     tenures,
 )
 
@@ -99,6 +102,7 @@ def joined_towns(kept: Town, other: Town) -> Town:
         sieges=msgspec.structs.replace(
             kept.sieges, unlocked=max(kept.sieges.unlocked, other.sieges.unlocked)
         ),
+        chronicle=joined(kept.chronicle, other.chronicle),
     )
 
 
@@ -135,6 +139,8 @@ def _move(connection: Connection, old: str, new: str, keys: ColumnElement[bool],
     connection.execute(
         delete(bans).where(bans.c.channel == old, bans.c.until.is_not(None), _also_in(bans, new))
     )
+    later = connection.execute(delete(scores).where(scores.c.channel == new).returning(scores)).all()
+    score_queries.add(connection, [{**row._asdict(), "channel": old} for row in later])
     for table in metadata.sorted_tables:
         if "channel" in table.c and table not in (tenures, overlay_keys):
             if table.c.channel.primary_key:

@@ -13,7 +13,7 @@ from app.rules.profile import Profile
 from app.rules.town import Town
 from app.rules.versions import RULES_VERSION
 from app.rules.wave_log import SealedPeriod
-from app.store.queries import hero_claims, players
+from app.store.queries import hero_claims, players, scores
 from app.store.queries.upsert import insert_if_new
 from app.store.tables import channels, contents, ledger, outbox, strays
 
@@ -123,19 +123,24 @@ def pay(connection: Connection, period_id: str, content: Content, rewards: Seque
     """False if the period was already settled, in which case nobody is paid."""
     if not _settle(connection, period_id, "paid", ""):
         return False
-    profiles, entries = players.load(connection, [reward.user_id for reward in rewards]), []
-    wave = connection.execute(select(outbox.c.wave).where(outbox.c.id == period_id)).scalar_one()
-    for reward in rewards:
-        if profile := profiles.get(reward.user_id):
-            gold = profile.gold
-            receive(content, profile, reward)
-            wardrobe.count_deeds(profile, reward, wave)
-            entry = {"period_id": period_id, "user_id": reward.user_id, "detail": msgspec.to_builtins(reward)}
-            entries.append({**entry, "xp": reward.xp, "gold": profile.gold - gold})
+    profiles = players.load(connection, [reward.user_id for reward in rewards])
+    wave, channel = connection.execute(select(outbox.c.wave, outbox.c.channel).filter_by(id=period_id)).one()
+    paid = [reward for reward in rewards if reward.user_id in profiles]
+    for reward in paid:
+        receive(content, profiles[reward.user_id], reward)
+        wardrobe.count_deeds(profiles[reward.user_id], reward, wave)
     players.save(connection, profiles.values())
-    if entries:
-        connection.execute(insert(ledger), entries)
+    scores.enter_wave(connection, channel, paid)
+    if paid:
+        connection.execute(insert(ledger), [_entry(period_id, reward) for reward in paid])
     return True
+
+
+def _entry(period_id: str, reward: Reward) -> dict[str, object]:
+    # What came of the claim is kept. The claim itself would double the ledger's size.
+    detail = msgspec.to_builtins(msgspec.structs.replace(reward, claim=None))
+    totals = {"xp": reward.xp, "gold": reward.gold + reward.sold_for}
+    return {"period_id": period_id, "user_id": reward.user_id, "detail": detail, **totals}
 
 
 def hold(connection: Connection, period_id: str, reason: str) -> None:

@@ -7,6 +7,7 @@ import { Camera } from "./camera.js";
 import { Fight } from "./fight.js";
 import { everyFrame } from "./frames.js";
 import { paintGround } from "./ground.js";
+import { sceneryOf } from "./scenery.js";
 import { box, clamp, oval, penOf, sharpen } from "./shapes.js";
 import { paintTags } from "./tags.js";
 import { placeWalker, zoomOf } from "./walkers.js";
@@ -117,11 +118,15 @@ export class FieldView {
     const density = Math.min(devicePixelRatio, 2);
     const [width, height] = [Math.round(bounds.width * density), Math.round(bounds.height * density)];
     const sharpness = density;
-    const key = [width, height, sharpness, camera.framing].join();
+    const { cast } = this.#game.battle;
+    const key = [width, height, sharpness, camera.framing, JSON.stringify(cast?.town.scenery ?? {})].join();
     if (key !== this.#ground.key) {
       Object.assign(canvas, { width, height });
       camera.fit(width / sharpness, height / sharpness, guide.field);
-      this.#ground = { key, picture: paintGround(this.#art, camera, guide, sharpness) };
+      this.#ground = {
+        key,
+        picture: paintGround(this.#art, camera, guide, sharpness, sceneryOf(this.#art, cast)),
+      };
     }
     return sharpness;
   }

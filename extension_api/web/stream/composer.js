@@ -2,6 +2,7 @@
 
 import { COMBAT_TEXT, HUD_PAINTER, LANE_MOST_FOLLOWED, PAUSED, ROWS, STAGE } from "../constants.js";
 import { Fight } from "../field/fight.js";
+import { sceneryOf } from "../field/scenery.js";
 import { blankPen, penOf, sharpen } from "../field/shapes.js";
 import { Declutter } from "./declutter.js";
 import { paintCellNames, paintFrontLine, paintGrid, paintPennants, paintRuler } from "./grid.js";
@@ -16,7 +17,7 @@ import { Sound } from "./sound.js";
 import { CrowdSize, placeUnits } from "./stage.js";
 import { paintTag, paintThread } from "./tags/painting.js";
 import { Tags } from "./tags/tags.js";
-import { paintTerrain } from "./terrain.js";
+import { paintTerrain, paintVerge } from "./terrain.js";
 
 /** @import { Art } from "../field/art.js" */
 /** @import { Game } from "../game.js" */
@@ -148,15 +149,19 @@ export class Composer {
 
   /** @param {StreamStage} stage @param {boolean} hasGround @param {boolean} hasGrid @param {boolean} isWave */
   #paintBackdrop({ pen, art, camera }, hasGround, hasGrid, isWave) {
-    if (!hasGround && !hasGrid) return;
-    const key = JSON.stringify([camera, hasGround, hasGrid, hasGrid && isWave]);
+    const { cast } = this.#game.battle;
+    const own = cast?.town.scenery ?? {};
+    const hasVerge = !hasGround && Object.keys(own).length > 0;
+    if (!hasGround && !hasGrid && !hasVerge) return;
+    const key = JSON.stringify([own, camera, hasGround, hasGrid, hasGrid && isWave]);
     if (key !== this.#backdrop.key) {
       const easel = { pen: blankPen(pen.canvas.width, pen.canvas.height), art, camera };
       aim(easel.pen, camera);
-      if (hasGround) paintTerrain(easel);
+      if (hasGround) paintTerrain(easel, sceneryOf(art, cast));
+      if (hasVerge) paintVerge(easel, sceneryOf(art, cast));
       if (hasGrid) paintGrid(easel, hasGround);
       // The footer names the zones all the time, and the lane has none.
-      if (hasGrid || camera.layout !== "lane") paintPennants(easel);
+      if (hasGrid || (hasGround && camera.layout !== "lane")) paintPennants(easel);
       if (hasGrid && camera.layout !== "lane")
         paintCellNames(easel, 0, isWave ? HUD_PAINTER.CHALK_IN_A_WAVE : HUD_PAINTER.CHALK);
       this.#backdrop = { key, picture: easel.pen.canvas };

@@ -2,6 +2,8 @@
 
 import { takePointer } from "../field/pointer.js";
 import { FieldView } from "../field/view.js";
+import { annals } from "./annals.js";
+import { bookTab } from "./book.js";
 import { classPicker } from "./classes.js";
 import { h, render } from "./dom.js";
 import { latestFate } from "./fates.js";
@@ -12,6 +14,7 @@ import { leadersTab } from "./leaders.js";
 import { lookTab } from "./look.js";
 import { ordersTab } from "./orders.js";
 import { icon, note } from "./parts.js";
+import { roomSections } from "./progress.js";
 import { urgent } from "./siege.js";
 import { banner, feed, outage, statusBar, stoppage, threats } from "./status.js";
 import { townTab } from "./town.js";
@@ -32,6 +35,8 @@ const TAB_ICONS = {
   Look: "hat.crown",
   Top: "effect.holy",
 };
+// Of the Top tab, since a panel has no room for more tabs.
+const PAGES = ["Heroes", "Chronicle", "Bestiary"];
 
 /**
  * @param {HTMLElement} root @param {Game} game @param {Art} art
@@ -43,7 +48,9 @@ export function showConsole(root, game, art, { door, hotkeys, account }) {
   let view;
   // Where there is room for both, the Field tab is hidden and stands for Orders.
   let tab = "Field";
+  let page = PAGES[0];
   const leaders = leadersTab(game);
+  const book = annals(game);
   const look = lookTab(game, art);
 
   const created = (/** @type {HTMLCanvasElement} */ canvas) => {
@@ -84,13 +91,27 @@ export function showConsole(root, game, art, { door, hotkeys, account }) {
     return game.guide && h("div.door", {}, door());
   }
 
+  function pages() {
+    return PAGES.map((name) => {
+      const onclick = () => {
+        page = name;
+        draw();
+      };
+      return h("button", { type: "button", "aria-pressed": name === page, onclick }, name);
+    });
+  }
+
   function sheet() {
     const { hero } = game;
-    if (tab === "Top") return leaders();
-    if (tab === "Town") return townTab(game, art);
+    if (tab === "Top")
+      return [
+        h("div.choices", {}, pages()),
+        page === "Heroes" ? leaders() : bookTab(game, art, book(), page),
+      ].flat();
+    if (tab === "Town") return [townTab(game, art), roomSections(game, book())].flat();
     if (!hero) return [...primer(game), tab === "Hero" && h("div", {}, account?.())];
     if (tab === "Look") return look(hero);
-    if (tab === "Gear") return gearTab(game, art, hero);
+    if (tab === "Gear") return gearTab(game, art, hero, book());
     return tab === "Hero"
       ? [...heroTab(game, art, hero), h("div", {}, account?.())]
       : ordersTab(game, art, hero);

@@ -1,8 +1,9 @@
-// The Gear tab: the bag and the shop, each piece set against what is worn.
+// The Gear tab: the bag, the forge and the shop, each piece set against what is worn.
 
 import { listed } from "../words.js";
 import { h } from "./dom.js";
 import { choices, entry, icon, note, order, section } from "./parts.js";
+import { forgeSection, piecesSection } from "./progress.js";
 
 /** @import { Art } from "../field/art.js" */
 /** @import { Game } from "../game.js" */
@@ -40,8 +41,8 @@ function compared(hero, slot, stats) {
 const gearIcon = (art, slot, tier) =>
   icon(art, art.first(...({ weapon: [`sword.${tier}`], armour: ["helm"] }[slot ?? ""] ?? []), "star"), 28);
 
-/** @param {Game} game @param {Art} art @param {Hero} hero */
-export function gearTab(game, art, hero) {
+/** @param {Game} game @param {Art} art @param {Hero} hero @param {Chronicle | string} book */
+export function gearTab(game, art, hero, book) {
   const bag = hero.bag.map(({ number, name, slot, tier, equipped, stats }) => {
     const title = h("span", { style: { color: art.index.rarities[tier - 1] } }, name);
     const options = {
@@ -85,6 +86,8 @@ export function gearTab(game, art, hero) {
       ),
       note("New gear counts from the next wave."),
     ),
+    forgeSection(game, art, hero, book),
     section("Shop", note(`You have ${[`${hero.gold} gold`, ...listed(hero.materials)].join(", ")}.`), wares),
+    piecesSection(game, art, hero),
   ];
 }

@@ -1,9 +1,10 @@
-// The Hero tab: level, last reward, skills and class.
+// The Hero tab: level, last reward, skills, spec and class.
 
 import { rewardText } from "../words.js";
 import { classPicker } from "./classes.js";
 import { choices, entry, icon, lockedUntil, meter, note, order, section } from "./parts.js";
 import { portrait, sitterOf } from "./portrait.js";
+import { specSection } from "./progress.js";
 
 /** @import { Art } from "../field/art.js" */
 /** @import { Game } from "../game.js" */
@@ -48,6 +49,7 @@ export function heroTab(game, art, hero) {
       ),
     ),
     section("Skills", skills),
+    specSection(game, art, hero),
     section(
       "Class",
       classPicker(game, art, "class"),

@@ -8,7 +8,9 @@ import { h } from "./dom.js";
 /** @import { Child } from "./dom.js" */
 
 // What the game refuses a hero who is off the field.
-const ON_THE_FIELD = new Set("attack goto hold stop why gather build repair vote pick leave".split(" "));
+const ON_THE_FIELD = new Set(
+  "attack goto hold stop why gather build repair vote pick donate leave".split(" "),
+);
 
 /** A cell of the atlas, centred in a square. @param {Art} art @param {string} name @param {number} side @param {string} [dye] for cloth */
 export function icon(art, name, side, dye) {
@@ -72,3 +74,13 @@ export const note = (...words) => h("p.note", {}, ...words);
 /** @param {Child} title @param {Child} detail @param {Child} action @param {Child} [picture] */
 export const entry = (title, detail, action, picture) =>
   h("div.entry", {}, picture, h("div.words", {}, h("b", {}, title), h("small", {}, detail)), action);
+
+/** @param {Game} game @param {Schemas["Score"][]} scores @param {string} heading */
+export function scoreTable(game, scores, heading) {
+  const heads = ["#", "Hero", heading].map((title) => h("th", { scope: "col" }, title));
+  const rows = scores.map(({ user_id, name, points }, place) => {
+    const cells = [place + 1, name, points].map((value) => h("td", {}, value));
+    return h("tr", { "aria-current": user_id === game.hero?.user_id }, cells);
+  });
+  return h("table", {}, h("thead", {}, h("tr", {}, heads)), h("tbody", {}, rows));
+}

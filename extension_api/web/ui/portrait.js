@@ -24,9 +24,13 @@ export function sitterOf(game, art, hero, worn = hero.look?.worn ?? {}) {
   /** @param {string} part */
   const value = (part) =>
     game.guide?.looks?.find((choice) => choice.part === part && choice.id === worn[part])?.value ?? "";
+  const spec = game.guide?.specs?.find(({ id }) => id === hero.progress?.spec);
   const hat = worn.hat === "none" ? "none" : value("hat");
   return {
-    sprite: art.spriteFor(game.guide?.classes.find(({ id }) => id === hero.class)?.sprite ?? "", "hero"),
+    sprite: art.spriteFor(
+      (spec ?? game.guide?.classes.find(({ id }) => id === hero.class))?.sprite ?? "",
+      "hero",
+    ),
     complexion: complexionOf(hero.user_id),
     dye: brightened(hero.look?.chat_colour ?? "", CLOTH_BRIGHTNESS),
     style: { skin: value("skin"), hair: value("hair"), haircut: value("haircut"), dye: value("colour"), hat },

@@ -1,4 +1,4 @@
-// A siege's controls: one button for each crisis, and the relics.
+// A siege's controls: one button for each crisis, the relics and the vote on regions.
 
 import { drawWidgets } from "../hud/widgets.js";
 import { capitalised } from "../words.js";
@@ -12,7 +12,16 @@ import { entry, order, section } from "./parts.js";
 const choicesOf = ({ hud }, wanted) => (hud.choices ?? []).filter(({ kind }) => kind === wanted);
 
 /** @param {HudChoice} relic */
-const inWords = ({ detail, price }) => capitalised(detail) + (price && `, but ${price}`);
+const inWords = ({ kind, detail, price }) =>
+  capitalised(detail) + (price && (kind === "region" ? `. Gives ${price}` : `, but ${price}`));
+
+/** The relics or else the regions that are on offer, and what to call them. @param {Game} game */
+function offerOf(game) {
+  const regions = choicesOf(game, "region");
+  return regions.length
+    ? { offer: regions, title: "Pick a region" }
+    : { offer: choicesOf(game, "offer"), title: "Pick a relic" };
+}
 
 /** What cannot wait for a tab: a crisis, an offer that this viewer has not voted on, or a siege's end. @param {Game} game @param {Art} art */
 export function urgent(game, art) {
@@ -25,7 +34,7 @@ export function urgent(game, art) {
     ),
   );
   if (crises.length) return h("div.urgent", { role: "alert" }, crises);
-  const [offer, { card }] = [choicesOf(game, "offer"), game.hud];
+  const [{ offer, title }, { card }] = [offerOf(game), game.hud];
   if (card?.in_lane && !offer.length) {
     const rows = [card.title, ...card.rows].map(({ left }) =>
       h("div.widgets", {}, drawWidgets(art, game.battle.nowMs, left, 0.8)),
@@ -39,8 +48,8 @@ export function urgent(game, art) {
     !hasVoted &&
     h(
       "div.urgent",
-      { role: "group", "aria-label": "Pick a relic" },
-      h("strong", {}, "Pick a relic for this siege"),
+      { role: "group", "aria-label": title },
+      h("strong", {}, `${title} for ${offer[0].kind === "region" ? "the next" : "this"} siege`),
       offer.map((relic) =>
         h("div.offer", {}, pickButton(game, relic, relic.label), h("small", {}, inWords(relic))),
       ),
@@ -54,7 +63,8 @@ export const isACrisis = ({ widgets }) =>
 
 /** For the Town tab. @param {Game} game */
 export function relicSections(game) {
-  const offer = choicesOf(game, "offer").map((relic) => {
+  const { offer: open, title } = offerOf(game);
+  const offer = open.map((relic) => {
     const button = pickButton(game, relic, isPicked(game, relic) ? "Picked" : "Pick");
     return entry(
       relic.label,
@@ -63,7 +73,7 @@ export function relicSections(game) {
     );
   });
   const held = choicesOf(game, "relic").map((relic) => entry(relic.label, inWords(relic), null));
-  return [offer.length > 0 && section("Pick a relic", offer), held.length > 0 && section("Relics", held)];
+  return [offer.length > 0 && section(title, offer), held.length > 0 && section("Relics", held)];
 }
 
 /** @param {Game} game @param {HudChoice} relic */

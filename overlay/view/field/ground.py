@@ -5,6 +5,8 @@ from functools import lru_cache
 import numpy as np
 
 from app.rules import field
+from app.rules.regions.content import Scenery
+from overlay.art import SCENERY
 from overlay.hud.style import SMALL_TEXT
 from overlay.view.drawing import colours
 from overlay.view.drawing.colours import Colour, faded
@@ -24,17 +26,21 @@ from overlay.view.drawing.quads import (
 )
 
 _CELL_WIDTH, _CELL_HEIGHT = field.WIDTH / len(field.COLUMNS), field.HEIGHT / field.ROWS
-_GRASS: Colour = (0.27, 0.47, 0.26, 1)
-_EARTH: Colour = (0.53, 0.42, 0.28, 1)
-_LANE_GRASS: Colour = (0.22, 0.4, 0.24, 1)
-_LANE_EARTH: Colour = (0.45, 0.36, 0.25, 1)
-_SKY_HIGH, _SKY_LOW = (0.24, 0.42, 0.72, 1), (0.72, 0.84, 0.86, 1)
+_TURF_SHADE = 0.85  # the strip's ground is darker than the arena's
+_VERGE_GAP = 150
+PLAIN_SCENERY = Scenery()
 _BLOCK = 4  # points; the grain of the terrain
 
 
 @lru_cache(maxsize=4)
-def backdrop(projection: Projection, *, ground: bool = True, grid: bool = True) -> Quads:
-    parts = [_ground(projection)] if ground else []
+def backdrop(
+    projection: Projection, *, ground: bool = True, grid: bool = True, scenery: Scenery = PLAIN_SCENERY
+) -> Quads:
+    parts = (
+        [_ground(projection, scenery)]
+        if ground
+        else [_verge(projection, scenery)] * (scenery != PLAIN_SCENERY)
+    )
     if grid and projection.layout == "lane":
         parts.append(_column_lines(projection))
     elif grid:
@@ -47,26 +53,45 @@ def backdrop(projection: Projection, *, ground: bool = True, grid: bool = True) 
 
 
 @lru_cache(maxsize=2)
-def _ground(projection: Projection) -> Quads:
+def _ground(projection: Projection, scenery: Scenery) -> Quads:
     if projection.layout != "arena":
-        return _turf(projection)
+        return _turf(projection, scenery)
     horizon = projection.field_top - 26
-    return joined([_sky(projection, horizon), _meadow(projection, horizon), _forest(projection, horizon)])
+    return joined([paint(projection, horizon, scenery) for paint in (_sky, _meadow, _forest)])
 
 
-def _turf(projection: Projection) -> Quads:
+def _colour(spelt: str, shade: float = 1) -> Colour:
+    red, green, blue, _ = colours.parsed(spelt) or colours.INK
+    return red * shade, green * shade, blue * shade, 1
+
+
+def _prop(scenery: Scenery, part: str) -> Quads:
+    """The usual one stands in for a name that has no picture."""
+    name = getattr(scenery, part)
+    return cell(name if name in SCENERY else getattr(PLAIN_SCENERY, part))
+
+
+def _verge(projection: Projection, scenery: Scenery) -> Quads:
+    """With no ground, a few small things along the bottom still say where this is."""
+    x = np.arange(_VERGE_GAP / 2, projection.width, _VERGE_GAP)
+    props = np.array([_prop(scenery, ("rock", "tuft", "flower")[place % 3]) for place in range(len(x))])
+    return stamps(props, x + 40 * np.sin(x), projection.floor - 1, 2)
+
+
+def _turf(projection: Projection, scenery: Scenery) -> Quads:
     """A plain strip of turf, since sprites get lost on a busy game."""
     x = np.arange(0.0, projection.width, _BLOCK)
     top = _blocky(projection.field_top - 5 + 4 * _waves(x, 5, 13, 37))
     road_top, road_bottom = _road(projection, x)
+    grass, earth = _colour(scenery.ground, _TURF_SHADE), _colour(scenery.road, _TURF_SHADE)
     return joined(
         [
             _band(x, top - 2, 2, colours.INK),
-            _band(x, top, road_top - top, _LANE_GRASS),
-            _band(x, road_top, road_bottom - road_top, _LANE_EARTH),
-            _band(x, road_bottom, projection.height - road_bottom, _LANE_GRASS),
-            _band(x, top, 3, colours.GREEN),
-            stamps(cell("tuft"), x[3::11] + 9 * np.sin(x[3::11]), top[3::11] + 3, 2),
+            _band(x, top, road_top - top, grass),
+            _band(x, road_top, road_bottom - road_top, earth),
+            _band(x, road_bottom, projection.height - road_bottom, grass),
+            _band(x, top, 3, _colour(scenery.edge)),
+            stamps(_prop(scenery, "tuft"), x[3::11] + 9 * np.sin(x[3::11]), top[3::11] + 3, 2),
         ]
     )
 
@@ -100,12 +125,22 @@ def _blocky(values: Floats) -> Floats:
     return np.asarray(np.round(values / _BLOCK) * _BLOCK)
 
 
-def _sky(projection: Projection, horizon: float) -> Quads:
+def _sky(projection: Projection, horizon: float, scenery: Scenery) -> Quads:
     bands = np.arange(12)
     band = np.ceil(horizon / 12)
-    parts = [boxes(0, bands * band, projection.width, band, np.linspace(_SKY_HIGH, _SKY_LOW, 12))]
+    parts = [
+        boxes(
+            0,
+            bands * band,
+            projection.width,
+            band,
+            np.linspace(_colour(scenery.sky), _colour(scenery.horizon), 12),
+        )
+    ]
     clouds = np.arange(60, projection.width, 230)
-    parts.append(stamps(cell("cloud"), clouds, 84 + 26 * np.sin(clouds), 4, colour=(1, 1, 1, 0.8)))
+    parts.append(
+        stamps(cell("cloud"), clouds, 84 + 26 * np.sin(clouds), 4, colour=faded(_colour(scenery.clouds), 0.8))
+    )
     x = np.arange(0.0, projection.width, _BLOCK)
     peaks = _blocky(horizon - 112 + 80 * np.abs(_waves(x, 83, 47)) + 8 * _waves(x, 9, 17))
     snow = _blocky(np.maximum(horizon - 92 + 7 * _waves(x, 5, 11) - peaks, 0))
@@ -113,9 +148,9 @@ def _sky(projection: Projection, horizon: float) -> Quads:
     return joined(
         [
             *parts,
-            _band(x, peaks, horizon - peaks, (0.42, 0.5, 0.68, 1)),
-            _band(x, peaks, snow, (0.86, 0.9, 0.95, 1)),
-            _band(x, hills, horizon - hills, (0.22, 0.39, 0.38, 1)),
+            _band(x, peaks, horizon - peaks, _colour(scenery.mountains)),
+            _band(x, peaks, snow, _colour(scenery.summits)),
+            _band(x, hills, horizon - hills, _colour(scenery.hills)),
         ]
     )
 
@@ -125,7 +160,7 @@ def _scatter(seed: int, count: int) -> Floats:
     return np.asarray(np.abs(np.sin((np.arange(1, count + 1) + 1000 * seed) * 127.1) * 43758.5) % 1)
 
 
-def _meadow(projection: Projection, horizon: float) -> Quads:
+def _meadow(projection: Projection, horizon: float, scenery: Scenery) -> Quads:
     width, height = projection.width, projection.height
 
     def scattered(seed: int, count: int) -> tuple[Floats, Floats]:
@@ -136,27 +171,27 @@ def _meadow(projection: Projection, horizon: float) -> Quads:
     top, bottom = _road(projection, x)
     flecks = np.where(_scatter(1, 900)[:, None] < 0.5, (0.1, 0.15, 0.1, 0.13), (0.9, 1, 0.5, 0.08))
     parts = [
-        boxes(0, horizon, width, height - horizon, _GRASS),
-        stamps(cell("tuft"), *scattered(2, 170), 2, colour=(0.95, 0.9, 0.9, 0.8)),
-        stamps(cell("flower"), *scattered(4, 36), 2, colour=(1, 1, 1, 0.75)),
+        boxes(0, horizon, width, height - horizon, _colour(scenery.ground)),
+        stamps(_prop(scenery, "tuft"), *scattered(2, 170), 2, colour=(0.95, 0.9, 0.9, 0.8)),
+        stamps(_prop(scenery, "flower"), *scattered(4, 36), 2, colour=(1, 1, 1, 0.75)),
         _band(x, top - _BLOCK, _BLOCK, faded(colours.INK, 0.2)),
-        _band(x, top, bottom - top, _EARTH),
+        _band(x, top, bottom - top, _colour(scenery.road)),
         boxes(*scattered(6, 900), _BLOCK * np.floor(1 + 4 * _scatter(8, 900)), _BLOCK, flecks),
     ]
     return joined(parts)
 
 
-def _forest(projection: Projection, horizon: float) -> Quads:
+def _forest(projection: Projection, horizon: float, scenery: Scenery) -> Quads:
     parts = []
     for seed, foot, gap, shade in ((10, 2, 22, (0.5, 0.62, 0.7, 1)), (13, 14, 46, (0.8, 0.86, 0.86, 1))):
         x = np.arange(0.0, projection.width + gap, gap)
         kind, across, down = (_scatter(seed + part, len(x)) for part in range(3))
-        trees = np.where(kind[:, None] < 0.7, cell("pine"), cell("oak"))
+        trees = np.where(kind[:, None] < 0.7, _prop(scenery, "tree"), _prop(scenery, "other_tree"))
         parts.append(
             stamps(trees, x + 28 * across - 14, horizon + foot + 8 * down, 2 + foot // 14, colour=shade)
         )
     rocks = _scatter(16, 9) * projection.width
-    return joined([*parts, stamps(cell("boulder"), rocks, projection.field_top - 2, 2)])
+    return joined([*parts, stamps(_prop(scenery, "rock"), rocks, projection.field_top - 2, 2)])
 
 
 def _grid(projection: Projection, shade: float, lines: float) -> Quads:

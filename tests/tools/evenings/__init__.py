@@ -1,0 +1,1 @@
+"""The long report: one town over many evenings."""
