@@ -34,7 +34,7 @@ interface Hud {
   panels: HudPanel[];
   threats: HudPanel[];
   card: HudCard | null;
-  signs: { at: Point; widgets: Widget[] }[];
+  signs: { at: Point; widgets: Widget[]; is_a_name?: boolean }[];
   legend: Widget[];
   hints: Widget[][];
   /** An overlay from before the lane has none of these. */

@@ -33,7 +33,7 @@ class HudModel:
             panels=tuple(panel for make in panels.PANELS if (panel := make(state))),
             threats=(*crises.calls(state), *(panel for make in panels.THREATS if (panel := make(state)))),
             card=next((card for make in cards.CARDS if (card := make(state))), None),
-            signs=(*crises.signs(state), *signs.dangers(state)),
+            signs=(*crises.signs(state), *signs.dangers(state), *signs.names(state)),
             legend=hints.legend(state),
             hints=hints.in_turn(state),
             news=news.news(state),

@@ -78,7 +78,10 @@ def boss(state: HudState, width: int = 330) -> Panel | None:
         return None
     first = min(rows, key=frame.ids.item)
     which = f"#{frame.number[first]}" if len(rows) == 1 else f"+{len(rows) - 1}"
-    title = f"{clipped(frame.looks[frame.look[first]].name, 22)} {which}"
+    plate = frame.plates.get(frame.ids.item(first))
+    # A viewer's name may need a font that a meter lacks, so only a nemesis's is shown.
+    name = plate.name if plate and not plate.user_id else frame.looks[frame.look[first]].name
+    title = f"{clipped(name, 22)} {which}"
     # To within a point or so of the bar's length, so that not every blow is news.
     health = math.ceil(sum(map(frame.health.item, rows)) / len(rows) * 250) / 250
     return Panel((Icon("skull", 18), Meter("The boss", health, "red", width, title)))

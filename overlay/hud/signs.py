@@ -1,11 +1,13 @@
-"""The signs on the field: what is about to land, where and when."""
+"""The signs on the field: what is about to land, where and when, and the names that are no hero's."""
 
 import math
 
 import numpy as np
+from msgspec import structs
 
 from app.rules.field import ZONES, cell_at
-from overlay.frame import Danger, Frame
+from overlay.frame import Danger, Frame, Pose
+from overlay.hud.sieges import named
 from overlay.hud.state import HudState
 from overlay.hud.style import AN_ARMY
 from overlay.hud.widgets import Countdown, Sign, Text, clipped
@@ -22,6 +24,26 @@ def soonest(frame: Frame) -> list[Danger]:
 
 def dangers(state: HudState) -> tuple[Sign, ...]:
     return tuple(_warning(state, danger) for danger in soonest(state.frame) if not danger.crisis)
+
+
+def names(state: HudState) -> list[Sign]:
+    """An elite's, and in a break the donor's that the monument bears. A boss's is on its bar."""
+    frame, found = state.frame, []
+    if len(frame.plates) <= frame.status.heroes:
+        return []
+    is_hero = np.array([look.role == "hero" for look in frame.looks], np.bool_)[frame.look]
+    for row in np.flatnonzero(~is_hero & (frame.pose != Pose.DEAD.value)).tolist():
+        plate, role = frame.plates.get(frame.ids.item(row)), frame.looks[frame.look[row]].role
+        # To the nearest few steps, so that not every one is news.
+        x, y = ((frame.position[row] / 2).round() * 2).tolist() if plate else (0, 0)
+        if plate and role == "monster":
+            found.append(
+                Sign((x, y + 1), (Text(f"{plate.name} #{frame.number[row]}", "title", small=True),), True)
+            )
+        elif plate and role == "building" and frame.status.phase == "break":
+            thanks = Text("Thanks", "note", small=True), structs.replace(named(plate), small=True)
+            found.append(Sign((x, y + 2), thanks, True))
+    return found[:_MOST_SIGNS]
 
 
 def needs_grid(state: HudState) -> bool:

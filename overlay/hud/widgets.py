@@ -86,6 +86,7 @@ class Sign(Struct, frozen=True):
 
     at: Point
     widgets: Widgets
+    is_a_name: bool = False  # and so not in a warning's red
 
 
 class Choice(Struct, frozen=True):

@@ -175,7 +175,9 @@ class Sieges:
                 for it in room.relics
                 if not chronicle.has_seen("relic", it)
             ]
-            self._vote.open(siege, dice, rooms.locked_relics(content, chronicle), new)
+            self._vote.open(
+                siege, dice, rooms.locked_relics(content, chronicle, self._town.sieges.fought), new
+            )
         siege.elite = elites.next_affix(content, self._town, self.wave, dice)
 
     def result_is_stored(self) -> None:

@@ -45,6 +45,7 @@ def plan_siege_wave(
         moves.expect(elites.elite_for(content, affix, plan, unit, Random(f"elite {seed}")))
     if (nemesis := sieges.nemesis) and plan[0].kind == nemesis.boss:
         plan[0].title, plan[0].affix = nemesis.name, nemesis.affix
+        plan[0].toughness *= (1 - content.chronicle.nemesis_wounds) ** nemesis.victories
     coming = []
     if wave in rules.crisis_waves:
         turn = terms.number + sum(it < wave and not is_boss_wave(content, it) for it in rules.crisis_waves)

@@ -5,8 +5,8 @@ from typing import Annotated, Any, Literal, get_args
 from pydantic import Field
 
 from app.rules.content_types import Called, Count, Entry, Id, Income, Named, Positive, Share, Weight
-from app.rules.regions.content import Colour, Line, Sieges
-from app.rules.sieges.content import Times, Trigger
+from app.rules.regions.content import Colour, Line
+from app.rules.sieges.content import Sieges, Times, Trigger
 
 GearSlot = Literal["weapon", "armour", "charm"]
 GEAR_SLOTS: tuple[GearSlot, ...] = get_args(GearSlot)

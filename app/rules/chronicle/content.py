@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
-from app.rules.content_types import Count, Entry, Income, Milliseconds, Weight
+from app.rules.content_types import Count, Entry, Income, Milliseconds, Share, Weight
 from app.rules.field import TILES_ACROSS, TILES_DOWN
 from app.rules.regions.content import Line
 from app.rules.sieges.content import Rule
@@ -41,6 +41,7 @@ class ChronicleRules(Entry):
     nemesis_names: tuple[_Word, ...] = ()
     nemesis_titles: tuple[_Word, ...] = ()
     bounty: Income = 0
+    nemesis_wounds: Annotated[Share, Field(lt=1)] = 0
     season_weeks: int = Field(8, ge=1, le=520)
     material_worth: Count = 5
     headline_ms: Annotated[Milliseconds, Field(ge=10_000)] = 300_000

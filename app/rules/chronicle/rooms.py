@@ -25,8 +25,11 @@ def standing(content: Content, chronicle: Chronicle) -> list[Room]:
     return [room for name, room in content.rooms.items() for _ in range(chronicle.rooms.get(name, 0))]
 
 
-def locked_relics(content: Content, chronicle: Chronicle) -> set[str]:
-    return {it for name, room in content.rooms.items() if name not in chronicle.rooms for it in room.relics}
+def locked_relics(content: Content, chronicle: Chronicle, sieges: int) -> set[str]:
+    unbuilt = {
+        it for name, room in content.rooms.items() if name not in chronicle.rooms for it in room.relics
+    }
+    return unbuilt | {name for name, relic in content.relics.items() if relic.after_sieges > sieges}
 
 
 def price(room: Room, chronicle: Chronicle) -> int:

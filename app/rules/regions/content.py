@@ -6,14 +6,13 @@ from pydantic import Field, model_validator
 
 from app.key_shapes import takes
 from app.rules.content_types import Called, Entry, Id, Income, Milliseconds, Named, Share, Span
-from app.rules.sieges.content import Deed, LastingDeed, Times, Trigger, WaveNumber
+from app.rules.sieges.content import Deed, LastingDeed, Sieges, Times, Trigger, WaveNumber
 
 # As a `first_wave`, it keeps a monster out of every wave.
 NEVER = 10_000_000
 
 Colour = Annotated[str, Field(pattern=r"^#[0-9a-fA-F]{6}$"), takes('a colour such as "#44dd66"')]
 Line = Annotated[str, Field(min_length=1, max_length=40)]
-Sieges = Annotated[int, Field(ge=0, le=1_000_000)]
 
 
 class Act(Entry):

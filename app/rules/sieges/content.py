@@ -10,6 +10,7 @@ from app.rules.content_types import Entry, Milliseconds, Named, Positive, Share,
 SHORTEST_WINDOW_MS = 20_000
 Times = Annotated[float, Field(ge=0.01, le=100)]
 WaveNumber = Annotated[int, Field(ge=1, le=30)]
+Sieges = Annotated[int, Field(ge=0, le=1_000_000)]  # that the town has fought
 Side = Literal["heroes", "monsters", "buildings"]
 Occasion = Literal["hit", "crit", "kill", "heal", "hurt", "block", "fall", "revive"]
 Crowd = Literal["heroes", "monsters", "bosses", "walls", "keep"]
@@ -81,6 +82,7 @@ class Rule(Named):
 class Relic(Rule):
     price: str = Field("", max_length=24)
     offered: bool = True
+    after_sieges: Sieges = 0
 
 
 class Consequence(Entry):

@@ -76,7 +76,10 @@ def card(shown: Card | None, stage: Stage, labels: Labels, room: Occupancy, cach
 def signs(shown: Sequence[Sign], stage: Stage, labels: Labels, room: Occupancy, cache: PanelCache) -> Quads:
     if not shown:
         return NO_QUADS
-    projection, lines = stage.projection, [(sign.at, stilled(sign.widgets, stage.now_ms)) for sign in shown]
+    projection, lines = (
+        stage.projection,
+        [(it.at, stilled(it.widgets, stage.now_ms), it.is_a_name) for it in shown],
+    )
     return cache.keep(
         "signs",
         (lines, projection, list(room.taken)),
@@ -85,8 +88,10 @@ def signs(shown: Sequence[Sign], stage: Stage, labels: Labels, room: Occupancy, 
     )
 
 
-def _sign(at: Point, widgets: list[Still], projection: Projection, labels: Labels, room: Occupancy) -> Quads:
-    painter = WidgetPainter(labels)
+def _sign(
+    at: Point, widgets: list[Still], is_a_name: bool, projection: Projection, labels: Labels, room: Occupancy
+) -> Quads:
+    painter, fill = WidgetPainter(labels), colours.INK if is_a_name else colours.RED
     width, (x, y) = painter.width(widgets) + 10, projection.to_screen(at)
     left = min(max(x - width / 2, 2), projection.width - width - 2)
     # In the lane it goes along the top, since anywhere lower is on the fighters.
@@ -96,7 +101,7 @@ def _sign(at: Point, widgets: list[Still], projection: Projection, labels: Label
     tops = (first + step * tried for tried in range(2 if step > 0 else 4))
     top = next((top for top in tops if room.is_free(left, top, width, 22)), first)
     room.take(left - 2, top - 2, width + 4, 26)
-    frame = [boxes(left - 2, top - 2, width + 4, 26, colours.INK), boxes(left, top, width, 22, colours.RED)]
+    frame = [boxes(left - 2, top - 2, width + 4, 26, colours.INK), boxes(left, top, width, 22, fill)]
     return joined([*frame, *painter.draw(widgets, left + 5, top + 10)])
 
 

@@ -124,7 +124,7 @@ def siege_rows(folder, hours, seed, trials):
         won = share(results)
         yield (
             f"Sieges won by lurkers at hour {hour}",
-            f"{won}, of {len(results)}",
+            str(won),
             "50 to 75%",
             50 <= won.value <= 75,
         )

@@ -24,7 +24,7 @@ const [MARGIN, GAP, PADDING] = [6, 4, 8];
 /** @param {StreamStage} stage @param {Hud} hud @param {Picture} picture @param {number} clockS @returns {{panels: Painting[], card: Painting[]}} */
 export function layOutHud(stage, hud, picture, clockS) {
   const { layout } = stage.camera;
-  const allSigns = () => hud.signs.map(({ at, widgets }) => sign(stage, at, widgets));
+  const allSigns = () => hud.signs.map(({ at, widgets, is_a_name }) => sign(stage, at, widgets, is_a_name));
   if (layout === "lane") {
     const inLane = hud.card?.in_lane ? card(stage, hud.card) : [];
     // An overlay from before the lane has no news.
@@ -77,8 +77,8 @@ const panel = (stage, line, left, top) => [
   () => line.draw(left + PADDING, top + PANEL_HEIGHT / 2),
 ];
 
-/** @param {StreamStage} stage @param {Point} at @param {Widget[]} widgets @returns {Painting} */
-function sign(stage, at, widgets) {
+/** @param {StreamStage} stage @param {Point} at @param {Widget[]} widgets @returns {Painting} @param {boolean} [isAName] */
+function sign(stage, at, widgets, isAName) {
   const [{ pen, camera, room }, line] = [stage, new Line(stage, widgets)];
   const [width, [x, y]] = [line.width + 10, camera.toScreen(at)];
   const left = clamp(x - width / 2, 2, camera.width - width - 2);
@@ -91,7 +91,7 @@ function sign(stage, at, widgets) {
   room.take(left - 2, top - 2, width + 4, 26);
   return () => {
     box(pen, INK, left - 2, top - 2, width + 4, 26);
-    box(pen, RED, left, top, width, 22);
+    if (!isAName) box(pen, RED, left, top, width, 22);
     line.draw(left + 5, top + 10);
   };
 }
