@@ -7,6 +7,7 @@ import argparse
 import pickle
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 from tests.tools.evenings import sections
@@ -19,18 +20,18 @@ _CROWDS = ((5, 4), (500, 2))
 def rows(asked, folder):
     wanted, kept = asked.sections or SECTIONS, folder / "diary.pickle"
     if "town" in wanted or (set(wanted) != {"specs"} and not kept.exists()):
-        diary = sections.play_town(folder, asked.hours, asked.seed, _show_progress)
-        kept.write_bytes(pickle.dumps(diary))
+        diary = sections.play_town(folder, asked.hours, asked.seed, partial(_note_progress, kept))
         yield from sections.town_rows(diary)
     if "sieges" in wanted:
-        yield from sections.siege_rows(folder, asked.hours, asked.seed, asked.trials)
+        yield from sections.siege_rows(folder, asked.hours, asked.seed, asked.trials, asked.at)
     if "building" in wanted:
         yield from sections.building_rows(folder, asked.hours, asked.seed, _CROWDS)
     if "specs" in wanted:
         yield from sections.spec_rows(range(asked.seed, asked.seed + asked.trials))
 
 
-def _show_progress(diary):
+def _note_progress(kept, diary):
+    kept.write_bytes(pickle.dumps(diary))
     hour, _, levels, spent = diary.evenings[-1]
     shares = [f"{gold:.0%} and {materials:.0%}" for gold, materials in spent.values()]
     peril = diary.sieges[-1][1]
@@ -43,6 +44,9 @@ def main():
     parser.add_argument("--hours", type=int, default=50, help="an even number")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--trials", type=int, default=8, help="for each figure on sieges, and for the specs")
+    parser.add_argument(
+        "--at", type=int, nargs="+", default=(), help="the sieges of only these: 1, 10 or --hours"
+    )
     parser.add_argument("--keep", type=Path, help="a folder for the town, which later runs' sections can use")
     asked = parser.parse_args()
     if set(asked.sections) - set(SECTIONS) or asked.hours < 2 or asked.hours % 2 or asked.trials < 1:

@@ -42,7 +42,7 @@ class Diary:
 
     hours: float = 0
     firsts: list = field(default_factory=list)  # (hour, kind, id)
-    headlines: list = field(default_factory=list)  # (hour, wording)
+    headlines: list = field(default_factory=list)  # (hour, (evening, wording))
     finished: list = field(default_factory=list)  # hours
     sieges: list = field(default_factory=list)  # (hour, peril, region, won)
     quests: list = field(default_factory=list)  # (finished, drawn), for each evening
@@ -118,7 +118,9 @@ def _listen(rig, diary, *, follows_heroes):
         if kind == "first_seen":
             diary.firsts.append((hour, fields["kind"], fields["id"]))
         elif kind == "headline":
-            diary.headlines.append((hour, battle.chronicler.headlines.state.wordings[-1]))
+            diary.headlines.append(
+                (hour, (len(diary.evenings), battle.chronicler.headlines.state.wordings[-1]))
+            )
         elif kind == "siege_end":
             diary.sieges.append((hour, fields["peril"], fields["region"], fields["won"]))
 

@@ -108,10 +108,10 @@ def town_rows(diary):
     yield "Waves that the audit held", f"{diary.held} of {diary.waves}", "none", not diary.held
 
 
-def siege_rows(folder, hours, seed, trials):
+def siege_rows(folder, hours, seed, trials, only=()):
     """New towns, and copies of the kept ones. The five regulars only join."""
     lurkers = [Regular(it.name, it.hero_class) for it in REGULARS]
-    for hour in sorted({1, min(hours, 10), hours}):
+    for hour in only or sorted({1, min(hours, 10), hours}):
         evening, results = round(hour / EVENING_HOURS) if hour > 1 else 0, []
         for trial in range(trials):
             diary, store = Diary(), folder / f"trial-{hour}-{trial}.db"
