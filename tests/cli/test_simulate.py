@@ -18,6 +18,8 @@ FIELDS = {
     "siege_start": {"peril", "region"},
     "offer": {"relics"},
     "picked": {"relic"},
+    "first_seen": {"kind", "id"},
+    "headline": {"text"},
     "summary": {"ticks", "mean_units", "state_hash"},
 }
 
@@ -117,3 +119,10 @@ def test_a_bad_line_of_chat_is_named_by_its_number(chatkeep, line, cause):
     Path("chat.jsonl").write_text(f"\n{line}\n", encoding="utf-8")
     code, out, err = chatkeep("simulate", "--chat", "chat.jsonl")
     assert (code, out) == (2, "") and err.startswith("chat.jsonl: line 2") and cause in err
+
+
+def test_the_date_sets_the_season_and_a_wrong_one_is_refused(simulate, chatkeep):
+    lines = simulate("--date", "2026-03-02", "--seconds", "1", chat=[(0, "!season")])
+    assert of("answer", lines, "text")[0][0].startswith("Season of Thaw")
+    code, _, err = chatkeep("simulate", "--date", "2026-02-30")
+    assert code == 2 and "--date" in err

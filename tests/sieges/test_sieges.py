@@ -126,7 +126,8 @@ def test_endless_play_keeps_its_ladder_and_knows_no_siege(make_arena):
     arena.join("ada")
     arena.battle.town.wave = 3
     assert arena.finish_wave().wave == 3
-    assert (arena.battle.town.sieges, arena.world.town.siege, arena.notes) == (SiegeRecord(), None, [])
+    assert (arena.battle.town.sieges, arena.world.town.siege) == (SiegeRecord(), None)
+    assert {note["type"] for note in arena.notes} == {"first_seen"}
 
 
 def test_a_monster_written_for_a_later_wave_than_a_siege_has_still_comes(besiege):

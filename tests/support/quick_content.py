@@ -9,6 +9,6 @@ def write_quick_content(folder):
         f"[monsters.{name}]\nhp = 1\nspeed = 20\nretreat_below = 0\n"
         for name in load_catalog().content.monsters
     ]
-    tables.append("[waves]\nfirst_deploy_ms = 500\ndeploy_ms = 500\n")
+    tables.append("[waves]\nfirst_deploy_ms = 500\ndeploy_ms = 500\n[elites]\nhealth = 1\n")
     (folder / "quick.toml").write_text("\n".join(tables), encoding="utf-8")
     return folder

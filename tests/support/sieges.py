@@ -13,6 +13,7 @@ QUICK = {
     "monsters": {name: {"hp": 1, "speed": 20, "retreat_below": 0} for name in _MONSTERS},
     "waves": {"first_deploy_ms": 500, "deploy_ms": 500},
     "sieges": {"crisis_waves": [], "rest_ms": 0},
+    "elites": {"health": 1},
 }
 # Waves in which nobody is hurt but by a crisis.
 STANDOFF = {
@@ -48,8 +49,8 @@ class Besieged(Arena):
     def headlines(self):
         return [event.text for event in self.seen(Told)]
 
-    def skip_to(self, wave, lives=3, peril=0, relics=()):
-        self.record.current = Siege(peril, lives, peril, [True] * (wave - 1), list(relics))
+    def skip_to(self, wave, lives=3, peril=0, relics=(), **more):
+        self.record.current = Siege(peril, lives, peril, [True] * (wave - 1), list(relics), **more)
         self.record.unlocked = max(self.record.unlocked, peril)
         self.battle.reopen()
 

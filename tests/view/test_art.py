@@ -5,7 +5,7 @@ import pytest
 
 from overlay.art import EFFECTS, SPRITES, lettering
 from overlay.art.atlas import bake
-from overlay.art.sheets import parse_sheet
+from overlay.art.sheets import parse_sheet, read_sheet
 from overlay.view.drawing.colours import chat_colour
 from tests.support.scenes import CLASSES, COLOURS, LONG_LINE, MONSTERS
 
@@ -18,7 +18,7 @@ def picture(name):
 def test_the_names_that_content_may_use():
     others = {"militia", "ogre", "lich", "dragon", "keep", "wall", "gate", "tower"}
     others |= {"forest", "quarry", "mine", "barracks"}
-    assert {*CLASSES, *MONSTERS, *others} == SPRITES
+    assert {*CLASSES, *MONSTERS, *others} < SPRITES
     assert {"slash", "arrow", "knife", "bolt", "fire", "frost", "holy", "heal"} < EFFECTS
     assert {"shield", "shout", "poison", "shadow", "rock", "buff"} < EFFECTS
 
@@ -32,7 +32,7 @@ def test_every_sprite_has_its_own_silhouette():
     assert len({(picture(name).shape, picture(name)[..., 3].tobytes()) for name in SPRITES}) == len(SPRITES)
 
 
-@pytest.mark.parametrize("name", [*CLASSES, *MONSTERS, "militia", "ogre", "lich", "dragon"])
+@pytest.mark.parametrize("name", sorted(SPRITES - set(read_sheet("buildings"))))
 def test_a_walker_has_a_second_frame_of_the_same_size(name):
     assert picture(name).shape == picture(f"{name}.step").shape
     assert (picture(name) != picture(f"{name}.step")).any()

@@ -10,7 +10,7 @@ from app.protocol import Told
 from app.rules.inventory import NotPossibleError
 from app.rules.regions.line_up import home, open_regions
 from app.rules.sieges.news import RuleNews
-from app.rules.sieges.record import SiegeRecord
+from app.rules.sieges.record import Siege, SiegeRecord
 from app.rules.town import Town
 
 
@@ -36,8 +36,10 @@ class RegionVote:
         names = [record.current.region] if record.current else record.visited[-1:] * bool(self.offer)
         return next((name for name in names if name in self._content.regions), "") or home(self._content)
 
-    def open(self, highest_peril: int) -> None:
-        """At a siege's end. The one that has waited longest comes first."""
+    def open(self, siege: Siege, highest_peril: int) -> None:
+        """At that siege's end. The one that has waited longest comes first."""
+        left = siege.region or home(self._content)
+        self._record.visited = [*(it for it in self._record.visited if it != left), left]
         last = {name: place for place, name in enumerate(self._record.visited)}
         waiting = sorted(open_regions(self._content, highest_peril), key=lambda name: last.get(name, -1))
         self._record.regions_offered = waiting[:OFFERED] if waiting[1:] else []
@@ -53,7 +55,7 @@ class RegionVote:
         offer, heroes, record = self.offer, self._roster.heroes, self._record
         ballots = [(user_id, name) for user_id, name in votes.items() if name in offer and user_id in heroes]
         voter, name = dice.choice(ballots) if ballots else ("", offer[0] if offer else home(self._content))
-        record.regions_offered, record.visited = [], [*(it for it in record.visited if it != name), name]
+        record.regions_offered = []
         votes.clear()
         if offer:
             region, who = (

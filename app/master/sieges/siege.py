@@ -251,7 +251,7 @@ class Sieges:
         party, highest, won = self._sizing.party({}), self.highest_peril, siege.lives > 0
         note_result(self.rules, self._town.sieges, siege, party.strength, self._suited(party), won=won)
         self.state.votes.clear()
-        self.regions.open(self.highest_peril)
+        self.regions.open(siege, self.highest_peril)
         self.state.ending = Ending(
             won,
             siege.peril,

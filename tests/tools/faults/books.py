@@ -1,5 +1,6 @@
 """What must hold after any faults, on either database. It is worked out from the sealed logs alone."""
 
+import json
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
@@ -11,7 +12,8 @@ from app.rewards.audit import audit
 from app.rules.catalog import Catalog
 from app.rules.outcomes import Request
 from app.rules.wave_log import Enter, read_log
-from app.store.tables import channels, contents, escrow, ledger, outbox, players, strays
+from app.store.tables import channels, contents, escrow, ledger, outbox, players, scores, strays
+from tests.tools.faults.progress_books import check_progress, settle_claims
 
 
 @dataclass(frozen=True)
@@ -21,11 +23,13 @@ class Books:
     players: int
     items_used: int
     items_bought: int
+    progress: Counter
 
     def __str__(self):
         return (
             f"{self.waves} waves and {self.breaks} breaks paid once; {self.players} balances equal their "
-            f"ledgers; {self.items_used} items used, {self.items_bought} bought, none lost"
+            f"ledgers; {self.items_used} items used, {self.items_bought} bought, none lost; "
+            + ", ".join(f"{self.progress[it]} {it}" for it in ("pieces", "quests", "forgings", "donations"))
         )
 
 
@@ -44,15 +48,21 @@ async def check_books(database):
     (content,) = found[contents]
     catalog = Catalog.from_json(content.body)
     _check_sealed_once(found)
-    _check_paid_once(found, catalog)
+    audited = {
+        period.id: {reward.user_id: reward for reward in audit(period.log, catalog)}
+        for period in found[outbox]
+    }
+    heroes = settle_claims(found, catalog, audited)
+    _check_paid_once(found, audited)
     _check_balances(found)
     used, bought = _check_items(found, catalog)
+    progress = check_progress(found, catalog, audited, heroes)
     waves = sum(bool(period.wave) for period in found[outbox])
-    return Books(waves, len(found[outbox]) - waves, len(found[players]), used, bought)
+    return Books(waves, len(found[outbox]) - waves, len(found[players]), used, bought, progress)
 
 
 def _read(connection):
-    tables = (channels, contents, escrow, ledger, outbox, players, strays)
+    tables = (channels, contents, escrow, ledger, outbox, players, scores, strays)
     return {table: connection.execute(select(table)).all() for table in tables}
 
 
@@ -70,11 +80,12 @@ def _check_sealed_once(found):
 
 
 def _as_audited(detail):
-    """The audit does not know how full a bag or a belt was."""
-    return {**detail, "sold": None, "sold_for": 0, "no_room": ()}
+    """The audit does not know how full a bag or a belt was, nor the records. A settled claim is not kept."""
+    gains = detail["gains"] and {key: value for key, value in detail["gains"].items() if key != "records"}
+    return {**detail, "claim": None, "gains": gains, "sold": None, "sold_for": 0, "no_room": ()}
 
 
-def _check_paid_once(found, catalog):
+def _check_paid_once(found, audited):
     entered = defaultdict(list)
     for entry in sorted(found[ledger], key=lambda entry: entry.user_id):
         if entry.period_id is not None:
@@ -82,8 +93,11 @@ def _check_paid_once(found, catalog):
     for period in found[outbox]:
         name = f"{period.channel}'s wave {period.wave} ({period.id})"
         assert period.state == "paid", f"{name} is {period.state}: {period.reason}"
-        rewards = sorted(audit(period.log, catalog), key=lambda reward: reward.user_id)
-        earned = [(reward.user_id, reward.xp, msgspec.to_builtins(reward)) for reward in rewards]
+        rewards = sorted(audited[period.id].values(), key=lambda reward: reward.user_id)
+        earned = [
+            (reward.user_id, reward.xp, _as_audited(json.loads(msgspec.json.encode(reward))))
+            for reward in rewards
+        ]
         paid = entered.pop(period.id, [])
         assert paid == earned, f"{name} earned {earned} and paid {paid}"
     assert not entered, f"paid, and never sealed: {list(entered)}"

@@ -19,6 +19,11 @@ BREACHES = {
     "DELETE FROM ledger WHERE period_id IS NOT NULL": "and paid",
     "UPDATE players SET gold = gold * 2": "their ledger says",
     "UPDATE players SET holdings = json_set(holdings, '$.tonic', 0)": "should have",
+    "UPDATE players SET progress = json_set(progress, '$.pieces', json('[]'))": "progress is",
+    "UPDATE players SET progress = json_set(progress, '$.forged.weapon', 2)": "progress is",
+    "UPDATE players SET holdings = json_set(holdings, '$.stone', 50)": "stone is wrong",
+    "UPDATE scores SET points = points + 1 WHERE board = 'donated'": "are credited",
+    "UPDATE scores SET points = points * 2 WHERE board = 'season 1'": "ladders hold",
 }
 
 
@@ -27,12 +32,14 @@ async def test_honest_books_pass_on_postgresql_and_each_breach_is_noticed(tmp_pa
     async with Rig.open(catalog, settings, seed=1, database_url=postgres_url) as rig:
         for text in ("!join", "!use 2"):
             rig.chat.hear(Viewer("1", "Ada"), text)
-        while rig.host.battle.wave == 1 and rig.now_ms < 120_000:
+        while rig.host.battle.wave <= 4 and rig.now_ms < 120_000:
             await rig.tick()
-        rig.chat.hear(Viewer("1", "Ada"), "!buy potion")
+        for text in ("!buy potion", "!forge weapon", "!donate 2", "!donate stone"):
+            rig.chat.hear(Viewer("1", "Ada"), text)
         await rig.tick()
         books = await check_books(rig.database)
-        assert (books.waves, books.items_used, books.items_bought) == (1, 1, 1)
+        assert (books.waves, books.items_used, books.items_bought) == (4, 1, 1)
+        assert all(books.progress[it] for it in ("pieces", "quests", "forgings", "donations")), books
 
         for statement, complaint in BREACHES.items():
             with contextlib.closing(Database(THROW_AWAY)) as copy:
