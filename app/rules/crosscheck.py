@@ -13,7 +13,7 @@ _UNIT_TABLES = ("classes", "militia", "monsters", "buildings")
 # Specs and relics name these, whether or not a streamer's monsters keep them.
 _COUNTERED_TAGS = ("swarm", "armoured", "caster", "undead")
 # The overlay keeps tables of every kind of unit against every other.
-MOST_KINDS = 1000
+MOST_KINDS = 1025
 # In one wave, for a single hero, by a wave that towns do reach.
 _MOST_MONSTERS_EARLY, _EARLY_WAVE = 10_000, 20
 

@@ -16,7 +16,7 @@ COMMANDS = [keyword.word for model in MODELS for keyword in model.keywords]
 
 OTHER_BOTS = """
 uptime lurk unlurk song so discord points sr followage watchtime socials twitter youtube instagram tiktok
-merch donate tip prime sub schedule specs setup game title clip quote addquote hug slap love ship roll dice
+merch tip prime sub schedule specs setup game title clip quote addquote hug slap love ship roll dice
 gamble slots roulette duel accept heist raffle giveaway enter ticket redeem give balance coins bet poll queue
 position skip playlist currentsong nowplaying wrongsong volume tts sfx rules faq info about age pc keyboard
 mouse sens crosshair dpi fov mods modpack seed server ip code id deaths death wins elo peak pb wr time weather

@@ -23,6 +23,7 @@ CANONICAL = [
     *("goto c3 then hold", "then gather wood", "attack 3 then goto 40 60 then patrol front"),
     *("pick", "pick 2", "vote", "vote tower", "overrule wall", "when", "when clear"),
     *("when hp<30 use 1", "when boss skill 4", "when gate<50 goto gate", "when keep<9 attack most-dmg"),
+    *("spec", "spec monk", "forge", "forge armour", "donate", "donate 100", "donate wood", "donate 5 amber"),
     *("link abc234", "unlink"),
     *("look", "look hat", "look random", "look buy hat crown", "look hat none hair red skin tan", "wave"),
     *("keep pause", "keep resume", "keep hide", "keep show", "keep wave", "keep layout", "keep layout arena"),

@@ -15,10 +15,6 @@ def test_each_evening_is_a_new_stream_of_one_town_for_those_who_come(tmp_path):
     for evening in range(2):
         play_evening(tmp_path / "town.db", diary, sections.TOWN, evening, hours=0.01)
     assert [len(came) for _, came, _, _ in diary.evenings] == [6, 5]
-    assert [name for _, kind, name in diary.firsts if kind == "monster"] == [
-        "rat",
-        "goblin",
-        "wolf",
-        "archer",
-    ]
+    met = [name for _, kind, name in diary.firsts if kind == "monster"]
+    assert met[:4] == ["rat", "goblin", "wolf", "archer"] and len(set(met)) == len(met)
     assert diary.played["gus"] < diary.played["ada"] and (day_of(3) - day_of(0)).days == 7

@@ -127,7 +127,7 @@ def many(table, count, keys=""):
         ("[waves]\nmost_monsters = 99999\npoints_per_defender = 1000", "waves.most_monsters: wave 20 could"),
         (
             many("monsters", 1000, 'name = "N"\nhp = 1'),
-            "monsters: there are 1029 kinds of unit in all, and 1000",
+            "monsters: there are 1054 kinds of unit in all, and 1025",
         ),
         (many("materials", 125), "materials: there are 128 entries, and 127 is the most"),
     ],

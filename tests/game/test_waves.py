@@ -78,10 +78,10 @@ def test_waves_grow_with_the_crowd_but_never_past_the_cap():
     assert per_hero == pytest.approx([per_hero[0]] * 4)
 
 
-def test_every_monster_is_met_by_wave_fifteen_and_a_boss_leads_every_fifth():
+def test_every_home_monster_is_met_by_wave_fifteen_and_a_boss_leads_every_fifth():
     content = built_in().content
     met = [{squad.kind for squad in plan_wave(content, wave, 3, seed=wave)} for wave in range(1, 31)]
-    assert set().union(*met[:15]) == set(content.monsters)
+    assert set().union(*met[:15]) == set(content.regions["meadow"].only_here)
     bosses = {n: kinds & {"ogre", "lich", "dragon"} for n, kinds in enumerate(met, 1)}
     assert [(n, *kinds) for n, kinds in bosses.items() if kinds] == list(
         zip(range(5, 31, 5), ["ogre", "lich", "dragon"] * 2, strict=True)

@@ -32,7 +32,7 @@ class Rig:
     ) -> None:
         self.catalog, self.settings, self.database, self.relay = catalog, settings, database, relay
         self.now_ms = 0
-        self.began_at = evening_of(FIRST_DAY)  # by the calendar
+        self.began_at = evening_of(FIRST_DAY)  # by the calendar, when the battle's clock read zero
         self.publishes = False  # whether views go to the master when it asks, as they do over a real link
         self.session = Session(house_rules=settings.orders.hooks)
         self.arrival_ms: Callable[[int], int] = lambda sent_ms: sent_ms
@@ -76,7 +76,7 @@ class Rig:
             saves,
             clock=lambda: self.now_ms,
             seeds=lambda: self._seeds.getrandbits(63),
-            calendar=lambda: self.began_at + self.now_ms / 1000,
+            calendar=lambda: self.began_at + self.host.battle.referee.now_ms / 1000,
         )
         self.chat = ChatInput(self.host, self.settings)
         self._runner = BattleRunner(self.host, saves, self.database, self.relay)
