@@ -135,6 +135,7 @@ def names_in(
     }
     names["topic"] = _by_word(commands).then(
         Names.of_words(english.TOPICS),
+        Names.of_words({name: () for name, spec in content.specs.items() if not spec.default}),
         *(names[subject] for subject in ("item", "class", "skill", "gear", "project", "material")),
         Names.of(content.monsters),
         *(Names.of(entries) for entries in (content.specs, content.regions, content.affixes)),

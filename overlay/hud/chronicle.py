@@ -1,9 +1,9 @@
-"""What the HUD says of the chronicle. In every third break, the quests take the ballot's place."""
+"""What the HUD says of the chronicle. In every fourth break, the quests take the ballot's place."""
 
 from overlay.hud.state import HudState
 from overlay.hud.widgets import Card, Icon, Meter, Panel, Row, Text, clipped
 
-_ONE_BREAK_IN = 3
+_ONE_BREAK_IN = 4
 _METER_WIDTH = 90
 
 

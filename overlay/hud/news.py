@@ -57,7 +57,7 @@ def _in_a_break(state: HudState) -> list[Panel | None]:
         return [_offer(state, 0), panels.stockpile(state)]
     if state.within(lately.phase_ms, cards.RECAP_MS + _OFFERS_IN_TURN * _OFFER_MS):
         turn = (frame.time_ms - lately.phase_ms) // _OFFER_MS
-        quest = chronicle.panel(state, turn + frame.status.wave // 3)
+        quest = chronicle.panel(state, turn + frame.status.wave // 4)
         return [quest] if quest else [_offer(state, turn), panels.stockpile(state)]
     return []
 

@@ -50,7 +50,7 @@ def test_a_stream_has_three_quests_which_the_screen_and_chat_show(besiege):
     assert len(frame.chronicle.quests) == 3
     town.chat("v0", "!quests")
     assert all(quest.does in town.told("v0")[-1] for quest in frame.chronicle.quests)
-    town.skip_to(6)
+    town.skip_to(8)
     town.run(300)
     card = HudModel().hud(Snapshotter(town.world).frame(), town.battle.words).card
     assert [row.left[0].text for row in card.rows] == [

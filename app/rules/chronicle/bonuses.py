@@ -1,6 +1,6 @@
 """What a wave pays beyond its budget. It is all in the log, so the audit needs none of that content."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from random import Random
 from typing import NamedTuple
 
@@ -33,7 +33,7 @@ class Bonuses(Struct, frozen=True, omit_defaults=True):
     rested_days: int = 0
     season: str = ""
     ladder: int = 0
-    points: int = 0  # for a win
+    points: int = 0  # for a win, to the mean hero
     material: str = ""
     drop: tuple[int, int] = (0, 0)
     elite_gold: int = 0
@@ -76,7 +76,7 @@ def elite_loot(content: Content, bonuses: Bonuses, wave: int, seed: int) -> Elit
 
 def add_to_rewards(
     bonuses: Bonuses,
-    rewards: Iterable[Reward],
+    rewards: Sequence[Reward],
     combat: Combat,
     presence: Mapping[str, float],
     done: set[Counted],
@@ -84,7 +84,10 @@ def add_to_rewards(
     seed: int,
 ) -> None:
     slain, quests = combat.state.slain, [quest for quest in bonuses.quests if quest.counts in done]
+    # A ladder's points follow each hero's share of the wave's XP, or all who stayed would be level.
+    points_per_xp = bonuses.points * sum(presence.values()) / (sum(reward.xp for reward in rewards) or 1)
     for reward in rewards:
+        points = round(points_per_xp * reward.xp) if "waves" in done else 0
         user_id, gains = reward.user_id, Gains(quests=tuple(quest.id for quest in quests))
         share, dice = presence[user_id], Random(f"bonuses {seed} {user_id}")
         was_there, is_killer = dice.random() < share, slain.get(BOSS) == user_id
@@ -108,5 +111,5 @@ def add_to_rewards(
             bonuses.most_dry,
             bonuses.season,
             bonuses.ladder,
-            round(bonuses.points * share) if "waves" in done else 0,
+            points,
         )

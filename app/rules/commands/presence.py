@@ -31,6 +31,10 @@ class Join(BaseCommand):
             found, taken = typed.context.named("class", typed.args[skip:])
             if len(found) == 1:
                 return cls.model_validate({"class": found[0]}), skip + taken
+        # A spec is chosen later, but its class can be joined now.
+        found, taken = typed.context.named("spec", typed.args)
+        if len(found) == 1:
+            return cls.model_validate({"class": typed.context.content.specs[found[0]].of}), taken
         return cls(), 0
 
 

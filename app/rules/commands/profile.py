@@ -9,6 +9,7 @@ from app.rules.commands.arguments import is_number, switch, whole
 from app.rules.commands.base import BaseCommand, Help, Keyword, Name, Reading, Typed, spelt
 from app.rules.commands.casts import AboutASkill, Slot, read_skill
 from app.rules.commands.looks import ChangeLook
+from app.rules.commands.progress import ChooseSpec
 from app.rules.commands.samples import spoken
 from app.rules.content import Content, StanceName
 
@@ -81,6 +82,8 @@ class ChangeClass(ProfileEdit):
 
     @classmethod
     def read(cls, typed: Typed) -> Reading:
+        if not typed.names("class") and typed.names("spec") and typed.context.is_on("spec"):
+            return ChooseSpec.read(typed)
         hero_class, taken = typed.find("class")
         return cls.model_validate({"class": hero_class}), taken
 
