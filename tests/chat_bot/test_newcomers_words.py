@@ -144,7 +144,7 @@ def test_with_no_prefix_a_name_is_talk():
 
 def test_an_unknown_class_is_never_silently_another():
     classes = "!join warrior, rogue, ranger, mage or priest"
-    for line in ("!join bard", "!join BARD", "!join as a necromancer pls", "!jion druid"):
+    for line in ("!join bard", "!join BARD", "!join as a necromancer pls", "!jion dwarf"):
         assert PARSER.parse(line) == Parsed(hint=f"try {classes}")
     assert (read("!join xyzzy"), PARSER.parse("!join xyzzy").note) == (
         "join",

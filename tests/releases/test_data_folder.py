@@ -1,6 +1,7 @@
 """What a release stored opens whole. If one of these fails, mend the code and not the recording."""
 
 import contextlib
+import json
 import math
 import shutil
 
@@ -8,6 +9,7 @@ import pytest
 
 from app.config import Settings
 from app.master.saves import checkpoints
+from app.master.saves import format as save_format
 from app.rewards.relay import Relay
 from app.rules.catalog import Catalog
 from app.rules.content import content_hash
@@ -114,6 +116,25 @@ async def test_with_its_own_content_the_save_resumes_exactly_and_its_wave_is_pai
         assert scene(rig) == expected["scene"]
         assert list(rig.world.tactics) == [rig.host.battle.roster.heroes["101"].fighter.id]
         while rig.host.battle.spawner and rig.now_ms < 300_000:
+            await rig.tick()
+
+    assert expected["scene"]["wave"] in await waves(database, "paid")
+
+
+async def test_with_todays_added_content_the_wave_goes_on_and_is_paid(resumed, folder, database, expected):
+    then = Catalog.from_json(await database.run(periods.load_content, expected["content_hash"]))
+    today = catalog_with(json.loads(then.json))
+    assert today.skills["fireball"].index != then.skills["fireball"].index
+
+    saved = save_format.read(checkpoints.save_path(folder, DEMO_CHANNEL).read_bytes())
+    healths = {unit: it.hp for unit, it in saved.referee.combat.fighters.items()}
+
+    async with resumed(today) as rig:
+        battle = rig.host.battle
+        assert (
+            battle.spawner and {unit: it.hp for unit, it in battle.referee.combat.fighters.items()} == healths
+        )
+        while battle.spawner and rig.now_ms < 300_000:
             await rig.tick()
 
     assert expected["scene"]["wave"] in await waves(database, "paid")

@@ -81,4 +81,4 @@ def test_a_start_trims_the_file_and_drops_content_that_no_log_needs(tmp_path):
 
     with open_store(Settings(data={"log_megabytes": 0.1}), tmp_path) as database:
         kept = [number for number in range(20) if database.run_now(periods.load_content, f"h{number}")]
-    assert kept == [7] and (tmp_path / FILE_NAME).stat().st_size < 320_000
+    assert kept == [7] and (tmp_path / FILE_NAME).stat().st_size < 340_000

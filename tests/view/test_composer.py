@@ -192,8 +192,8 @@ def test_hints_use_the_prefix_and_teach_only_join_at_rest():
     view, taught = View(prefix="?"), set()
     commands = {"?join [class]", "warrior mage ranger priest rogue", "?attack 3", "?goto gate", "?skill 1"}
     commands |= {"?use 1", "?stats", "?help", "?gather wood", "or stone or iron", "?build", "?repair", "?me"}
-    commands |= {"?vote blades", "?when hp<30 use 1", "?why", "?shop"}
-    for clock_s in range(0, 80, 7):
+    commands |= {"?vote blades", "?when hp<30 use 1", "?why", "?shop", "?spec", "?forge weapon"}
+    for clock_s in range(0, 105, 7):
         for phase in ("wave", "break"):
             taught |= set(filter(view.show(scene(phase=phase), clock_s).says, commands - taught))
         assert view.show(scene(phase="rest"), clock_s).says("?join")

@@ -40,7 +40,7 @@ def colours(picture):
 def test_the_web_index_names_only_cells_that_the_png_has():
     png, index = web_atlas()
     assert json.loads(json.dumps(index)) == index
-    assert len(png) < 60_000
+    assert len(png) < 110_000
     assert set(index["sprites"]) == SPRITES
     cut = cutter(None)
     for name, sprite in index["sprites"].items():

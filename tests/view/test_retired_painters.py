@@ -38,7 +38,7 @@ def test_they_still_say_what_they_said():
     assert hints.hint_for(None, ChatSettings(), 0) == ("!join", "to defend the keep")
     assert hints.hint_for(scene().frame, ChatSettings(), hints.HINT_S)[0] == "!attack 3"
     assert [seconds for _, seconds in dangers.countdowns(staged(battle(3, 8)))] == [9]
-    assert np.array_equal(cards.material_cell("amber"), cell("load"))
+    assert np.array_equal(cards.material_cell("jade"), cell("load"))
 
 
 def test_they_still_draw_their_words():

@@ -45,7 +45,7 @@ def test_a_worker_holds_the_tool_that_suits_the_nearest_building(site, tool):
 
 
 def test_a_load_takes_the_weapons_place():
-    town = replace(ECONOMY, materials=("amber", "stone"))
+    town = replace(ECONOMY, materials=("jade", "stone"))
     view = View("strip").show(scene([hero(carrying=1), hero("bob", carrying=0)], town=town, phase="rest"))
     # One of each is the stockpile's icon.
     assert [len(view.rows(name)) for name in ("load.stone", "load", "staff")] == [2, 2, 0]

@@ -9,9 +9,11 @@ from msgspec import structs
 
 from app.config import Settings
 from app.master.battle import Battle
+from app.master.saves.added_content import carry_over
 from app.master.saves.format import SavedBattle, restore
 from app.protocol import Staging
 from app.rules.profile import Profile
+from app.rules.versions import can_resume
 from app.store.database import Store
 from app.store.queries import periods
 
@@ -62,6 +64,8 @@ async def resumed(earlier: EarlierRun, fresh: Battle, settings: Settings, store:
     """The saved battle if it still stands, else `fresh`, where the same heroes start their wave again."""
     saved, battle = earlier.saved, fresh
     its_content = await store.run(periods.load_content, saved.content_hash) if saved else None
+    if saved and its_content and saved.content_hash != fresh.catalog.hash and can_resume(saved.rules_version):
+        carry_over(saved, its_content, fresh.catalog)
     # In a new stream a siege waits for whoever comes, and its wave starts again at no cost.
     goes_on = saved and (earlier.same_stream or (saved.assault and not saved.in_a_siege_wave))
     if saved and goes_on and saved.fits(fresh.catalog, settings, its_content):
