@@ -103,7 +103,7 @@ def _leave_out(person: Person, path: Path, database: Database, catalog: Catalog,
 
 def _report(person: Person, erased: Erased, restarts: bool, store: Path | None) -> str:
     lines = [
-        f"{person} is forgotten: their hero, history, scores, links and votes, and the wave logs they were in."
+        f"{person} is forgotten: their hero, history, scores, links, votes and the wave logs they were in."
     ]
     if restarts:
         lines.append("They were in a saved battle, so the other heroes start that wave again, at no cost.")

@@ -61,8 +61,9 @@ class Studio:
         battle, content = self.rig.host.battle, self.rig.catalog.content
         specs = sorted(content.specs, key=lambda name: content.specs[name].default)
         for place, user_id in enumerate(list(battle.roster.heroes)):
+            spec = specs[place % len(specs)]
 
-            def edit(profile, name=specs[place % len(specs)]):
+            def edit(profile, name=spec):
                 profile.xp, profile.hero_class = xp_for(content.levels, 12), content.specs[name].of
                 profile.progress.specs[profile.hero_class] = name
 

@@ -16,7 +16,7 @@ _DAYS_KEPT = 400
 
 
 def draw(content: Content, town: Town, day: int, tags: Collection[str], *, in_sieges: bool) -> bool:
-    """No two count the same thing. `tags` are those that the town can meet. False if the date has had its own."""
+    """No two count the same thing. `tags` are those that the town can meet. False if `day` had its own."""
     chronicle, has_elites = town.chronicle, bool(content.elites.waves and content.affixes)
     if day in chronicle.quest_days:
         return False

@@ -34,7 +34,7 @@ class RoomWorks:
         self._donated, self._donors = total, donors
 
     def hear_of_donations(self, total: int, donors: Sequence[Viewer]) -> None:
-        """`total` is the store's, so a gift that a crash kept from the town is counted now, and none twice."""
+        """`total` is the store's, so a gift that a crash kept from the town counts now, and none twice."""
         if total >= self._donated:
             self._donated, self._donors = total, donors
 

@@ -15,7 +15,7 @@ _MAY_GROW = ("weapons", "skills", "targeting", "classes", "monsters", "buildings
 
 
 def carry_over(saved: SavedBattle, its_content: str, catalog: Catalog) -> None:
-    """If it can, it gives the save today's numbers for its actions. The overlay's part goes, with the positions."""
+    """If it can, it renumbers the save's actions, and drops the overlay's part with its positions."""
     try:
         old = Catalog.from_json(its_content)
     except ValueError:  # A newer release wrote it.

@@ -1,4 +1,4 @@
-"""Where the next siege is fought. It is drawn in proportion to the votes; with none, the regions take turns."""
+"""Draws the next siege's region in proportion to the votes. With none, the regions take turns."""
 
 from collections import Counter
 from random import Random

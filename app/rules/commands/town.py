@@ -38,7 +38,7 @@ class Vote(BaseCommand):
 
 
 class Pick(BaseCommand):
-    """A vote for a relic or a region, by its place in the offer. With no number, it asks what is on offer or held."""
+    """A vote for a relic or a region, by its place in the offer. With no number, it asks about them."""
 
     type: Literal["pick"] = "pick"
     number: int | None = Field(default=None, ge=1, le=3, strict=True)

@@ -56,7 +56,7 @@ def peril_factor(rules: SiegeRules, peril: int) -> float:
 
 
 def suited_peril(rules: SiegeRules, party: Party, buildings: int | None = None) -> float:
-    """What the part of their growth that is not counted is worth, in a town that has added these buildings."""
+    """What the uncounted part of their growth is worth, in a town that has added these buildings."""
     left, peril = math.log(party.strength / (1 + rules.counted * (party.strength - 1))), 0
     # The perils are reckoned for heroes who have grown up with their town.
     if buildings is not None:

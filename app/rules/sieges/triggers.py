@@ -1,4 +1,4 @@
-"""Carries out what relics, perils, crises and a unit's own traits do to a fight. What one sets off sets off nothing more."""
+"""Carries out what relics, perils, crises and traits do to a fight. No trigger sets off another."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any

@@ -60,7 +60,7 @@ def enter_wave(connection: Connection, channel: str, rewards: Iterable[Reward]) 
     claims = [(reward, reward.claim) for reward in rewards if reward.claim]
     rows = [(ladder_of(it.ladder), reward.user_id, it.points) for reward, it in claims if it.points]
     for board, field in RECORDS.items() if claims else ():
-        best = max((reward for reward, _ in claims), key=lambda reward: getattr(reward, field))  # noqa: B023
+        best = max((reward for reward, _ in claims), key=lambda reward: getattr(reward, field))
         before = connection.scalar(select(func.max(scores.c.points)).filter_by(channel=channel, board=board))
         if (figure := min(getattr(best, field), _MOST_POINTS)) > (before or 0):
             rows.append((board, best.user_id, figure))

@@ -1,4 +1,4 @@
-"""Each section of the report plays what it needs, and yields rows: what, the figure, the target, and if it is met."""
+"""Each section plays what it needs, and yields rows: what, the figure, the target, and if it is met."""
 
 import shutil
 import sqlite3
@@ -151,7 +151,7 @@ def _forget_unspent_gifts(store):
 
 
 def spec_rows(seeds):
-    """A spec is best in a place if it out-earns its class's other two there, on odd seeds and on even ones."""
+    """A spec is best where it out-earns its class's other two, on the odd seeds and on the even ones."""
     content, runs = built_in().content, [spec_shares(seed) for seed in seeds]
 
     def mean(spec, places, some):
@@ -168,7 +168,8 @@ def spec_rows(seeds):
 
     for spec in content.specs:
         overall, best = mean(spec, runs[0], runs), [place for place in runs[0] if is_best(spec, place)]
-        figure = f"{overall:.2f}; best in {len(best)} of {len(runs[0])} places{': ' * bool(best)}{', '.join(best[:2])}"
+        examples = f": {', '.join(best[:2])}" if best else ""
+        figure = f"{overall:.2f}; best in {len(best)} of {len(runs[0])} places{examples}"
         yield (
             f"XP over the mean: {spec}",
             figure,
