@@ -13,6 +13,7 @@ MOBILE_LIMIT_BYTES = 1_000_000
 _NOT_FOR_TWITCH = {
     "play.js",
     "overlay.js",
+    "overlay_worker.js",
     "ui/hotkeys.js",
     "ui/link.js",
     "style/overlay.css",

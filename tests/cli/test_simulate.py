@@ -19,7 +19,6 @@ FIELDS = {
     "offer": {"relics"},
     "picked": {"relic"},
     "first_seen": {"kind", "id"},
-    "headline": {"text"},
     "summary": {"ticks", "mean_units", "state_hash"},
 }
 
@@ -86,6 +85,12 @@ def test_the_summary_comes_after_what_the_end_of_the_run_pays(simulate, monkeypa
     monkeypatch.setenv("CHATKEEP_WAVES__BREAK_SECONDS", "600")
     lines = simulate("--seconds", 40, chat=[(0, "!join"), (1, "!gather wood")])
     assert [(line["type"], line["t"]) for line in lines[-2:]] == [("reward", 40_000), ("summary", 40_000)]
+
+
+def test_a_few_minutes_of_play_make_a_headline_with_a_viewers_name(simulate):
+    headlines = of("headline", simulate("--seconds", 480, chat=[(0, "!join")]), "text")
+    assert headlines
+    assert all("アダ" in text for (text,) in headlines)
 
 
 def test_quiet_prints_the_same_summary_alone(simulate):
