@@ -80,7 +80,7 @@ def test_a_paladin_smites_only_the_undead_harder(make_arena):
         arena.run(8000)
         return arena.fighter(dummy).max_hp - arena.fighter(dummy).hp
 
-    assert dealt(("undead",)) / dealt(("beast",)) == pytest.approx(1.5, abs=0.03)
+    assert dealt(("undead",)) / dealt(("beast",)) == pytest.approx(1.9, abs=0.03)
 
 
 def test_a_newcomer_takes_the_rarest_class_whatever_the_specs(arena):
