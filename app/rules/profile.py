@@ -132,6 +132,8 @@ def hero_stats(content: Content, profile: Profile) -> Stats:
 
 
 def forge_stats(content: Content, forged: Mapping[str, int]) -> Stats:
+    if not forged:  # Most of a crowd, whose stats are worked out several times a wave.
+        return Stats(0, 0, 0, 0)
     gains = [(gain, forged[slot]) for slot, gain in content.forge.gains.items() if slot in forged]
     return Stats(*(sum(getattr(gain, stat) * level for gain, level in gains) for stat in Stats._fields))
 
