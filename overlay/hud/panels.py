@@ -15,6 +15,7 @@ from overlay.hud.widgets import Countdown, Fill, Icon, Meter, Panel, Text, Widge
 _MOST_MATERIALS = 4
 _MOST_PREVIEWED = 5
 _BOSS_BESIDE_A_CRISIS = 140
+_BOSS_BESIDE_ITS_CALLER = 180
 
 
 def status(state: HudState) -> Panel:
@@ -79,12 +80,14 @@ def boss(state: HudState, width: int = 330) -> Panel | None:
     first = min(rows, key=frame.ids.item)
     which = f"#{frame.number[first]}" if len(rows) == 1 else f"+{len(rows) - 1}"
     plate = frame.plates.get(frame.ids.item(first))
-    # A viewer's name may need a font that a meter lacks, so only a nemesis's is shown.
+    # A viewer's name may need a font that a meter lacks, so it stands beside it, unless a crisis does.
+    caller = (sieges.named(plate),) if plate and plate.user_id and not crises.calls(state) else ()
+    width = min(width, _BOSS_BESIDE_ITS_CALLER) if caller else width
     name = plate.name if plate and not plate.user_id else frame.looks[frame.look[first]].name
     title = f"{clipped(name, 22)} {which}"
     # To within a point or so of the bar's length, so that not every blow is news.
     health = math.ceil(sum(map(frame.health.item, rows)) / len(rows) * 250) / 250
-    return Panel((Icon("skull", 18), Meter("The boss", health, "red", width, title)))
+    return Panel((Icon("skull", 18), Meter("The boss", health, "red", width, title), *caller))
 
 
 def balance(state: HudState) -> Panel | None:

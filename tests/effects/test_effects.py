@@ -13,6 +13,9 @@ from app.rules.viewer import Viewer
 from app.store.database import file_url
 from app.toml_files import InputError
 from overlay.frame import Spectacle
+from overlay.hud.model import HudModel
+from overlay.hud.widgets import Text
+from overlay.sim.snapshot import Snapshotter
 from tests.support.arena import built_in
 from tests.support.sieges import STANDOFF
 
@@ -117,12 +120,17 @@ def test_one_friendly_effect_is_a_gift_and_waves_grow_to_meet_a_steady_flow(besi
 
 
 def test_a_boss_bears_its_callers_name_until_they_are_banned(besiege):
+    def names_shown():
+        hud = HudModel().hud(Snapshotter(game.world).frame(), game.battle.words)
+        return [widget.text for widget in hud.threats[0].widgets if isinstance(widget, Text)]
+
     game = in_a_wave(besiege)
     set_off(game, "boss")
-    assert [player.name for player in game.world.banners.values()] == ["Ada"]
+    assert names_shown() == ["Ada"]
     game.rig.connect()
-    assert [player.name for player in game.world.banners.values()] == ["Ada"]
+    assert names_shown() == ["Ada"]
     happen(game, Banned("ada"))
+    assert names_shown() == []
     assert not game.world.banners
 
 
