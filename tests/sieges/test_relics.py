@@ -1,12 +1,15 @@
 """The vote on a relic, and what relics and perils do to the math."""
 
+import time
 from collections import Counter
 from random import Random
 
 import pytest
 
+from app.master.saves.checkpoints import write_save
 from app.rules.outcomes import Request
 from app.rules.sieges.record import Siege
+from app.store.database import file_url
 from tests.support.arena import built_in
 from tests.support.sieges import STANDOFF
 
@@ -46,6 +49,21 @@ def test_a_viewer_has_one_vote_and_a_wrong_number_is_explained(offered):
         offered.run(1500)
     assert [it.votes for it in offered.news.offer] == [0, 0, 1]
     assert "3" in offered.told("v0")[-1]
+
+
+def test_votes_and_a_moderators_peril_outlast_a_change_of_content(besiege, tmp_path):
+    where = {"database_url": file_url(tmp_path / "store.db"), "save": tmp_path / "battle.save"}
+    before = besiege(**where)
+    before.finish_wave()
+    before.run(500)
+    before.chat("v1", "!pick 2")
+    before.moderate("!keep peril 0")
+    before.wait(before.rig.stop())
+    write_save(where["save"], before.battle, time.time())
+
+    after = besiege(0, content={"waves": {"points_growth": 0.5}}, **where)
+    after.run(500)
+    assert ([it.votes for it in after.news.offer], after.battle.sieges.state.chosen_peril) == ([0, 1, 0], 0)
 
 
 def test_with_none_on_offer_a_pick_says_so(besiege):

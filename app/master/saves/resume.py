@@ -93,10 +93,12 @@ async def resumed(earlier: EarlierRun, fresh: Battle, settings: Settings, store:
 
 
 def _carry_over(saved: SavedBattle, battle: Battle) -> None:
-    """What viewers have paid for outlasts a change of rules. The new battle's clock starts again."""
+    """What viewers have paid or voted for outlasts a change of rules. The new battle's clock starts again."""
     was_ms = saved.referee.combat.now_ms
     battle.tonight = saved.tonight
     battle.chronicler.headlines.state.wordings = saved.headlines.wordings
+    if battle.sieges and saved.sieges:
+        battle.sieges.state = structs.replace(saved.sieges, ending=None)
     battle.effects.take_over(saved.effects, was_ms)
     battle.raids_and_subs.take_over(saved.festivities, battle.wave)
     battle.schedule.ads_end_ms = max(0, saved.schedule.ads_end_ms - was_ms)
