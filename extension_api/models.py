@@ -44,6 +44,7 @@ class Leader(Model):
     level: int
     xp: int
     gold: int
+    shown_name: str = ""  # with the mark of a platform other than Twitch
 
 
 class Leaderboard(Model):

@@ -106,6 +106,7 @@ class SeasonInfo(BaseModel):
 class Score(BaseModel):
     user_id: str
     name: str
+    shown_name: str  # with the mark of a platform other than Twitch
     points: int
 
 

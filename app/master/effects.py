@@ -115,7 +115,7 @@ class Effects:
         state.help += spec.help if spec.kind == "friendly" else 0
         self._bring_units(spec, by)
         # Before the blow, while those that it falls on still stand.
-        text, shown = f"{by.name} {spec.deed}!" if by else f"{spec.name}!", spec.display
+        text, shown = f"{by.shown_name} {spec.deed}!" if by else f"{spec.name}!", spec.display
         display = shown.visual, shown.motion, shown.over
         referee.announce(
             Told(text, "bad" if spec.kind == "hostile" else "good", banner=True, display=display)

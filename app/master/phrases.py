@@ -142,7 +142,9 @@ def place_of(user_id: str, leaders: Sequence[Profile]) -> str:
 
 
 def top(content: Content, leaders: Sequence[Profile]) -> str:
-    places = [f"{n}. {p.name} (level {level_at(content.levels, p.xp)})" for n, p in enumerate(leaders, 1)]
+    places = [
+        f"{n}. {p.shown_name} (level {level_at(content.levels, p.xp)})" for n, p in enumerate(leaders, 1)
+    ]
     return f"Top heroes: {', '.join(places) or 'nobody yet'}"
 
 

@@ -10,6 +10,7 @@ from msgspec import Struct, field
 
 from app.rules.advancement.record import Progress
 from app.rules.content import Content, LevelRules, StanceName
+from app.rules.viewer import marked
 
 # A total must still fit a saved battle's 64 bits.
 _MOST = 10**15
@@ -61,6 +62,10 @@ class Profile(Struct):
     preferences: Preferences = field(default_factory=Preferences)
     wardrobe: Wardrobe = field(default_factory=Wardrobe)
     progress: Progress = field(default_factory=Progress)
+
+    @property
+    def shown_name(self) -> str:
+        return marked(self.name, self.user_id)
 
 
 class Stats(NamedTuple):

@@ -46,6 +46,10 @@ class Viewer:
     # They typed a word that another bot may own, and answer in chat. Ours then stays out of it.
     screen_only: bool = False
 
+    @property
+    def shown_name(self) -> str:
+        return marked(self.name, self.user_id)
+
 
 @dataclass(frozen=True, slots=True)
 class Reply:

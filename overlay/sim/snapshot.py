@@ -22,8 +22,10 @@ from overlay.sim.world import World
 
 def _nameplate(p: Player) -> Nameplate:
     name = marked(p.name, p.user_id)
+    # The login stands in for a name that the font lacks, and only Twitch gives one.
+    login = p.login or (marked(f"Hero {p.user_id[-4:]}", p.user_id) if name != p.name else "")
     return Nameplate(
-        p.user_id, name, p.login, p.colour, p.level, p.weapon_tier, p.armour_tier, p.title, p.style
+        p.user_id, name, login, p.colour, p.level, p.weapon_tier, p.armour_tier, p.title, p.style
     )
 
 

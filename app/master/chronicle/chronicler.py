@@ -215,7 +215,9 @@ class Chronicler:
             found.insert(0, piece_name(content, loot.gear))
             announce(Cheer(hero.fighter.id, "loot", found[0], rarity_tier(content, loot.gear)))
         elite = self.notes.elite or "elite"
-        announce(Told(f"{hero.profile.name} slew the {elite}: {', '.join(filter(None, found))}", "good"))
+        announce(
+            Told(f"{hero.profile.shown_name} slew the {elite}: {', '.join(filter(None, found))}", "good")
+        )
 
     def _leads(self, *, won: bool, is_victory: bool) -> list[Lead]:
         combat, notes, keep = self._referee.combat, self.notes, self._town_units.keep

@@ -54,7 +54,7 @@ class Headlines:
         for lead in sorted(leads, key=lambda lead: _NEEDS[lead.story]):
             fresh = [it for it in self._content.headlines.get(lead.story, ()) if it not in state.wordings]
             if fresh and silence >= _NEEDS[lead.story]:
-                wording, name = dice.choice(fresh), self._roster.heroes[lead.user_id].profile.name
+                wording, name = dice.choice(fresh), self._roster.heroes[lead.user_id].profile.shown_name
                 state.wordings = [*state.wordings, wording][-_WORDINGS_REMEMBERED:]
                 state.told_ms = [*state.told_ms[-1:], now_ms]
                 text = wording.format(name=name, what=lead.what, figure=f"{lead.figure:,}", wave=wave)

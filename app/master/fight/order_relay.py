@@ -167,7 +167,7 @@ class OrderRelay:
 
     def _show(self, viewer: Viewer, answer: Answer, name: str | None, *, good: bool) -> bool:
         if hero := self._roster.heroes.get(viewer.user_id):
-            name = hero.profile.name
+            name = hero.profile.shown_name
         if name is None or viewer.ticket:
             return False
         # One viewer's questions cannot fill the screen.

@@ -28,5 +28,5 @@ class StreamRecord(Struct):
         best = []
         for place, deed in enumerate(_DEEDS if shown else ()):
             viewer, done = max(shown, key=lambda entry: entry[1][place])
-            best += [(deed, viewer.name, viewer.colour, done[place])] if done[place] else []
+            best += [(deed, viewer.shown_name, viewer.colour, done[place])] if done[place] else []
         return Closing(self.waves_won, self.sieges_won, len(shown), tuple(best))

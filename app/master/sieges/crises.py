@@ -181,7 +181,7 @@ class Crises:
             if incident.unit and spec.exposed:
                 self._referee.record(Sweep("monsters", "harm", spec.exposed, only=incident.unit))
             self._referee.announce(Cheer(first.fighter.id, "spotlight", "Rally!"))
-            self._referee.announce(Told(f"{first.profile.name} rallies the heroes!", "good"))
+            self._referee.announce(Told(f"{first.profile.shown_name} rallies the heroes!", "good"))
         return self.answer_to(incident)
 
     def _press(self, incident: Incident, spec: Crisis, spawner: WaveSpawner) -> None:

@@ -60,7 +60,7 @@ class RegionVote:
         if offer:
             region, who = (
                 self._content.regions[name],
-                f"{heroes[voter].profile.name} chose" if voter else "On to",
+                f"{heroes[voter].profile.shown_name} chose" if voter else "On to",
             )
             self._referee.announce(Told(f"{who} {region.name}: {region.does}", "good"))
         return name

@@ -54,7 +54,7 @@ class RelicVote:
             return
         voter, name = dice.choice(ballots) if ballots else ("", dice.choice(offer))
         siege.relics.append(name)
-        relic, chooser = self._relics[name], heroes[voter].profile.name if voter else "Chance"
+        relic, chooser = self._relics[name], heroes[voter].profile.shown_name if voter else "Chance"
         price = f", but {relic.price}" if relic.price else ""
         self._referee.announce(Told(f"{chooser} chose {relic.name}: {relic.does}{price}", "good"))
         self._note("picked", {"relic": name})

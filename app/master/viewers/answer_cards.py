@@ -9,6 +9,7 @@ from app.rules.commands import When
 from app.rules.commands.samples import spoken
 from app.rules.content import Content
 from app.rules.profile import Profile, level_at, xp_for
+from app.rules.viewer import marked
 
 _LEADERS = 3
 _LONGEST_NAME = 22
@@ -38,8 +39,8 @@ def inventory(content: Content, profile: Profile, belt: Mapping[str, int]) -> li
 
 def top(content: Content, leaders: Sequence[Profile]) -> list[str]:
     return [
-        f"{place}. {leader.name[:_LONGEST_NAME]}, level {level_at(content.levels, leader.xp)}"
-        for place, leader in enumerate(leaders[:_LEADERS], 1)
+        f"{place}. {marked(it.name[:_LONGEST_NAME], it.user_id)}, level {level_at(content.levels, it.xp)}"
+        for place, it in enumerate(leaders[:_LEADERS], 1)
     ]
 
 

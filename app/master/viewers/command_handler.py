@@ -192,7 +192,7 @@ class CommandHandler:
         """What is true of one viewer alone goes on screen under their name, or not at all."""
         needs_name = not viewer.ticket and viewer.user_id not in self._roster.heroes
         named = needs_name and self._may_join(viewer) and self._moderation.may_name(viewer)
-        return (named and viewer.name) or None
+        return viewer.shown_name if named and viewer.name else None
 
     def _may_join(self, viewer: Viewer) -> bool:
         try:
@@ -334,7 +334,7 @@ class CommandHandler:
                 self._answer_in_person(viewer, phrases.stats(*figures), card=answer_cards.stats(*figures))
             case "me":
                 hero = self._hero(viewer)
-                self._battle.referee.announce(Cheer(hero.fighter.id, "spotlight", hero.profile.name))
+                self._battle.referee.announce(Cheer(hero.fighter.id, "spotlight", hero.profile.shown_name))
             case "why":  # Only the overlay knows.
                 self._order_relay.send(self._hero(viewer), question, source, viewer.ticket)
             case _:

@@ -48,7 +48,7 @@ def tell_of_the_wave(battle: Battle, wave: int, rewards: Sequence[Reward]) -> No
     ]
     for user_id, piece in [(user_id, piece) for user_id, piece in finds if piece][:_MOST_FINDS_TOLD]:
         battle.referee.announce(
-            Told(f"{heroes[user_id].profile.name} found {piece.name}: {piece.does}", "good")
+            Told(f"{heroes[user_id].profile.shown_name} found {piece.name}: {piece.does}", "good")
         )
         leads.append(Lead("piece", user_id, piece.name))
     battle.chronicler.headlines.tell(wave, leads)

@@ -80,7 +80,7 @@ class RewardNotices:
                 found += ": bag full, sold" if reward.sold == piece else ": bag full, spare sold"
             announce(Cheer(hero.fighter.id, "loot", found, rarity_tier(content, piece)))
             if is_rare(content, piece):
-                announce(Told(f"{profile.name} found {piece_name(content, piece)}!", "good"))
+                announce(Told(f"{profile.shown_name} found {piece_name(content, piece)}!", "good"))
 
     def _credits(self, wave: int, rewards: Sequence[Reward]) -> Credits:
         heroes = self._battle.roster.heroes

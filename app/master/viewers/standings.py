@@ -35,7 +35,9 @@ class Standings:
                     self._content.levels,
                 )
                 self._leaders = [
-                    (one, Standing(one.name, level_at(levels, one.xp), one.xp)) for one in leaders if one.xp
+                    (one, Standing(one.shown_name, level_at(levels, one.xp), one.xp))
+                    for one in leaders
+                    if one.xp
                 ]
 
     def shown(self) -> tuple[Standing, ...]:

@@ -37,7 +37,7 @@ async def chronicle_of(
     town, donated, found = await store.run(scores.annals, channel, wanted, _LISTED + _SPARE, time.time())
     boards = {
         board: [
-            models.Score(user_id=who.user_id, name=who.name, points=points)
+            models.Score(user_id=who.user_id, name=who.name, shown_name=who.shown_name, points=points)
             for who, points in rows
             if not bars(who)
         ]

@@ -47,7 +47,12 @@ async def leaderboard_of(moderation: Moderation, content: Content) -> models.Lea
     return models.Leaderboard(
         players=[
             models.Leader(
-                user_id=p.user_id, name=p.name, level=level_at(content.levels, p.xp), xp=p.xp, gold=p.gold
+                user_id=p.user_id,
+                name=p.name,
+                shown_name=p.shown_name,
+                level=level_at(content.levels, p.xp),
+                xp=p.xp,
+                gold=p.gold,
             )
             for p in await from_store(moderation.leaders(LEADERBOARD_SIZE))
         ]

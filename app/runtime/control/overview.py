@@ -42,7 +42,7 @@ async def overview(host: Host, obs: ReportObs) -> Overview:
         heroes=[
             Person(
                 user_id=it.user_id,
-                name=marked(it.name, it.user_id),
+                name=it.shown_name,
                 about=f"level {level_at(content.levels, it.xp)} {it.hero_class}",
             )
             for it in (

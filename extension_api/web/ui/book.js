@@ -16,8 +16,8 @@ export function bookTab(game, art, book, page) {
 /** @param {Game} game @param {Art} art @param {Chronicle} book */
 function chronicle(game, art, book) {
   const { quests, nemesis } = book;
-  const records = Object.entries(book.records).map(([deed, { name, points }]) =>
-    entry(`Most ${deed} in a wave`, name, h("b.figure", {}, points.toLocaleString("en"))),
+  const records = Object.entries(book.records).map(([deed, { shown_name, points }]) =>
+    entry(`Most ${deed} in a wave`, shown_name, h("b.figure", {}, points.toLocaleString("en"))),
   );
   return [
     section(

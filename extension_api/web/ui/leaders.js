@@ -33,9 +33,9 @@ export function leadersTab(game) {
   return () => {
     const stale = performance.now() - askedAt >= STALE_MS || game.hero?.xp !== askedWith;
     if (game.guide && stale) refresh(game.guide.channel);
-    const rows = players.map(({ user_id, name, level, xp }, place) => {
+    const rows = players.map(({ user_id, name, shown_name, level, xp }, place) => {
       const mine = user_id === game.hero?.user_id;
-      const cells = [place + 1, name, level, xp].map((value) => h("td", {}, value));
+      const cells = [place + 1, shown_name || name, level, xp].map((value) => h("td", {}, value));
       return (place < SHOWN || mine) && h("tr", { "aria-current": mine }, cells);
     });
     const heads = h(

@@ -78,8 +78,8 @@ export const entry = (title, detail, action, picture) =>
 /** @param {Game} game @param {Schemas["Score"][]} scores @param {string} heading */
 export function scoreTable(game, scores, heading) {
   const heads = ["#", "Hero", heading].map((title) => h("th", { scope: "col" }, title));
-  const rows = scores.map(({ user_id, name, points }, place) => {
-    const cells = [place + 1, name, points].map((value) => h("td", {}, value));
+  const rows = scores.map(({ user_id, shown_name, points }, place) => {
+    const cells = [place + 1, shown_name, points].map((value) => h("td", {}, value));
     return h("tr", { "aria-current": user_id === game.hero?.user_id }, cells);
   });
   return h("table", {}, h("thead", {}, h("tr", {}, heads)), h("tbody", {}, rows));
