@@ -18,7 +18,7 @@ from extension_api.errors import ApiError
 
 _PAGE = Path(__file__).with_name("control_page")
 _TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css"}
-_FILES = {"": "index.html"} | {file.name: file.name for file in _PAGE.iterdir() if file.suffix in _TYPES}
+_FILES = {file.name for file in _PAGE.iterdir() if file.suffix in _TYPES}
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'",
     "Referrer-Policy": "no-referrer",
@@ -66,11 +66,11 @@ class Controls(Protocol):
         """Raises ApiError."""
 
 
-def add_control_page(app: web.Application) -> None:
+def add_control_page(app: web.Application, first: str = "index.html") -> None:
     async def page(request: web.Request) -> web.StreamResponse:
-        if (name := request.match_info.get("file", "")) not in _FILES:
+        if (name := request.match_info.get("file", first)) not in _FILES:
             raise web.HTTPNotFound
-        path = _PAGE / _FILES[name]
+        path = _PAGE / name
         return web.FileResponse(
             path, headers={**_HEADERS, "Content-Type": f"{_TYPES[path.suffix]}; charset=utf-8"}
         )

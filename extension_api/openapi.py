@@ -143,7 +143,11 @@ ROUTES = (
         202,
         control.ChannelChoice,
     ),
-    *(each for route in (dashboard.KEEP_ROUTE, *dashboard.ROUTES) for each in _described(route)),
+    *(
+        each
+        for route in (dashboard.KEEP_ROUTE, dashboard.OWN_PC_ROUTE, *dashboard.ROUTES)
+        for each in _described(route)
+    ),
     _control(
         "GET",
         dashboard.EVENTS_PATH,

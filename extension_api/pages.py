@@ -117,6 +117,11 @@ async def _redirect(request: web.Request) -> web.Response:
     )
 
 
+def add_web_files(app: web.Application) -> None:
+    """For a page that shares their code and lettering, and shows no art."""
+    app.router.add_get("/web/{name:.+}", _Pages(lambda: (b"", {})).file)
+
+
 def add_pages(app: web.Application, art: Art) -> None:
     """`art` blocks. It is called once, off the loop, when the first page is asked for."""
     pages = _Pages(art)

@@ -5,8 +5,17 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from app.cli.options import ConfigFile, DataDir, Headless, Screenshot, Seconds, settings_with
-from app.config import default_data_dir, load_settings
+from app.cli.options import (
+    ConfigFile,
+    Dashboard,
+    DataDir,
+    Headless,
+    Screenshot,
+    Seconds,
+    settings_with,
+    sources_with,
+)
+from app.config import load_settings
 from app.runtime import console
 
 Address = Annotated[str | None, Option("--host", help="The address to listen on; 0.0.0.0 is every one.")]
@@ -52,22 +61,29 @@ def worker(
 
 
 def overlay(
-    server: Annotated[list[str], Option(help="The host's address. Repeat it to name spare ones.")],
+    server: Annotated[
+        list[str] | None,
+        Option(help="The host's address. Repeat it to name spare ones. Left out, it is asked for once."),
+    ] = None,
     key: Annotated[str | None, Option(help="Your channel's key. Left out, it is asked for once.")] = None,
     headless: Headless = False,
     seconds: Seconds = None,
     screenshot: Screenshot = None,
     config: ConfigFile = None,
     data_dir: DataDir = None,
+    dashboard: Dashboard = False,
 ) -> None:
     """Play your channel on a hosted server."""
-    settings = settings_with(config, overlay={"key": key})
+    sources = sources_with(config, data_dir, overlay={"key": key})
+    settings = sources.load()
     from app.runtime.hosted.overlay import play_hosted
     from app.runtime.local.overlay_runner import OverlayRunner
 
     runner = OverlayRunner(headless, seconds, screenshot)
     with console.logging_to(console.print_line):
-        code = play_hosted(settings, data_dir or default_data_dir(), server, runner)
+        code = play_hosted(
+            settings, sources.data_dir, server or [], runner, dashboard=dashboard, sources=sources
+        )
     raise typer.Exit(code)
 
 

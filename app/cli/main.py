@@ -14,6 +14,7 @@ from app.cli import audit, data_commands
 from app.cli import hosted_commands as hosting_commands
 from app.cli.options import (
     ConfigFile,
+    Dashboard,
     DataDir,
     Headless,
     Screenshot,
@@ -65,7 +66,7 @@ def run(
     screenshot: Screenshot = None,
     config: ConfigFile = None,
     data_dir: DataDir = None,
-    dashboard: Annotated[bool, Option("--dashboard", help="Open the dashboard in a browser.")] = False,
+    dashboard: Dashboard = False,
 ) -> None:
     """Play on this PC. With no channel, a demo with simulated viewers."""
     sources = sources_with(config, data_dir, twitch={"channel": channel}, server={"port": port})

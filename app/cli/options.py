@@ -45,6 +45,7 @@ ConfigFile = Annotated[
 DataDir = Annotated[
     Path | None, Option("--data-dir", callback=at_home, help="Where progress and the login are kept.")
 ]
+Dashboard = Annotated[bool, Option("--dashboard", help="Open the dashboard in a browser.")]
 Headless = Annotated[bool, Option("--headless", help="Open no window.")]
 Seconds = Annotated[float | None, Option(callback=finite, help="Stop after this long.")]
 Screenshot = Annotated[

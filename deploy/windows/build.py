@@ -11,7 +11,7 @@ _OWN_FILES = Path(__file__).with_name("package")
 
 
 def add_launcher(folder: Path) -> None:
-    for name in ("Chatkeep.cmd", "Read me.txt"):
+    for name in ("Chatkeep.cmd", "Play on a host.cmd", "Read me.txt"):
         text = (_OWN_FILES / name).read_text(encoding="ascii")
         (folder / name).write_text(text, encoding="ascii", newline="\r\n")
     shutil.copy(_OWN_FILES / "start.py", folder / "program")

@@ -10,6 +10,7 @@ import {
   more,
   note,
   notice,
+  ownPcLink,
   panel,
   row,
   select,
@@ -63,9 +64,9 @@ function addressesPanel() {
   );
 }
 
-function webhooksPanel() {
+export function webhooksPanel() {
   const hooks = state.form?.webhooks;
-  if (!hooks) return null;
+  if (!hooks) return panel("Webhooks", ownPcLink("Your own PC posts them.", "Set up webhooks on this PC"));
   /** @param {string} name @param {object | null} hook @param {string} done */
   const save = async (name, hook, done) => {
     await change({ [`webhooks.${name}`]: hook });

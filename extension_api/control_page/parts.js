@@ -1,7 +1,7 @@
 // The pieces that every tab is made of. Each control says what came of it, right beside itself.
 
 import { h } from "../web/ui/dom.js";
-import { refresh, state } from "./state.js";
+import { refresh, state, token } from "./state.js";
 
 /** @import { Child } from "../web/ui/dom.js" */
 /** What it returns is shown. @typedef {() => Promise<string | void>} Work */
@@ -152,6 +152,14 @@ export const more = (summary, ...children) =>
 
 /** @param {string} href @param {string} label */
 export const link = (href, label) => h("a", { href, target: "_blank", rel: "noreferrer" }, label);
+
+/** On a host. Chatkeep opens the dashboard with the port of its own page. @param {string} why @param {string} label */
+export function ownPcLink(why, label) {
+  const port = Number(new URLSearchParams(location.search).get("pc"));
+  if (!port) return note(`${why} To set it up, open control.html in Chatkeep's data folder there.`);
+  const href = `http://127.0.0.1:${port}/control#${token()}`;
+  return [note(why), row(h("a.button", { href, target: "_blank", rel: "noreferrer" }, label))];
+}
 
 /**
  * Props for a control that shows `value`, and saves each change. What is being typed is left alone.

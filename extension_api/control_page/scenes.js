@@ -26,15 +26,12 @@ export function scenesPanel() {
     const onAir = name === state.battle?.scene && h("small", { "data-tone": "good" }, " on now");
     return h("div.field", { key: name }, h("label", {}, h("span", {}, name, onAir), control), notice(id));
   };
-  const unconnected = state.pc
-    ? "Connect OBS above"
-    : "OBS is not connected. Start it, put its WebSocket password under [obs] in config.toml on your PC, start Chatkeep again";
   return panel(
     "Scenes",
     note(
       names.length
         ? "Once one scene has a rule, the game hides and pauses on those that have none."
-        : `${unconnected}, and the game can follow your scenes: the lane over your game, the arena in a break.`,
+        : "Connect OBS above, and the game can follow your scenes: the lane over your game, the arena in a break.",
     ),
     lock(rules),
     h("div", {}, names.map(rule)),

@@ -2,7 +2,7 @@
 
 import { h } from "../web/ui/dom.js";
 import { field } from "./fields.js";
-import { button, note, notice, panel } from "./parts.js";
+import { button, note, notice, ownPcLink, panel } from "./parts.js";
 import { change, setting, state } from "./state.js";
 
 // These have controls of their own, on other tabs.
@@ -17,7 +17,10 @@ export function settingsTab() {
   );
   const offline =
     !groups.includes("Picture") && panel("Picture", note("You can change it once you are live."));
-  return [presets(), offline, ...groups.map((group) => panel(group, fieldsOf(group)))];
+  const ownWindow =
+    !groups.includes("Window") &&
+    panel("Window", ownPcLink("Its size and sound are your PC's.", "Set up the window on this PC"));
+  return [presets(), offline, ...groups.map((group) => panel(group, fieldsOf(group))), ownWindow];
 }
 
 function presets() {

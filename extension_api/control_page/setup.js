@@ -2,8 +2,8 @@
 
 import { h } from "../web/ui/dom.js";
 import { loginStep } from "./login.js";
+import { obsConnection } from "./obs.js";
 import {
-  button,
   copyButton,
   form,
   input,
@@ -11,6 +11,7 @@ import {
   more,
   note,
   notice,
+  ownPcLink,
   panel,
   row,
   status,
@@ -70,43 +71,12 @@ function obsStep() {
     ),
     notice("by hand"),
   ];
-  if (!state.pc) return panel("Add the game to OBS", ...byHand);
-  const [obs, password] = [state.pc.obs, setting("obs.password")];
-  /** @param {Record<string, string>} values */
-  const add = async (values) => {
-    await call("POST", "/obs/connect", { password: values.password || null });
-    return (await call("POST", "/obs/source")).message;
-  };
-  const addWindow = async () => (await call("POST", "/obs/source", { kind: "window" })).message;
-  const asks = obs.state !== "connected" && !password?.locked_by;
-  const placeholder = password?.value ? "The saved one" : "";
-  const detail = obs.has_source ? `${obs.detail} It has the game's source.` : obs.detail;
-  const tone = obs.state === "connected" ? "good" : obs.state === "wrong_password" ? "bad" : "note";
-  const steps = h(
-    "ol",
-    {},
-    h("li", {}, "In OBS, choose Tools, then WebSocket Server Settings."),
-    h("li", {}, "Tick Enable WebSocket server, and choose Apply."),
-    h("li", {}, "Choose Show Connect Info, and copy the password."),
-  );
+  if (state.pc)
+    return panel("2. OBS", ...obsConnection(state.pc.obs, more("Without the password", ...byHand)));
   return panel(
-    "2. OBS",
-    h("div", {}, obs.state !== "off" && status(detail, tone), obs.state !== "connected" && steps),
-    form(
-      "obs",
-      add,
-      row(
-        asks && labelled("OBS password", input("password", { type: "password", placeholder })),
-        obs.has_source ? h("button", {}, "Add to this scene") : submit("Add to OBS"),
-      ),
-    ),
+    "Add the game to OBS",
+    ownPcLink("OBS is on your PC, and its password stays there.", "Set up OBS on this PC"),
     more("Without the password", ...byHand),
-    more(
-      "Capture the window instead",
-      note("On Windows. Choose this if you want your mouse and selection to show on stream."),
-      row(button("window", "Add the window to OBS", addWindow)),
-      notice("window"),
-    ),
   );
 }
 
@@ -115,7 +85,14 @@ function dockPanel() {
   return panel(
     "This page inside OBS",
     note("In OBS, choose Docks, then Custom Browser Docks, and paste the address there."),
-    row(copyButton("dock", "Copy the dock's address", () => `${location.origin}/control#${token()}`, done)),
+    row(
+      copyButton(
+        "dock",
+        "Copy the dock's address",
+        () => `${location.origin}/control${location.search}#${token()}`,
+        done,
+      ),
+    ),
     notice("dock"),
   );
 }

@@ -18,6 +18,10 @@ export const state = {
   pc: null,
   /** @type {Api["Form"] | null} */
   form: null,
+  /** Only on the page "On this PC". @type {Omit<Api["OwnPc"], "form"> | null} */
+  ownPc: null,
+  /** @type {() => Promise<object>} */
+  read: readDashboard,
   onChange() {},
 };
 let [heardAt, restartsUntil, newest] = [Date.now(), 0, 0];
@@ -27,7 +31,7 @@ let hasRestarted = () => true;
 export function token() {
   if (location.hash.length > 1) {
     localStorage.setItem(STORED_TOKEN, location.hash.slice(1));
-    history.replaceState(null, "", location.pathname);
+    history.replaceState(null, "", location.pathname + location.search);
   }
   return localStorage.getItem(STORED_TOKEN) ?? "";
 }
@@ -79,19 +83,25 @@ export function change(values) {
 /** @param {string} key */
 export const setting = (key) => state.form?.fields.find((field) => field.key === key);
 
+async function readDashboard() {
+  const own = isHosted() ? [] : ["", "/pc"];
+  const [battle, form, health, pc] = await Promise.all([
+    call("GET", "/overview").catch((error) => (error.code === "offline" ? null : Promise.reject(error))),
+    ...["/form", ...own].map((path) => call("GET", path)),
+  ]);
+  return { battle, form, health: health ?? null, pc: pc ?? null };
+}
+
 export async function refresh() {
   const turn = ++newest;
   try {
-    const own = isHosted() ? [] : ["", "/pc"];
-    const [battle, form, health, pc] = await Promise.all([
-      call("GET", "/overview").catch((error) => (error.code === "offline" ? null : Promise.reject(error))),
-      ...["/form", ...own].map((path) => call("GET", path)),
-    ]);
+    const news = await state.read();
     if (turn !== newest) return;
-    Object.assign(state, { battle, form, health: health ?? null, pc: pc ?? null });
+    Object.assign(state, news);
     heardAt = Date.now();
     if (hasRestarted()) restartsUntil = 0;
-    state.line = Date.now() < restartsUntil ? "restarting" : battle ? "online" : "not live";
+    state.line =
+      Date.now() < restartsUntil ? "restarting" : state.battle || state.ownPc ? "online" : "not live";
   } catch (error) {
     if (error instanceof Refusal && error.code === "bad_token") state.line = "refused";
     else if (Date.now() >= restartsUntil && Date.now() - heardAt > PATIENCE_MS) state.line = "gone";

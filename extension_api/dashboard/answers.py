@@ -147,6 +147,14 @@ class PcState(BaseModel):
     job: JobOutcome | None
 
 
+class OwnPc(BaseModel):
+    """What a hosted channel keeps on its streamer's PC."""
+
+    form: Form
+    obs: ObsState
+    settings_mistake: str
+
+
 class Started(BaseModel):
     """The game stops for a moment. `PcState.job` then has this id."""
 

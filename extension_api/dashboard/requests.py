@@ -171,6 +171,13 @@ class RunDoctor(Request):
     pass
 
 
+class GetOwnPc(Request):
+    pass
+
+
+ObsRequest = ConnectObs | AddSource
+# A hosted channel's PC serves these.
+OwnPcRequest = GetOwnPc | ChangeSettings | ObsRequest
 DataRequest = GetData | BackUp | Restore | Export | FindViewer | Forget | ReviewWave | RunDoctor | OpenFolder
-PcRequest = GetPc | LogIn | LogOut | ConnectObs | AddSource | Rehearse | ListMonsters | DataRequest
+PcRequest = GetPc | LogIn | LogOut | ObsRequest | Rehearse | ListMonsters | DataRequest
 ControlRequest = BattleRequest | SettingsRequest | PcRequest

@@ -46,7 +46,7 @@ Admit = Callable[[str], Awaitable[Dashboard]]
 class ControlRoute:
     methods: str
     path: str
-    request: type[requests.ControlRequest]
+    request: type[requests.Request]
     answer: type[BaseModel] | None  # with none, a file
     summary: str
 
@@ -57,6 +57,9 @@ class ControlRoute:
 
 KEEP_ROUTE = ControlRoute(
     "GET POST", "/keep/{action}", requests.Moderate, answers.Done, "Give a moderator's `keep` command"
+)
+OWN_PC_ROUTE = ControlRoute(
+    "GET", "/own-pc", requests.GetOwnPc, answers.OwnPc, "Only a hosted channel's PC: its settings, and OBS"
 )
 _SETTINGS = answers.SettingsBySection
 _ROWS = (
@@ -150,7 +153,10 @@ async def read_request(model: type[Model], request: web.Request) -> Model:
 async def _handle(admit: Admit, route: ControlRoute, request: web.Request) -> web.Response:
     dashboard = await admit(control_token(request))
     asked: Any = await read_request(route.request, request)
-    answer = await _served(dashboard, asked, request)
+    return response_to(await _served(dashboard, asked, request))
+
+
+def response_to(answer: Answer) -> web.Response:
     if isinstance(answer, Download):
         naming = {"Content-Disposition": f'attachment; filename="{answer.name}"'}
         return web.Response(body=answer.data, headers=_HEADERS | naming)

@@ -2,10 +2,7 @@
 
 import asyncio
 
-from app.config import ChatSettings, HostingSettings, Settings
-from app.runtime.control.remote import RemoteControl
-from tests.support.obs import LoopbackObs
-from tests.support.twitch import wait_until
+from app.config import ChatSettings, HostingSettings
 
 CONTROL = "/api/v1/control"
 
@@ -49,7 +46,7 @@ async def test_a_streamer_sets_what_is_theirs_and_it_outlasts_the_server(service
     assert (await call("GET", "/overview"))[1]["prefix"] == "?"
 
 
-async def test_tools_and_obs_on_the_streamers_pc_reach_a_hosted_battle(service):
+async def test_tools_on_the_streamers_pc_reach_a_hosted_battle(service):
     owner, other = await service.server(), await service.server()
     key = service.key("alpha")
     await service.overlay(owner, "alpha", key)
@@ -70,13 +67,3 @@ async def test_tools_and_obs_on_the_streamers_pc_reach_a_hosted_battle(service):
     ]
     assert (await call("GET", "/keep/block?subject=id:kick:7"))[0] == 200
     assert (await call("GET", "/overview"))[1]["blocked"][0]["name"] == "Kicker [KICK]"
-
-    await call("PATCH", "/settings", json={"obs": {"scenes": {"Be right back": "break"}}})
-    async with LoopbackObs() as obs:
-        on_the_pc = Settings(obs={"url": obs.url, "password": obs.password})
-        with RemoteControl(address, key).standing_in(on_the_pc, f"{address}/overlay"):
-            await service.until(lambda: call("GET", "/overview"), lambda answer: answer[1]["hidden"])
-            await obs.switch_to("Be right back")
-            await service.until(lambda: call("GET", "/overview"), lambda answer: not answer[1]["hidden"])
-            assert (await call("GET", "/overview"))[1]["layout"] == "arena"
-        await wait_until(lambda: not obs.sockets)

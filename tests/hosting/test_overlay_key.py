@@ -5,7 +5,7 @@ import pytest
 from app.config import Settings
 from app.runtime.hosted.key_format import channel_of_key, new_key
 from app.runtime.hosted.overlay import key_for, server_address
-from app.runtime.local.saved_answers import KEYS_FILE_NAME, forget_key, remember_key
+from app.runtime.local.saved_answers import KEYS_FILE_NAME, forget_key, last_server, remember_key
 from app.toml_files import InputError
 
 
@@ -40,3 +40,9 @@ def test_a_key_is_remembered_privately_for_one_host_until_it_is_refused(tmp_path
     forget_key(tmp_path, key)
     with pytest.raises(InputError, match="needs your channel's key"):
         key_for(Settings(), tmp_path, "https://one.example")
+
+
+def test_with_no_address_the_host_is_the_last_that_was_played_on(tmp_path):
+    for name in ("one", "two", "one"):
+        remember_key(tmp_path, f"https://{name}.example", new_key("alpha"))
+        assert last_server(tmp_path) == f"https://{name}.example"

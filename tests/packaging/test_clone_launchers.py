@@ -49,7 +49,10 @@ def test_on_macos_away_from_its_folder_it_says_so(clone):
     assert result.returncode == 1 and "beside run.py" in result.stderr
 
 
-@pytest.mark.parametrize("name", ["start-windows.cmd", "deploy/windows/package/Chatkeep.cmd"])
+@pytest.mark.parametrize(
+    "name",
+    ["start-windows.cmd", "deploy/windows/package/Chatkeep.cmd", "deploy/windows/package/Play on a host.cmd"],
+)
 def test_a_batch_file_reads_the_same_in_any_code_page_and_has_its_labels(name):
     text = (ROOT / name).read_bytes().decode("ascii")
     assert text.count("\r\n") == text.count("\n"), "cmd can miss a label in a file with bare line feeds"

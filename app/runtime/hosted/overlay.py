@@ -7,7 +7,8 @@ import itertools
 import logging
 import sys
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 from aiohttp import WSServerHandshakeError
@@ -16,12 +17,22 @@ from yarl import URL
 from app.config import Settings
 from app.outward import cause_of_failure, is_this_pc
 from app.protocol import OVERLAY_ROUTE, PROTOCOL_VERSION, VERSION_HEADER
-from app.runtime import signals
+from app.runtime import desktop, signals
 from app.runtime.control.remote import RemoteControl
 from app.runtime.hosted.key_format import channel_of_key
+from app.runtime.hosted.own_pc.services import serving
 from app.runtime.local.overlay_runner import OverlayRunner
 from app.runtime.local.remembered_picture import with_default_layout
-from app.runtime.local.saved_answers import forget_key, recall_key, remember_key, write_control_shortcut
+from app.runtime.local.saved_answers import (
+    amend,
+    forget_key,
+    last_server,
+    recall_key,
+    remember_key,
+    write_control_shortcut,
+)
+from app.runtime.local.second_launch import noted_as_running, opened_the_running_game
+from app.runtime.settings.sources import SettingSources
 from app.toml_files import InputError
 from overlay.link import MasterLink
 
@@ -30,9 +41,19 @@ logger = logging.getLogger(__name__)
 _GIVE_UP_AFTER_MS = 4000
 
 
-def play_hosted(settings: Settings, data_dir: Path, servers: Sequence[str], runner: OverlayRunner) -> int:
+def play_hosted(
+    settings: Settings,
+    data_dir: Path,
+    servers: Sequence[str],
+    runner: OverlayRunner,
+    *,
+    dashboard: bool = False,
+    sources: SettingSources | None = None,
+) -> int:
     """Returns the exit code. Raises InputError."""
-    addresses = [server_address(typed) for typed in servers]
+    if dashboard and opened_the_running_game(settings, data_dir):
+        return 0
+    addresses = [server_address(typed) for typed in servers or [_own_server(data_dir)]]
     key = key_for(settings, data_dir, addresses[0])
     stop = threading.Event()
     signals.stop_on(stop, ctrl_c=True)
@@ -50,13 +71,31 @@ def play_hosted(settings: Settings, data_dir: Path, servers: Sequence[str], runn
         from app.runtime.hosted.served_art import fetch_sprites
 
         runner = dataclasses.replace(runner, served=fetch_sprites(addresses))
-    with caller.remote.standing_in(settings, f"{addresses[0]}/overlay"):
+    with contextlib.ExitStack() as stack:
+        sources = sources or SettingSources(data_dir, fixed=settings)
+        overlay_url = f"{addresses[0]}/overlay?channel={channel_of_key(key)}"
+        caller.pc_page_port = stack.enter_context(serving(sources, settings, caller.remote, key, overlay_url))
+        if dashboard:
+            caller.on_shortcut = partial(_open, stack.enter_context(noted_as_running(settings, data_dir)))
         code = runner.run(
             with_default_layout(settings, data_dir), link, stop, None, caller.remote.call_layout
         )
     if caller.turned_away:
         raise InputError(caller.turned_away)
     return code
+
+
+def _open(note_running: Callable[[str, Path | None], None], channel: str, shortcut: Path) -> None:
+    note_running(channel, shortcut)
+    threading.Thread(target=desktop.show, args=(shortcut,), daemon=True).start()
+
+
+def _own_server(data_dir: Path) -> str:
+    if address := last_server(data_dir):
+        return address
+    if sys.stdin and sys.stdin.isatty():
+        return input("Paste the address that your host gave you, and press Enter: ")
+    raise InputError("This needs the address that your host gave you. Give it with --server.")
 
 
 def server_address(typed: str) -> str:
@@ -91,7 +130,8 @@ class _Caller:
     def __init__(
         self, link: MasterLink, addresses: list[str], key: str, data_dir: Path, stop: threading.Event
     ) -> None:
-        self.turned_away = ""
+        self.turned_away, self.pc_page_port = "", 0
+        self.on_shortcut: Callable[[str, Path], None] = lambda *_: None
         self.remote = RemoteControl(addresses[0], key)
         self._link, self._key, self._data_dir, self._stop = link, key, data_dir, stop
         self._channel = channel_of_key(key)
@@ -114,8 +154,10 @@ class _Caller:
             logger.info("Your viewers' page: %s/play?channel=%s", self._address, self._channel)
             with contextlib.suppress(OSError):
                 remember_key(self._data_dir, self._home, self._key)
-                shortcut = write_control_shortcut(self._data_dir, self._address, self._key)
+                shortcut = write_control_shortcut(self._data_dir, self._address, self._key, self.pc_page_port)
                 logger.info("Your dashboard, to keep off stream: open %s", shortcut)
+                self.on_shortcut(self._channel or "", shortcut)
+                amend(self._data_dir, pc_page_port=self.pc_page_port)
 
     def _unlinked(self, error: Exception | None) -> None:
         status = error.status if isinstance(error, WSServerHandshakeError) else 0

@@ -22,6 +22,7 @@ class SavedAnswers:
     # By key: its value as it was last changed during play, and its setting at that time.
     picture: dict[str, list[Any]] = field(default_factory=dict)
     default_layout: str = ""  # empty in a folder from before the lane
+    pc_page_port: int = 0  # of the page "On this PC", in hosted play
 
 
 def recall(data_dir: Path) -> SavedAnswers:
@@ -34,8 +35,14 @@ def recall(data_dir: Path) -> SavedAnswers:
     texts = {key: stored.get(key, "") for key in ("layout", "layout_setting", "default_layout")}
     if not token or not all(isinstance(one, str) for one in (channel, token, *texts.values())):
         return SavedAnswers()
-    picture = stored.get("picture")
-    return SavedAnswers(channel, token, **texts, picture=picture if isinstance(picture, dict) else {})
+    picture, port = stored.get("picture"), stored.get("pc_page_port")
+    return SavedAnswers(
+        channel,
+        token,
+        **texts,
+        picture=picture if isinstance(picture, dict) else {},
+        pc_page_port=port if isinstance(port, int) and 0 < port < 65536 else 0,
+    )
 
 
 def remember(data_dir: Path, answers: SavedAnswers) -> None:
@@ -54,9 +61,14 @@ def recall_key(data_dir: Path, server: str) -> str:
     return _keys(data_dir).get(server, "")
 
 
+def last_server(data_dir: Path) -> str:
+    return next(reversed(_keys(data_dir)), "")
+
+
 def remember_key(data_dir: Path, server: str, key: str) -> None:
     """Raises OSError."""
-    write_whole(data_dir / KEYS_FILE_NAME, json.dumps(_keys(data_dir) | {server: key}).encode())
+    others = {other: its for other, its in _keys(data_dir).items() if other != server}
+    write_whole(data_dir / KEYS_FILE_NAME, json.dumps(others | {server: key}).encode())
 
 
 def forget_key(data_dir: Path, key: str) -> None:
@@ -74,9 +86,10 @@ def _keys(data_dir: Path) -> dict[str, str]:
         return {}
 
 
-def write_control_shortcut(folder: Path, address: str, token: str) -> Path:
+def write_control_shortcut(folder: Path, address: str, token: str, pc_page_port: int = 0) -> Path:
     """A page that opens the control page, so that its token is never printed. Raises OSError."""
-    target = html.escape(f"{address}/control#{token}")
+    query = f"?pc={pc_page_port}" if pc_page_port else ""
+    target = html.escape(f"{address}/control{query}#{token}")
     path = folder / "control.html"
     page = f'<!doctype html><meta http-equiv="refresh" content="0;url={target}"><title>Chatkeep</title>'
     write_whole(path, page.encode())

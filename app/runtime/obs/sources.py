@@ -103,6 +103,9 @@ def _is_same_page(address: str, overlay_url: str) -> bool:
         same_host = theirs.host == ours.host or (
             is_this_pc(theirs.host or "") and is_this_pc(ours.host or "")
         )
+        channel = ours.query.get("channel")  # on a host
+        if channel and theirs.query.get("channel", "").lower() != channel:
+            return False
         return same_host and (theirs.port, theirs.path.rstrip("/")) == (ours.port, ours.path)
     except ValueError:
         return False

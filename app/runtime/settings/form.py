@@ -34,6 +34,7 @@ class Label(BaseModel):
     choices: dict[str, str] = {}
     applies: Applies = "now"
     hosted: bool = False
+    own_pc: bool = False
 
 
 class _Labels(BaseModel):
@@ -52,6 +53,10 @@ def keys_that_apply(when: Applies) -> set[str]:
 
 def hosted_keys() -> set[str]:
     return {key for key, label in labels().fields.items() if label.hosted}
+
+
+def own_pc_keys() -> set[str]:
+    return {key for key, label in labels().fields.items() if label.own_pc}
 
 
 def shown_settings(settings: Settings, picture: Mapping[str, Any]) -> dict[str, Any]:
@@ -76,7 +81,7 @@ def form_fields(
         least, most = (limit if math.isfinite(limit) else None for limit in (shape.least, shape.most))
         fields.append(
             FormField(
-                **label.model_dump(exclude={"hosted"}),
+                **label.model_dump(exclude={"hosted", "own_pc"}),
                 key=key,
                 kind=shape.kind,
                 least=least,
@@ -134,7 +139,7 @@ def _not_theirs(asked: Choices, given: Given, *, hosted: bool) -> Iterator[Mista
         if key in given.locks:
             yield Mistake(path, f"this is set by {given.locks[key]}, and can be changed only there")
         elif hosted and key not in hosted_keys():
-            yield Mistake(path, "this is your host's to set, or belongs in config.toml on your own PC")
+            yield Mistake(path, "this is your host's to set, or is set on your own PC")
         elif key not in labels().fields and path[0] != "webhooks":
             yield Mistake(path, "this can be set only in config.toml")
 

@@ -55,11 +55,11 @@ class LiveSettings:
                 self.on_change()
             return picture
 
-    async def watch(self) -> None:
+    async def watch(self, *, content_too: bool = True) -> None:
         """Runs until cancelled. A file is read once it has stood still, since an editor saves in steps."""
         seen = await asyncio.to_thread(self._stamps)
         content_read = seen[1]
-        if any(content_read[1:]):
+        if content_too and any(content_read[1:]):
             await self._read_content(is_first=True)
         while True:
             await asyncio.sleep(LOOK_EVERY_SECONDS)
@@ -67,7 +67,7 @@ class LiveSettings:
             if seen == before and seen[0] != self._file_read:
                 self._file_read = seen[0]
                 await self._read_file()
-            elif seen == before and seen[1] != content_read:
+            elif content_too and seen == before and seen[1] != content_read:
                 content_read = seen[1]
                 await self._read_content(is_first=False)
 

@@ -56,7 +56,7 @@ def start(arguments: list[str]) -> int:
     HOME.mkdir(parents=True, exist_ok=True)
     if (PROGRAM.parent / "config.toml").exists():
         say(f"The config.toml beside Chatkeep is not read, since an update would lose it. Move it to {HOME}")
-    if arguments[0] == "run":
+    if arguments[0] in ("run", "overlay"):
         say("Starting Chatkeep.")
         prepare(bytecode)
     signal.signal(signal.SIGINT, lambda *_: None)  # The game gets Ctrl-C too, and stops by itself.

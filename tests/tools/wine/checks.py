@@ -17,6 +17,7 @@ PLAY = (
     launchers.from_inside_the_zip,
     launchers.a_clone_with_no_python,
     launchers.a_clone_with_a_python,
+    launchers.a_host_that_was_never_named,
     launchers.a_mistake_in_the_settings,
     streams.the_first_stream,
     streams.a_restart,

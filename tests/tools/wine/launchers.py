@@ -26,7 +26,11 @@ def clone(pc):
 
 async def from_inside_the_zip(streamer):
     # File Explorer extracts only the file that was double-clicked.
-    for launcher in (streamer.launcher, ROOT / "start-windows.cmd"):
+    for launcher in (
+        streamer.launcher,
+        streamer.launcher.with_name("Play on a host.cmd"),
+        ROOT / "start-windows.cmd",
+    ):
         alone = copied(launcher, streamer.pc.home / "Temp1_Chatkeep.zip")
         assert "Extract All" in await stays_open(streamer.pc.double_click(alone))
 
@@ -50,6 +54,11 @@ async def a_mistake_in_the_settings(streamer):
     streamer.pc.data.mkdir(parents=True, exist_ok=True)
     (streamer.pc.data / "config.toml").write_text("[twitch]\nchanel = 'ada'", encoding="utf-8")
     assert "chanel" in await stays_open(streamer.launch("backup"))
+
+
+async def a_host_that_was_never_named(streamer):
+    launcher = streamer.launcher.with_name("Play on a host.cmd")
+    assert "address that your host gave you" in await stays_open(streamer.pc.double_click(launcher))
 
 
 async def the_doctor(streamer):

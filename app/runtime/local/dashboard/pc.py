@@ -5,15 +5,14 @@ from collections.abc import Callable, Collection
 from functools import cache
 from typing import assert_never
 
-from app.config import USUAL_OBS_URL
 from app.content.loader import load_catalog
 from app.master.host import steady_ms
 from app.rules.content import Content
 from app.runtime.control.battle_control import BattleControl
+from app.runtime.control.pc_settings import serve_obs
 from app.runtime.local.dashboard.data import DataPage
 from app.runtime.local.dashboard.settings import SettingsPage
 from app.runtime.local.long_run import LongRun
-from app.runtime.obs import sources
 from app.store.database import Database
 from app.version import VERSION
 from extension_api.dashboard import answers, requests
@@ -51,12 +50,8 @@ class PcDashboard:
                 return await self._log_in(request.client_id.strip())
             case requests.LogOut():
                 return await self._log_out(keeps_login=request.keeps_login)
-            case requests.ConnectObs():
-                return await self._connect(request.password)
-            case requests.AddSource():
-                return await self._add_source(
-                    sources.BROWSER if request.kind == "browser" else sources.WINDOW
-                )
+            case requests.ConnectObs() | requests.AddSource():
+                return await serve_obs(request, self._run.live, self._run.obs)
             case requests.Rehearse():
                 return self._run.rehearse(request)
             case requests.ListMonsters():
@@ -101,25 +96,6 @@ class PcDashboard:
             return Done(done="logout", message=await self._run.login.log_out(self._run.settings))
         except OSError as error:
             raise ApiError(409, "not_possible", f"The login cannot be deleted: {error.strerror}.") from None
-
-    async def _connect(self, password: str | None) -> Done:
-        await self._ask_for_obs(password)
-        if (state := await self._run.obs.connect_now()).state != "connected":
-            raise ApiError(409, "not_possible", state.detail)
-        return Done(done="obs", message=state.detail)
-
-    async def _add_source(self, kind: str) -> Done:
-        await self._ask_for_obs(None)
-        try:
-            return Done(done="source", message=await self._run.obs.add_source(kind))
-        except sources.SourceError as error:
-            raise ApiError(409, "not_possible", str(error)) from None
-
-    async def _ask_for_obs(self, password: str | None) -> None:
-        if password:
-            await self._settings.change({"obs": {"password": password.strip()}})
-        elif not self._run.settings.obs.address:
-            await self._settings.change({"obs": {"url": USUAL_OBS_URL}})
 
 
 @cache

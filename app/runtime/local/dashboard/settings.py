@@ -3,17 +3,13 @@
 from collections.abc import Mapping
 from typing import Any
 
-from yarl import URL
-
 from app.config import Settings
-from app.key_mistakes import MistakesError
 from app.master.host import Host
+from app.runtime.control.pc_settings import saving, webhook_states
 from app.runtime.local.long_run import LongRun
 from app.runtime.settings import form
 from app.runtime.settings.choices import changed_keys
 from extension_api.dashboard import answers, requests
-from extension_api.dashboard.routes import in_plain_words
-from extension_api.errors import ApiError
 
 
 class SettingsPage:
@@ -32,46 +28,29 @@ class SettingsPage:
 
     def check(self, changes: Mapping[str, Any]) -> None:
         """Raises ApiError."""
-        try:
+        with saving():
             self._run.live.check(changes)
-        except MistakesError as error:
-            raise in_plain_words(error) from None
 
     async def change(self, changes: Mapping[str, Any]) -> None:
         """Raises ApiError."""
         run, twitch = self._run, changes.get("twitch")
-        try:
+        with saving():
             if isinstance(twitch, dict) and "channel" in twitch:  # The data folder keeps it apart.
                 self.check(changes)
                 run.choose_channel(twitch["channel"] or "")
                 changes = {**changes, "twitch": {key: it for key, it in twitch.items() if key != "channel"}}
             self._picture.change(await run.live.change(changes))
-        except MistakesError as error:
-            raise in_plain_words(error) from None
-        except OSError as error:
-            raise ApiError(
-                409, "not_possible", f"The data folder cannot be written: {error.strerror}."
-            ) from None
 
     def _form(self) -> answers.Form:
         run, settings, labels = self._run, self._run.settings, form.labels()
         pending = self._pending(self._opened_with, "between waves")
         pending |= self._pending(run.plan.first_settings or run.plan.settings, "restart")
-        webhooks = [
-            answers.WebhookState(
-                name=name,
-                host=URL(hook.url.get_secret_value()).host or "",
-                locked_by=run.live.locks.get(f"webhooks.{name}", ""),
-                trouble=run.webhooks.trouble_of(name),
-            )
-            for name, hook in settings.webhooks.items()
-        ]
         fields = form.form_fields(settings, self._picture.values(), run.live.locks, labels.fields, pending)
         return answers.Form(
             fields=fields,
             presets=labels.presets,
             effects=form.effect_names(run.live.content.catalog),
-            webhooks=webhooks,
+            webhooks=webhook_states(run.live, run.webhooks),
         )
 
     def _pending(self, in_force: Settings, when: form.Applies) -> set[str]:

@@ -1,0 +1,1 @@
+"""What a hosted channel keeps on its streamer's PC: OBS, the webhooks and their secrets."""
