@@ -55,12 +55,15 @@ def score(world, slot, other):
     if not may_engage(world, slot, other) or not (near <= far or (noticed and walkable)):
         return 0
 
-    name, within = kinds.kinds[foe.kind].id, {"weapon": far, "half_scan": scan / 2, "scan": scan}
-    bands = [b.times for b in taste.bands if near <= within[b.within] and (not b.kinds or name in b.kinds)]
+    kind, within = kinds.kinds[foe.kind], {"weapon": far, "half_scan": scan / 2, "scan": scan}
+    names = [kind.id, *kind.spec.all_tags]
+    values = [taste.values[name] for name in names if name in taste.values]
+    fitting = [band for band in taste.bands if not band.kinds or set(names) & set(band.kinds)]
+    bands = [band.times for band in fitting if near <= within[band.within]]
     afraid = unit.hp / unit.max_hp < taste.fear_below and (hitting_me or near <= reach(world, foe, unit))
     return math.prod(
         [
-            taste.values.get(name, kinds.kinds[foe.kind].spec.value),
+            values[0] if values else kind.spec.value,
             bands[0] if bands else 1,
             1 + taste.closeness * scan / (scan + max(near, 0)),
             1 + taste.wounded * (1 - foe.hp / foe.max_hp),

@@ -83,7 +83,8 @@ def _most_valued(state: State, unit: Unit, nearest: Unit) -> int:
             foe = state.units[kind.samples[place]]
             if not relation(state, unit.faction, foe.faction).hostile:
                 break
-            if abs(foe.x - unit.x) - foe.size <= least_gap and gap_between(unit, foe) <= least_gap:
+            across = abs(foe.x - unit.x) - foe.size - unit.size - unit.half_width
+            if across <= least_gap and gap_between(unit, foe) <= least_gap:
                 best, most, least_gap = kind.samples[place], value, gap_between(unit, foe)
     return best
 
