@@ -44,7 +44,8 @@ class Leader(Model):
     level: int
     xp: int
     gold: int
-    shown_name: str = ""  # with the mark of a platform other than Twitch
+    # With its platform's mark. Left out for Twitch.
+    shown_name: str = Field(default="", exclude_if=lambda name: not name)
 
 
 class Leaderboard(Model):

@@ -183,7 +183,9 @@ def test_a_last_stand_makes_a_headline_with_the_name(besiege):
 @pytest.mark.parametrize("stories", [["damage", "healing", "tanking"], list(CONTENT.headlines)])
 def test_a_dull_night_and_a_wild_one_both_have_six_to_twelve_headlines_an_hour_and_repeat_none_soon(stories):
     referee, told = SimpleNamespace(now_ms=0, catalog=built_in(), announce=lambda _: None), []
-    roster = SimpleNamespace(heroes={"1": SimpleNamespace(profile=SimpleNamespace(name="{what} !join"))})
+    roster = SimpleNamespace(
+        heroes={"1": SimpleNamespace(profile=SimpleNamespace(shown_name="{what} !join"))}
+    )
     desk = Headlines(referee, roster, lambda _, it: told.append((referee.now_ms / 3.6e6, it["text"])))
     for referee.now_ms in range(60_000, 4 * 3_600_000, 60_000):
         desk.tell(1, [Lead(story, user_id, "it", 5) for story in stories for user_id in ("1", "banned")])

@@ -20,7 +20,9 @@ async def test_a_gift_stays_in_its_town_and_a_forged_weapon_goes_with_the_hero(s
     await service.command(other, token, "forge", slot="weapon")
     await service.command(other, token, "donate", amount=150)
     chronicle = await service.until(lambda: read("channels/alpha/chronicle"), lambda it: it["donors"])
-    assert chronicle["donors"] == [{"user_id": "1", "name": "Viewer1", "points": 150}]
+    assert chronicle["donors"] == [
+        {"user_id": "1", "name": "Viewer1", "shown_name": "Viewer1", "points": 150}
+    ]
     assert (await read("channels/beta/chronicle"))["donors"] == []
 
     await service.join(other, "beta", "1")

@@ -49,7 +49,7 @@ async def leaderboard_of(moderation: Moderation, content: Content) -> models.Lea
             models.Leader(
                 user_id=p.user_id,
                 name=p.name,
-                shown_name=p.shown_name,
+                shown_name="" if p.shown_name == p.name else p.shown_name,
                 level=level_at(content.levels, p.xp),
                 xp=p.xp,
                 gold=p.gold,
