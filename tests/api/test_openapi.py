@@ -9,6 +9,7 @@ import pytest
 from app.config import Settings
 from app.runtime.hosted.server import Server
 from extension_api.control import add_control
+from extension_api.dashboard.own_pc import own_pc_app
 from extension_api.dashboard.routes import add_dashboard
 from extension_api.server import build_app
 
@@ -16,6 +17,7 @@ PAGES_AND_FILES = {
     *("/", "/play", "/play/", "/overlay", "/overlay/", "/web/{name}"),
     *("/extension/{path}", "/extension/web/{name}", "/control", "/control/{file}"),
 }
+OWN_PC = ("GET", "/api/v1/control/own-pc")
 
 
 def one_pc(_):
@@ -42,14 +44,20 @@ def operations(document):
     }
 
 
+def served(app):
+    routed = {(route.method, route.resource.canonical) for route in app.router.routes()}
+    # aiohttp answers HEAD wherever it answers GET.
+    return {(method.replace("HEAD", "GET"), path) for method, path in routed if path not in PAGES_AND_FILES}
+
+
 @pytest.mark.parametrize(("server", "lacks"), [(one_pc, "operations"), (hosted, "control")])
 async def test_the_document_has_the_routers_routes_and_no_others(document, built_in_catalog, server, lacks):
-    routed = {(route.method, route.resource.canonical) for route in server(built_in_catalog).router.routes()}
-    # aiohttp answers HEAD wherever it answers GET.
-    served = {(method.replace("HEAD", "GET"), path) for method, path in routed}
-
     documented = {key for key, operation in operations(document).items() if operation["tags"] != [lacks]}
-    assert served - {("GET", path) for path in PAGES_AND_FILES} == documented
+    assert served(server(built_in_catalog)) == documented - {OWN_PC}
+
+
+async def test_it_has_those_of_a_hosted_channels_own_pc(document):
+    assert {OWN_PC} < served(own_pc_app(Mock(), "key")) < set(operations(document))
 
 
 async def test_every_name_in_the_document_resolves(document):

@@ -6,6 +6,7 @@ import os
 import subprocess
 
 from overlay.frame import Scene
+from overlay.intents import Selected
 from overlay.view.display.window import open_window
 from overlay.view.drawing.projection import Projection
 from tests.support.programs import require
@@ -48,13 +49,15 @@ def _serve(display, settings, pipe):
 class Remote:
     def __init__(self, display, pipe):
         self._display, self._pipe = display, pipe
-        self.layout, self.window = "strip", None
+        self.layout, self.window, self.selections = "strip", None, []
 
     def tell(self, message):
-        """A scene or a layout. Returns, once it is drawn, the intents sent since the last call."""
+        """A scene or a layout. Returns, once it is drawn, the orders given since the last call."""
         self._pipe.send(message)
         assert self._pipe.poll(PATIENCE_S), "the window does not answer"
-        return self._pipe.recv()
+        sent = self._pipe.recv()
+        self.selections = [it for it in sent if isinstance(it, Selected)]
+        return [it for it in sent if not isinstance(it, Selected)]
 
     def xdotool(self, *words):
         environment = os.environ | {"DISPLAY": self._display}

@@ -6,7 +6,7 @@ import pytest
 
 from app.config import OverlaySettings
 from overlay.frame import Scene
-from overlay.intents import GroupOrder, Overrule
+from overlay.intents import GroupOrder, Overrule, Selected
 from overlay.sim.snapshot import Snapshotter
 from tests.support.arena import Arena
 from tests.support.display import xvfb
@@ -53,6 +53,7 @@ def test_a_box_a_control_group_and_the_keys(desk):
         GroupOrder((1, 2), "hold"),
         GroupOrder((1, 2), "patrol", near(70, 8)),
     ]
+    assert desk.selections[0] == Selected((1, 2)) and Selected((1, 2), 2) in desk.selections
 
 
 def test_escape_disarms_and_never_closes_the_window(desk):
