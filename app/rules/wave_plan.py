@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from app.rules.content import Content, Monster
 from app.rules.limits import MOST_HEALTH, MOST_MONSTERS, grown
+from app.rules.regions.content import NEVER
 
 
 class Deployment(Struct):
@@ -31,7 +32,7 @@ class Deployment(Struct):
 
 
 def is_boss_wave(content: Content, wave: int) -> bool:
-    return wave % content.waves.boss_every == 0 and any(m.boss for m in content.monsters.values())
+    return wave % content.waves.boss_every == 0 and bool(_bosses(content))
 
 
 def crowd_scale(content: Content, defenders: int) -> float:
@@ -92,8 +93,17 @@ def plan_wave(
 _SLOW = 4.0
 
 
+def _bosses(content: Content) -> dict[str, int]:
+    """Their first waves, without those that are kept away or are another region's."""
+    return {
+        name: it.first_wave
+        for name, it in content.monsters.items()
+        if it.boss and (it.first_wave < NEVER or content.rules_version < 3)
+    }
+
+
 def _boss_of(content: Content, wave: int) -> str:
-    bosses = {name: monster.first_wave for name, monster in content.monsters.items() if monster.boss}
+    bosses = _bosses(content)
     due = [name for name, first_wave in bosses.items() if first_wave == wave]
     met = [name for name, first_wave in bosses.items() if first_wave <= wave] or list(bosses)
     return due[-1] if due else met[(wave // content.waves.boss_every - 1) % len(met)]

@@ -19,7 +19,7 @@ from app.rules.chronicle.calendar import season_at
 from app.rules.chronicle.record import Nemesis
 from app.rules.combat import SiegeEffects
 from app.rules.inventory import NotPossibleError
-from app.rules.regions.line_up import FIRST_REGION, first_waves
+from app.rules.regions.line_up import FIRST_REGION, in_a_siege
 from app.rules.sieges.content import SHORTEST_WINDOW_MS, Extras, Rule, Scales, SiegeRules
 from app.rules.sieges.news import CrisisNews, Ending, RuleNews, SiegeNews
 from app.rules.sieges.record import Siege, fitting_peril, highest_peril, note_result
@@ -94,7 +94,7 @@ class Sieges:
     def terms(self) -> SiegeTerms:
         rules, siege, (scales, _) = self.rules, self.current, self.scales()
         peril, region, nemesis = siege.peril if siege else 0, self.regions.present, self.nemesis
-        firsts = first_waves(self._content, region) | (
+        firsts = in_a_siege(self._content, region, self._town.sieges.fought, self.highest_peril) | (
             elites.in_its_place(self._content, nemesis) if nemesis else {}
         )
         return SiegeTerms(

@@ -10,6 +10,8 @@ from app.rules.sieges.content import Deed, LastingDeed, Sieges, Times, Trigger, 
 
 # As a `first_wave`, it keeps a monster out of every wave.
 NEVER = 10_000_000
+# A streamer who writes this or more means the same, so no siege brings the monster forward.
+KEPT_AWAY = 999
 
 Colour = Annotated[str, Field(pattern=r"^#[0-9a-fA-F]{6}$"), takes('a colour such as "#44dd66"')]
 Line = Annotated[str, Field(min_length=1, max_length=40)]
