@@ -20,11 +20,13 @@ from app.rules.advancement import pieces
 from app.rules.chronicle import rooms
 from app.rules.chronicle.bonuses import BOSS, ELITE, Bonuses, achieved, elite_loot
 from app.rules.chronicle.calendar import FIRST_DAY, begins_a_stream, day_at, evening_of, season_at
+from app.rules.chronicle.nemesis import waiting_nemesis
 from app.rules.chronicle.news import ChronicleNews
 from app.rules.chronicle.record import Nemesis
 from app.rules.inventory import piece_name
 from app.rules.profile import rarity_tier
-from app.rules.regions.line_up import first_waves, home, open_regions
+from app.rules.regions.content import KEPT_AWAY
+from app.rules.regions.line_up import first_waves, open_regions
 from app.rules.sieges.record import highest_peril
 from app.rules.sieges.terms import content_for, is_victory
 from app.rules.town import Town
@@ -36,6 +38,7 @@ _POINTS_FOR_A_WAVE = 10
 # A near thing: the keep, or the boss, was left with less than this share.
 _NEARLY = 0.15
 _FEWEST_FOR_A_LAST_STAND = 3
+_USUALLY_REACHED = 15  # a wave of endless play
 
 
 class WaveNotes(Struct):
@@ -183,22 +186,28 @@ class Chronicler:
         names = self._open_regions()
         return names[terms.wave % len(names)]
 
+    def _within_reach(self, *, in_sieges: bool) -> list[str]:
+        """The monsters that this stream can bring. A siege brings forward those of later waves."""
+        content = self._content
+        if not (in_sieges and content.sieges):
+            return [name for name, it in content.monsters.items() if it.first_wave <= _USUALLY_REACHED]
+        last = len(content.sieges.waves)
+        return [
+            name
+            for firsts in (first_waves(content, region) for region in self._open_regions())
+            for name, it in content.monsters.items()
+            if (firsts[name] <= last if name in firsts else it.first_wave < KEPT_AWAY)
+        ]
+
     def _open_the_stream(self, *, in_sieges: bool) -> None:
         content, chronicle, announce = self._content, self._town.chronicle, self._referee.announce
-        regions = self._open_regions() if in_sieges else [home(content)]
-        firsts = [first_waves(content, region) for region in regions]
-        met = [
-            it
-            for name, it in content.monsters.items()
-            if any(f.get(name, it.first_wave) <= 15 for f in firsts)
-        ]
-        tags = {tag for monster in met for tag in monster.all_tags}
+        tags = quests.tags_of(content, self._within_reach(in_sieges=in_sieges))
         if quests.draw(content, self._town, day_at(chronicle.began_at), tags, in_sieges=in_sieges):
             announce(Told(f"Quests: {'; '.join(quest.does for quest in quests.news(content, chronicle))}"))
         if in_sieges and (season := season_at(content, chronicle.began_at)) and chronicle.streams > 1:
             rule = content.seasons[season.id]
             announce(Told(f"{rule.name}: {rule.does}{f', but {rule.price}' if rule.price else ''}"))
-        if in_sieges and (nemesis := chronicle.nemesis):
+        if in_sieges and (nemesis := waiting_nemesis(content, chronicle)):
             announce(Told(f"{nemesis.name} waits at wave {nemesis.wave}, with a bounty", "bad"))
 
     def _show_loot(self, terms: Terms) -> None:
@@ -241,7 +250,8 @@ class Chronicler:
 
     def _follow_the_nemesis(self, terms: Terms, dice: Random, *, is_defeat: bool) -> None:
         content, chronicle, slain = self._content, self._town.chronicle, self._referee.combat.state.slain
-        nemesis, rules, tell = chronicle.nemesis, content.chronicle, self.notes.results.append
+        nemesis = waiting_nemesis(content, chronicle)
+        rules, tell = content.chronicle, self.notes.results.append
         if nemesis and nemesis.name == self.notes.boss and BOSS in slain:
             chronicle.nemesis, chronicle.nemeses_slain = None, chronicle.nemeses_slain + 1
             tell(Told(f"{nemesis.name} is slain! The bounty is paid", "good"))
@@ -249,9 +259,7 @@ class Chronicler:
         elif nemesis and nemesis.name == self.notes.boss:
             nemesis.stream, nemesis.victories = chronicle.streams, nemesis.victories + 1
             tell(Told(f"{nemesis.name} will be back next stream, with a larger bounty", "bad"))
-        elif is_defeat and self.notes.boss and BOSS not in slain and rules.nemesis_names:
-            if nemesis and nemesis.boss in content.monsters:
-                return
+        elif not nemesis and is_defeat and self.notes.boss and BOSS not in slain and rules.nemesis_names:
             name = " ".join(dice.choice(it) for it in (rules.nemesis_names, rules.nemesis_titles) if it)
             # Moves are reckoned in shares of an elite's health, and would be too much on a boss.
             met = [it for it in chronicle.seen.get("affix", ()) if it in content.affixes]

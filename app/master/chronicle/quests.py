@@ -33,9 +33,14 @@ def draw(content: Content, town: Town, day: int, tags: Collection[str], *, in_si
     return bool(chronicle.quests)
 
 
+def tags_of(content: Content, kinds: Collection[str]) -> set[str]:
+    """Each `tag` of a quest that these monsters answer to."""
+    return {"", *kinds, *(tag for kind in kinds for tag in content.monsters[kind].all_tags)}
+
+
 def _moved_by(content: Content, chronicle: Chronicle, kinds: Sequence[str]) -> Iterator[tuple[str, Quest]]:
     """The unfinished ones that a wave of these monsters can count for."""
-    tags = {"", *kinds, *(tag for kind in kinds for tag in content.monsters[kind].all_tags)}
+    tags = tags_of(content, kinds)
     for name, done in chronicle.quests.items():
         if (quest := content.quests.get(name)) and done < quest.count and quest.tag in tags:
             yield name, quest

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from random import Random
 
 from app.rules.chronicle.bonuses import ELITE
+from app.rules.chronicle.nemesis import waiting_nemesis
 from app.rules.chronicle.record import Nemesis
 from app.rules.content import Content
 from app.rules.regions.content import NEVER
@@ -44,10 +45,8 @@ def elite_for(
 
 
 def nemesis_in(content: Content, town: Town, wave: int) -> Nemesis | None:
-    nemesis = town.chronicle.nemesis
-    is_due = nemesis and nemesis.wave == wave and nemesis.stream < town.chronicle.streams
-    boss = content.monsters.get(nemesis.boss) if nemesis and is_due else None
-    return nemesis if boss and boss.boss and is_boss_wave(content, wave) else None
+    nemesis = waiting_nemesis(content, town.chronicle)
+    return nemesis if nemesis and nemesis.wave == wave and nemesis.stream < town.chronicle.streams else None
 
 
 def in_its_place(content: Content, nemesis: Nemesis) -> dict[str, int]:

@@ -3,6 +3,7 @@
 from app.master.battle import Battle
 from app.master.sieges.elites import bounty_on
 from app.rules.chronicle.calendar import season_at
+from app.rules.chronicle.nemesis import waiting_nemesis
 from app.rules.commands.samples import listed, spoken
 from app.rules.content import Content
 from app.rules.regions.line_up import in_order
@@ -34,7 +35,7 @@ def sentences(battle: Battle, topic: str) -> list[str]:
             ]
         case "season":
             return ["There is no season here"]
-        case "nemesis" if nemesis := chronicle.nemesis:
+        case "nemesis" if nemesis := waiting_nemesis(content, chronicle):
             when = "" if nemesis.stream < chronicle.streams else " next stream"
             return [
                 f"{nemesis.name}: wave {nemesis.wave}{when}",

@@ -8,6 +8,7 @@ from app.master.runner import wall_calendar
 from app.master.sieges.elites import bounty_on
 from app.rules.chronicle import rooms
 from app.rules.chronicle.calendar import SeasonNow, season_at
+from app.rules.chronicle.nemesis import waiting_nemesis
 from app.rules.chronicle.record import Chronicle
 from app.rules.content import Content
 from app.rules.descriptions import of_monster
@@ -69,7 +70,7 @@ async def chronicle_of(
 
 
 def _nemesis(content: Content, chronicle: Chronicle) -> models.NemesisInfo | None:
-    if not (nemesis := chronicle.nemesis) or nemesis.boss not in content.monsters:
+    if not (nemesis := waiting_nemesis(content, chronicle)):
         return None
     sprite = content.monsters[nemesis.boss].sprite or nemesis.boss
     return models.NemesisInfo(
