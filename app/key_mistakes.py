@@ -17,6 +17,8 @@ Model = TypeVar("Model", bound=BaseModel)
 QUOTES = '. Put text in "quotes"'
 _THOUSANDS = re.compile(r"\+?[1-9]\d{0,2}\.000")
 _MOST_CHOICES, _LONGEST_NAME = 40, 60
+# What one table calls by the first name, another calls by the second.
+_ALSO_CALLED = {"hp": "health", "health": "hp", "skills": "swaps", "class": "of"}
 
 
 class Mistake(NamedTuple):
@@ -63,6 +65,8 @@ def unknown_key(root: Shape, key: KeyPath) -> str:
     """Where it belongs, or which key was meant. It does not repeat the key."""
     name, table = str(key[-1]), root.at(key[:-1])
     beside = list(table.keys) if table else []
+    if name.lower() not in beside and (meant := _ALSO_CALLED.get(name.lower())) in beside:
+        return f"unknown key; did you mean {meant}?"
     homes = [path for path, shape in root.tables() if path and name.lower() in shape.keys]
     if not homes or name.lower() in beside:
         return "unknown key" + suggestion(name, beside)

@@ -1,10 +1,12 @@
 """Mistakes that no single content entry shows: broken references and clashes."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from typing import Any
 
 from app.key_mistakes import shown
 from app.rules.catalog import HORDE, KEEP, TOWN
 from app.rules.chronicle import crosscheck as chronicle
+from app.rules.chronicle.doubts import doubts as chronicle_doubts
 from app.rules.content import Content, Unit
 from app.rules.field import TILES_ACROSS, TILES_DOWN
 from app.rules.sieges.crosscheck import references
@@ -49,14 +51,18 @@ def mistakes(content: Content) -> Iterator[Mistake]:
     for name, item in content.items.items():
         if belt.setdefault(item.slot, name) != name:
             yield ("items", name, "slot"), f"belt slot {item.slot} already holds {belt[item.slot]}", ()
-    if not any(monster.first_wave == 1 and not monster.boss for monster in content.monsters.values()):
+    if not chronicle.has_a_first_wave(content):
         yield ("monsters",), "at least one monster must have first_wave = 1", ()
     if not any(rarity.chance for rarity in content.rarities.values()):
         yield ("rarities",), "at least one rarity must have a chance above 0", ()
 
 
-def doubts(content: Content) -> Iterator[tuple[Key, str]]:
-    """What can be played, and never won. Ask only of content that has no mistakes."""
+def doubts(content: Content, written: Mapping[str, Any] | None = None) -> Iterator[tuple[Key, str]]:
+    """What can be played, and is never won or does nothing. Ask only of content that has no mistakes.
+
+    `written` is the streamer's part. A built-in spec or piece that it leaves idle is no slip of theirs.
+    """
+    yield from (it for it in chronicle_doubts(content) if written is None or _has_key(written, it[0]))
     waves = content.waves
     if (last_ms := max(waves.first_deploy_ms, waves.deploy_ms)) >= waves.limit_ms:
         yield ("waves",), f"a wave is lost at limit_ms, and its last monsters set out only at {last_ms} ms"
@@ -65,6 +71,10 @@ def doubts(content: Content) -> Iterator[tuple[Key, str]]:
         its = content.factions[monster.faction]
         if monster.faction in (TOWN, *town.allies, *town.neutral) or TOWN in (*its.allies, *its.neutral):
             yield ("monsters", name, "faction"), "heroes never attack this faction, so its waves are lost"
+
+
+def _has_key(table: Mapping[str, Any], key: Key) -> bool:
+    return not key or (key[0] in table and _has_key(table[key[0]], key[1:]))
 
 
 def _size_mistakes(content: Content) -> Iterator[Mistake]:

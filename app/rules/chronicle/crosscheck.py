@@ -56,10 +56,19 @@ def clashes(content: Content) -> Iterator[tuple[tuple[str, ...], str]]:
     for name, region in content.regions.items():
         firsts = {it: spec.first_wave for it, spec in content.monsters.items() if not spec.boss}
         firsts |= {it: wave for it, wave in first_waves(content, name).items() if it in firsts}
-        if min(firsts.values(), default=NEVER) > 1 and not region.only_here:
-            yield ("regions", name, "monsters"), "at least one that is no boss must come in wave 1"
+        # With none anywhere, the mistake is among the monsters, and is reported there.
+        if min(firsts.values(), default=NEVER) > 1 and has_a_first_wave(content):
+            cause = "at least one that is no boss, and is not kept away, must come in wave 1"
+            yield (
+                ("regions", name, "only_here" if region.only_here and not region.monsters else "monsters"),
+                cause,
+            )
         if region.material in content.items:
             yield ("regions", name, "material"), "this name is taken in items"
+
+
+def has_a_first_wave(content: Content) -> bool:
+    return any(monster.first_wave == 1 and not monster.boss for monster in content.monsters.values())
 
 
 def _changed_keys(spec: Spec) -> list[str]:
