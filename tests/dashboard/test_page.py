@@ -1,14 +1,13 @@
 """The dashboard in Chromium, from an empty data folder."""
 
 import contextlib
-import shutil
 from pathlib import Path
 
 import pytest
 from playwright.async_api import async_playwright, expect
 
 from tests.support.programs import require
-from tests.web.stage import OFFLINE, button
+from tests.web.stage import button, launch_chromium
 
 UNLABELLED_OR_TOO_WIDE = """() =>
 [...document.querySelectorAll("input, select, button, section")].filter((it) => {
@@ -26,7 +25,7 @@ new MutationObserver(() => alarms.push(...red()))
 async def context():
     require("chromium")
     async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"), args=OFFLINE)
+        browser = await launch_chromium(playwright)
         yield await browser.new_context(viewport={"width": 300, "height": 700})
 
 

@@ -1,21 +1,19 @@
 """A hosted channel's page, in Chromium, served by a server that does not own the battle."""
 
-import shutil
-
 import pytest
 from playwright.async_api import async_playwright, expect
 
 from app.runtime.api import presenters
 from app.store.queries import players
 from tests.support.programs import require
-from tests.web.stage import OFFLINE, PANEL, Stage, button, tab
+from tests.web.stage import PANEL, Stage, button, launch_chromium, tab
 
 
 @pytest.fixture
 async def stage(service, tmp_path):
     require("chromium")
     async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"), args=OFFLINE)
+        browser = await launch_chromium(playwright)
         async with browser:
             yield (stage := Stage(service.twitch, browser, tmp_path))
     assert not stage.faults

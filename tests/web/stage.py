@@ -41,6 +41,12 @@ BADLY_FITTED = """() => [...document.querySelectorAll("button, select")].filter(
 expect.set_options(timeout=PATIENCE_S * 1000)
 
 
+async def launch_chromium(playwright):
+    # The whole browser draws its own toolbar for each new visitor, which doubles what a test costs.
+    program = shutil.which("chromium-headless-shell") or shutil.which("chromium")
+    return await playwright.chromium.launch(executable_path=program, args=OFFLINE)
+
+
 def token(user_id, *, key=SECRET, algorithm="HS256", **claims):
     usual = {
         "exp": int(time.time()) + 3600,
@@ -216,7 +222,7 @@ async def staged(folder, config, *arguments, recorded=None):
     secrets = f'[extension]\nsecrets = ["{base64.b64encode(SECRET).decode()}"]\n'
     await asyncio.to_thread((folder / "config.toml").write_text, config + secrets, encoding="utf-8")
     async with LoopbackTwitch() as twitch, async_playwright() as playwright:
-        browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"), args=OFFLINE)
+        browser = await launch_chromium(playwright)
         stage = Stage(twitch, browser, folder)
         async with stage.playing(*arguments), stage.hosting_the_zip(recorded), browser:
             yield stage

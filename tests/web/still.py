@@ -1,7 +1,6 @@
 """The pages in a real browser, watching made-up frames."""
 
 import contextlib
-import shutil
 
 from aiohttp import web
 from aiohttp.test_utils import TestServer
@@ -18,7 +17,7 @@ from overlay.art.export import web_atlas
 from overlay.broadcast import Broadcast
 from tests.support.programs import require
 from tests.support.scenes import field_view
-from tests.web.stage import OFFLINE
+from tests.web.stage import launch_chromium
 
 # A canvas runs one frame behind its newest field, so it is drawn that much later.
 _STILL_CLOCK = """{
@@ -73,7 +72,7 @@ class StillPages:
 async def still_pages():
     require("chromium")
     async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"), args=OFFLINE)
+        browser = await launch_chromium(playwright)
         pages, app = StillPages(browser), web.Application()
         app.router.add_get("/api/v1/live", pages.live)
         add_pages(app, web_atlas)
