@@ -81,7 +81,9 @@ def _files_in(folder: Path) -> dict[str, Path]:
     new = _new_among(files)
     if len(new) > MOST_NEW:
         raise InputError(f"{folder}: it has {len(new)} new sprites, and the limit is {MOST_NEW}.")
-    known = {*replaceable(), *(name + state for name in new for state in STATES)}
+    # Not only the new ones' states: a release may take a name that a folder already uses.
+    own = [name for name in files if "." not in name and name not in _SHAPES]
+    known = {*replaceable(), *(name + state for name in own for state in STATES)}
     for name, file in files.items():
         if name not in known:
             raise InputError(f"{file}: {_why_unusable(name, known)}")

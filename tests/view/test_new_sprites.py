@@ -48,6 +48,12 @@ def test_a_new_png_gets_every_state_and_leaves_the_rest_of_the_art_alone(tmp_pat
     assert (sprite["building"], sprite["weapon"], sprite["complexions"]) == (None, None, 0)
 
 
+def test_one_whose_name_a_release_has_taken_still_shows(tmp_path):
+    for state in STATES:
+        draw(tmp_path / f"ash_imp{state}.png")
+    assert TEAL in colours(cutter(tmp_path)("ash_imp"))
+
+
 @pytest.mark.parametrize(
     ("drawn", "shown"),
     [((16, 9), (16, 9)), ((512, 512), (20, 20)), ((400, 100), (28, 7)), ((1, 900), (6, 20))],
