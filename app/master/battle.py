@@ -37,7 +37,6 @@ from app.rules.wave_log import Pause, SealedPeriod, Terms
 from app.rules.wave_plan import after_setback, plan_wave, wave_kinds
 
 BREAK_SEALED_EVERY_MS = 60_000
-_CLOSING_HOLDS_MS = 10_000
 # Past this, an overlay that comes back is told the present state in place of the whole story.
 _MOST_EVENTS_STASHED = 20_000
 
@@ -112,7 +111,7 @@ class Battle:
     def reconfigure(self, settings: Settings) -> None:
         """Takes the settings that can change in mid-wave."""
         before_ms, self._break_ms = self.break_ms, round(settings.waves.break_seconds * 1000)
-        self._follow_break(before_ms)
+        self.schedule.lengthen_break(self.break_ms - before_ms, self.referee.now_ms)
         self.words, self.effects.limits = settings.chat.words, settings.effects
         self.roster.cap, self.order_relay.chat = settings.field.cap, settings.chat
 
@@ -132,7 +131,7 @@ class Battle:
     def stage(self, **changes: object) -> None:
         before_ms = self.break_ms
         self.schedule.staging = structs.replace(self.schedule.staging, **changes)
-        self._follow_break(before_ms)
+        self.schedule.lengthen_break(self.break_ms - before_ms, self.referee.now_ms)
         self.clock.stopped = self.schedule.staging.paused
         self.referee.announce(self.schedule.staging)
         self.on_staged(self.schedule.staging)
@@ -179,21 +178,6 @@ class Battle:
         for listener in (self.on_note, *self.listeners):
             listener(kind, fields)
 
-    def _follow_break(self, before_ms: int) -> None:
-        """The break under way takes a new length too."""
-        if self.schedule.phase == "break" and before_ms != self.break_ms:
-            self.schedule.starts_ms = max(
-                self.referee.now_ms, self.schedule.starts_ms + self.break_ms - before_ms
-            )
-
-    def _pass_ads(self, paused_ms: int) -> None:
-        """They run on while the battle stands still."""
-        schedule, now_ms = self.schedule, self.referee.now_ms
-        if schedule.ads_end_ms > now_ms:
-            is_held = schedule.starts_ms == schedule.ads_end_ms + self.break_ms
-            schedule.ads_end_ms = max(now_ms, schedule.ads_end_ms - paused_ms)
-            schedule.starts_ms = schedule.ads_end_ms + self.break_ms if is_held else schedule.starts_ms
-
     def _circumstances(self) -> Circumstances:
         staging, siege = self.schedule.staging, self.sieges and self.sieges.current
         holds = {
@@ -215,7 +199,7 @@ class Battle:
         referee.advance(batch.tick * TICK_MS)
         if self.clock.paused_ms:
             referee.record(Pause(self.clock.paused_ms))
-            self._pass_ads(self.clock.paused_ms)
+            self.schedule.pass_ads(self.clock.paused_ms, referee.now_ms, self.break_ms)
             self.clock.paused_ms = 0
         for request in batch.requests:
             referee.judge(
@@ -243,16 +227,9 @@ class Battle:
     def _run_break(self) -> None:
         schedule, now_ms, heroes = self.schedule, self.referee.now_ms, len(self.roster.heroes)
         self.town_units.muster(heroes)
-        held_until_ms = schedule.ads_end_ms and schedule.ads_end_ms + self.break_ms
-        self.projects.attend(heroes, may_close_vote=now_ms >= held_until_ms)
+        self.projects.attend(heroes, may_close_vote=now_ms >= schedule.held_until_ms(self.break_ms))
         self.chronicler.in_a_break()
-        if not heroes:
-            schedule.phase = "rest"
-        elif schedule.phase == "rest":
-            schedule.phase, schedule.starts_ms = "break", now_ms + self.break_ms
-        schedule.starts_ms = max(schedule.starts_ms, held_until_ms)
-        if schedule.staging.closing and now_ms >= schedule.starts_ms - TOWN_NEWS_EVERY_MS:
-            schedule.starts_ms = now_ms + max(self.break_ms, _CLOSING_HOLDS_MS)
+        schedule.time_next_wave(now_ms, self.break_ms, has_heroes=bool(heroes))
         # A store that cannot keep results holds the next wave back.
         if schedule.phase == "break" and now_ms >= schedule.starts_ms and not self._result_pending():
             self._start_wave()
