@@ -158,9 +158,9 @@ def test_the_built_in_one_plays_on_under_another_id(load):
 
 
 def test_a_few_keys_change_the_built_in_one(load, notes):
-    content = load("monsters.fen_toad.hp = 7\ntargeting.sniper.wounded = 9\nlooks.titles.sage.price = 5")
+    content = load("monsters.fen_toad.hp = 7\ntargeting.sniper.wounded = 9\nlooks.titles.oracle.price = 5")
     assert (notes, content.monsters["fen_toad"].hp, content.targeting["sniper"].wounded) == ([], 7, 9)
-    assert content.looks.titles["sage"].needs.mastery and content.monsters.keys() == CONTENT.monsters.keys()
+    assert content.looks.titles["oracle"].needs.mastery and content.monsters.keys() == CONTENT.monsters.keys()
 
 
 def test_with_the_three_bosses_made_plain_none_comes_from_another_region(load, notes):
