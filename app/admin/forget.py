@@ -22,7 +22,7 @@ from app.store.maintenance import erase as erase_viewer
 from app.store.maintenance.erase import Erased, Person
 from app.store.maintenance.lock import locked
 from app.store.maintenance.startup import back_up_at_start, compact
-from app.store.queries import periods, players
+from app.store.queries import periods, players, scores
 from app.toml_files import InputError
 
 
@@ -80,14 +80,19 @@ def _leave_out(person: Person, path: Path, database: Database, catalog: Catalog,
     except save_format.SaveError:
         path.unlink()  # It cannot be searched, and the game cannot use it either.
         return False
-    if msgspec.msgpack.encode(person.user_id) not in zlib.decompress(data.partition(b"\n")[2]):
+    channel = path.stem.removeprefix("battle-")
+    given = database.run_now(scores.given_by, person.user_id).get(channel, 0)
+    # The overlay's part is packed again inside the rest. A donor's gifts are in the saved town.
+    if not (
+        given or any(_may_hold(part, person) for part in (data.partition(b"\n")[2], saved.schedule.stash))
+    ):
         return False
     if path.suffix != ".save":
         path.unlink()  # A draft that a crash left.
         return False
-    channel = path.stem.removeprefix("battle-")
     town = database.run_now(periods.open_channel, channel, catalog.hash, catalog.json)
     town.votes.pop(person.user_id, None)
+    town.chronicle.donated = max(town.chronicle.donated - given, 0)
     battle = Battle(catalog, settings, channel, town, lambda: secrets.randbits(63))
     others = {hero.profile.user_id for hero in saved.heroes} - {person.user_id}
     if saved.town.periods == town.periods:
@@ -99,6 +104,13 @@ def _leave_out(person: Person, path: Path, database: Database, catalog: Catalog,
         return False
     write_save(path, battle, saved.saved_at)
     return True
+
+
+def _may_hold(packed: bytes, person: Person) -> bool:
+    try:
+        return bool(packed) and msgspec.msgpack.encode(person.user_id) in zlib.decompress(packed)
+    except zlib.error:
+        return True
 
 
 def _report(person: Person, erased: Erased, restarts: bool, store: Path | None) -> str:

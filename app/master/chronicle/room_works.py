@@ -29,9 +29,10 @@ class RoomWorks:
         return [donor for donor in self._donors if not self.is_barred(donor)]
 
     def load(self, total: int, donors: Sequence[Viewer]) -> None:
-        """At the start. The total falls when a donor is forgotten, and what they built stands."""
+        """At the start. The town never counts more than the store holds, or later gifts would be lost."""
         self._town.chronicle.donated = min(self._town.chronicle.donated, total)
         self._donated, self._donors = total, donors
+        self.name_a_donor()
 
     def hear_of_donations(self, total: int, donors: Sequence[Viewer]) -> None:
         """`total` is the store's, so a gift that a crash kept from the town counts now, and none twice."""
@@ -53,7 +54,7 @@ class RoomWorks:
         return room
 
     def name_a_donor(self) -> None:
-        """They take turns."""
+        """They take turns. A paused game does not call this, so whatever bars a viewer must."""
         for name in self._town.chronicle.rooms:
             if (place := _place_of(name)) in self._town_units.state.buildings:
                 donors, turn = self.donors, self._referee.now_ms // _NAME_EVERY_MS

@@ -82,7 +82,8 @@ class TownUnits:
         return unit
 
     def hang_banner(self, place: str, banner: Player | None) -> None:
-        if banner != self.banners.get(place):
+        # After a restart the overlay may still show a name that we do not know of.
+        if place not in self.banners or banner != self.banners[place]:
             self.banners[place] = banner
             self._referee.announce(self._spawned(place))
 

@@ -65,6 +65,7 @@ class Moderation:
         for hero in list(self._battle.roster.heroes.values()):
             if self.bars(hero.viewer):
                 self._take_off(hero.profile.user_id, hero.profile.name)
+        self._battle.chronicler.rooms.name_a_donor()
         self.renew_closing()
 
     def renew_closing(self) -> None:
@@ -273,4 +274,5 @@ class Moderation:
     def _drop_name(self, user_id: str) -> None:
         self._battle.raids_and_subs.drop_banner(user_id)
         self._battle.effects.drop_name(user_id)
+        self._battle.chronicler.rooms.name_a_donor()
         self.renew_closing()

@@ -8,6 +8,7 @@ from sqlalchemy import Connection, LargeBinary, cast, delete, select, union, upd
 
 from app.store.queries import ownership as tenure_queries
 from app.store.queries import players as player_queries
+from app.store.queries import scores as score_queries
 from app.store.tables import bans, channels, links, members, metadata, outbox, players, strays, tenures
 
 _LOG = cast(outbox.c.log, LargeBinary)
@@ -64,11 +65,16 @@ def erase(connection: Connection, user_id: str) -> Erased:
     restarted = _restart_battles(connection, user_id)
     player_queries.load(connection, [user_id])  # For its lock: no worker may pay them from here on.
     was_banned = connection.execute(select(bans).where(bans.c.user_id == user_id)).first() is not None
+    gifts = score_queries.given_by(connection, user_id)
     for table in reversed(metadata.sorted_tables):
         if "user_id" in table.c:
             connection.execute(delete(table).where(table.c.user_id == user_id))
     for login, town in connection.execute(select(channels.c.login, channels.c.town)).all():
-        if town.get("votes", {}).pop(user_id, None) is not None:
+        had_voted, chronicle = town.get("votes", {}).pop(user_id, None) is not None, town.get("chronicle", {})
+        # The donors' total falls, so what the town has used of it must too, or a waiting gift is lost.
+        if login in gifts and "donated" in chronicle:
+            chronicle["donated"] = max(chronicle["donated"] - gifts[login], 0)
+        if had_voted or login in gifts:
             connection.execute(update(channels).where(channels.c.login == login).values(town=town))
     for digest in connection.scalars(select(strays.c.digest)).all():
         chosen = strays.c.digest == digest

@@ -97,6 +97,12 @@ def donors(connection: Connection, channel: str, count: int) -> Donors:
     return Donors(_donated(connection, channel), _best(connection, channel, DONORS, count))
 
 
+def given_by(connection: Connection, user_id: str) -> dict[str, int]:
+    """The worth of one viewer's gifts, by channel."""
+    theirs = select(scores.c.channel, scores.c.points).filter_by(user_id=user_id, board=DONORS)
+    return {row.channel: row.points for row in connection.execute(theirs)}
+
+
 @slow_read
 def annals(connection: Connection, channel: str, boards: Iterable[str], count: int, now: float) -> Annals:
     """The town as it was last sealed, and the top of each board, without those who are banned at `now`."""
