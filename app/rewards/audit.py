@@ -138,7 +138,7 @@ class Replay:
             ends_it = terms.siege is not None and is_victory(terms.siege, terms.wave, won=won)
             done, seed = achieved(self.combat, won=won, is_victory=ends_it), self.header.seed
             loot = elite_loot(self.content, bonuses, terms.wave, seed)
-            add_to_rewards(bonuses, rewards, self.combat, presence, done, loot, seed)
+            add_to_rewards(self.content, bonuses, rewards, self.combat, presence, done, loot, seed)
         return rewards
 
     def _check_victory(self, terms: Terms, length_ms: int) -> None:

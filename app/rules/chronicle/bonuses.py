@@ -74,7 +74,15 @@ def elite_loot(content: Content, bonuses: Bonuses, wave: int, seed: int) -> Elit
     return EliteLoot(bonuses.elite_gold, bonuses.elite_materials, gear)
 
 
+def _as_rare_as(content: Content, piece: Piece | None, replaced: Piece | None) -> Piece | None:
+    """A wave pays one piece. The elite's was announced, so it comes, and at no loss of rarity."""
+    if not (piece and replaced):
+        return piece or replaced
+    return Piece(piece.kind, max(piece.rarity, replaced.rarity, key=list(content.rarities).index))
+
+
 def add_to_rewards(
+    content: Content,
     bonuses: Bonuses,
     rewards: Sequence[Reward],
     combat: Combat,
@@ -96,7 +104,7 @@ def add_to_rewards(
         reward.gold += round(share * sum(quest.gold for quest in quests)) + gains.bounty
         materials = dice.randint(*bonuses.drop) if was_there and "waves" in done else 0
         if slain.get(ELITE) == user_id:
-            gains.elite, reward.gear = True, loot.gear or reward.gear
+            gains.elite, reward.gear = True, _as_rare_as(content, loot.gear, reward.gear)
             reward.gold, materials = reward.gold + loot.gold, materials + loot.materials
         if materials and bonuses.material:
             reward.goods[bonuses.material] = reward.goods.get(bonuses.material, 0) + materials
