@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Literal
 
+from app.rules.commands.arguments import AmountError
 from app.rules.commands.base import BaseCommand, Keyword, Reader, Reading, Subject, Typed, Words
 from app.rules.commands.casts import Cast
 from app.rules.commands.chains import THEN, read_orders
@@ -129,6 +130,8 @@ def _read_loosely(read: Callable[[Words], Reading], args: Words) -> Reading:
     for skip in range(min(small, _MOST_SKIPPED, max(len(args) - 1, 0)) + 1):
         try:
             command, taken = read(args[skip:])
+        except AmountError:
+            raise
         except (ValueError, LookupError) as error:
             errors.append(error)
             continue

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
+from app.rules.chronicle.content import Room
 from app.rules.commands.base import Subject, Words
 from app.rules.commands.orders import BOSS
 from app.rules.commands.samples import gathered
@@ -10,6 +11,7 @@ from app.rules.content import Content
 from app.rules.content_types import Called
 from app.rules.inventory import wares
 from app.rules.regions.line_up import materials
+from app.rules.sieges.content import Relic
 from chat_bot.parsing import english
 from chat_bot.parsing.slips import NearWords
 from chat_bot.parsing.text import plain, without_accents
@@ -129,6 +131,7 @@ def names_in(
         "material": Names.of({name: content.materials[name] for name in gathered(content)}, **nodes),
         "goods": Names.of({name: content.materials.get(name, Called()) for name in materials(content)}),
         "spec": Names.of(content.specs),
+        "offer": Names.of(content.regions).then(_by_name(content.relics)),
         "slot": Names.of_words(english.SLOTS),
         "place": Names.of_words(english.PLACES),
         "policy": Names.of_words(english.POLICIES),
@@ -140,8 +143,15 @@ def names_in(
         Names.of(content.monsters),
         *(Names.of(entries) for entries in (content.specs, content.regions, content.affixes)),
         _by_word(everyday),
+        names["goods"],
+        _by_name(content.rooms),
+        Names.of_words({tag: () for monster in content.monsters.values() for tag in monster.all_tags}),
     )
     return names
+
+
+def _by_name(entries: Mapping[str, Relic] | Mapping[str, Room]) -> Names:
+    return Names.of_words({entry: [spec.name] for entry, spec in entries.items()})
 
 
 def _by_word(topics: Mapping[str, str]) -> Names:

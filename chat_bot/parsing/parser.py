@@ -9,7 +9,7 @@ from typing import NamedTuple, cast, get_args
 
 from app.rules.command_words import WORD_PATTERN
 from app.rules.commands import BaseCommand, Command, Join
-from app.rules.commands.arguments import OtherUsageError, UnclearError
+from app.rules.commands.arguments import AmountError, OtherUsageError, UnclearError
 from app.rules.commands.chains import THEN, Chain
 from app.rules.commands.samples import spoken
 from app.rules.content import Content
@@ -46,6 +46,7 @@ _PICKS = ("1", "2", "3")  # !2 is !pick 2
 _WORD_AND_REST = re.compile(
     rf"({WORD_PATTERN})(?:$|[!?.,~]+(?= |$)| |(?P<run_on>(?=#?[0-9]+(?![0-9a-z]))))(?P<rest>.*)"
 )
+_THOUSANDS = re.compile(r"(?<![0-9,.])[0-9]{1,3}(,[0-9]{3})+(?![0-9])")
 # With no prefix, any other punctuation makes it talk: "use? 2".
 _EXACT = re.compile(rf"(?>{WORD_PATTERN}) ?[#\w](.*[a-z0-9%])?")
 
@@ -107,11 +108,13 @@ class Parser:
         found, first = _WORD_AND_REST.match(line), self._lexicon.first
         if not found:
             return _NOT_FOR_US
-        words = found["rest"].replace(",", " ").split()
+        known = first.meanings.get(found[1])
+        meanings, rest = [known] if known else first.guesses(found[1]), found["rest"]
+        if [meaning.command for meaning in meanings] == ["donate"]:  # Elsewhere 40,100 is a point.
+            rest = _THOUSANDS.sub(lambda number: number[0].replace(",", ""), rest)
+        words = rest.replace(",", " ").split()
         words = words[:-1] if words[-1:] == ["<3"] else words  # a heart, not a 3 in brackets
         words = [bare for word in words if (bare := word.lstrip("([<").rstrip(")]>!?.~"))]
-        known = first.meanings.get(found[1])
-        meanings = [known] if known else first.guesses(found[1])
         if found["run_on"] is not None:  # !top10 is another bot's.
             meanings = [m for m in meanings if self._commands[m.command].usage and not m.is_shared]
         if not meanings:
@@ -143,6 +146,9 @@ class Parser:
             return _Attempt(Parsed(Join(), with_talk=True))
         try:
             command, taken = self._commands[meaning.command].read(words)
+        except AmountError as error:
+            hint = f"{self._usage(meaning.command, error).hint}. Nothing was spent"
+            return _Attempt(Parsed(hint=hint), is_sure=not is_guess)
         except (ValueError, LookupError) as error:
             return self._guess(meaning.command, words) or _Attempt(self._usage(meaning.command, error), False)
         rest = [] if isinstance(command, Chain) else words[taken:]

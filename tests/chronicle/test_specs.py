@@ -48,13 +48,41 @@ def test_a_change_in_a_wave_waits_for_its_end_and_each_class_keeps_its_own(besie
     town.chat("ada", "!spec pyro")
     town.start_wave()
     town.chat("ada", "!spec monk")
-    assert (town.fighter("ada").kind, town.told("ada")[-1]) == ("mage_pyromancer", "Monk after this wave")
+    assert town.fighter("ada").kind == "mage_pyromancer"
+    assert town.told("ada")[-1] == "Monk: a priest after this wave"
     shown = presenters.hero(town.battle, town.profile("ada"))
     assert (shown.hero_class, shown.next_class, shown.progress.spec) == ("mage", "priest", "monk")
     town.finish_wave()
     assert town.fighter("ada").kind == "priest_monk"
     town.chat("ada", "!class mage")
     assert town.fighter("ada").kind == "mage_pyromancer"
+
+
+def test_an_unknown_spec_or_a_question_lists_ones_own_and_a_change_of_class_is_said(arena):
+    for number, line in enumerate(("!spec 2", "!spec Fire Mage", "!mastery monk", "!spec monk info")):
+        arena.join(name := f"v{number}", "mage", xp=at_level(12))
+        arena.chat(name, line)
+        assert arena.told(name)[-1].startswith("You are Wizard, mastery 0. !spec pyromancer")
+    arena.chat("v0", "!spec berserker")
+    assert arena.told("v0")[-1] == "Berserker: now a warrior"
+
+
+def test_a_spec_in_place_of_a_class_is_taken_from_its_level_and_gives_the_class_before(arena):
+    def kinds_after(*lines):
+        return [(arena.chat("ada", line), arena.fighter("ada").kind)[1] for line in lines]
+
+    arena.join("ada", "mage")
+    assert kinds_after("!class paladin", "!join sniper", "!join berserker") == [
+        "warrior",
+        "ranger",
+        "warrior",
+    ]
+    arena.give("ada", xp=at_level(12))
+    assert kinds_after("!join berserker", "!class paladin") == ["warrior_berserker", "warrior_paladin"]
+    assert kinds_after("!join pyro", "!class mage") == ["mage_pyromancer"] * 2
+    assert kinds_after("!class wizard") == ["mage"]
+    arena.chat("ada", "!leave")
+    assert kinds_after("!join sniper") == ["ranger_sniper"]
 
 
 @pytest.mark.parametrize("name", OTHERS)

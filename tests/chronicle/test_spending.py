@@ -33,7 +33,19 @@ MONUMENT = CONTENT.rooms["monument"]
         ("!donate 100 gold", "donate 100"),
         ("!donate wood 20", "donate 20 wood"),
         ("!donate all amber", "donate amber"),
-        ("!donate all", "donate"),
+        ("!donate wood x5", "donate 5 wood"),
+        ("!donate 1,000", "donate 1000"),
+        ("!donate gold 1,500", "donate 1500"),
+        ("!donate 100g", "donate 100"),
+        ("!donate 100 pls", "donate 100"),
+        ("!donate 100 Kappa", "donate 100"),
+        ("!donate 100 to the town", "donate 100"),
+        ("!donate all of my wood", "donate wood"),
+        ("!donate help", "donate"),
+        ("!donate 5 dollars", None),
+        ("!forge weapon price", None),
+        ("!forge weapon armour", None),
+        ("!goto 40,100", "goto 40 100"),
         ("!donate $5", None),
         ("!donate -5", None),
         ("!donate 0", None),
@@ -45,6 +57,15 @@ MONUMENT = CONTENT.rooms["monument"]
 def test_what_chat_types_and_nothing_is_spent_on_a_guess(text, meant):
     command = Parser(CONTENT).parse(text).command
     assert (command and command.spelling()) == meant
+
+
+def test_an_amount_that_is_in_doubt_spends_nothing_and_says_so():
+    gifts = "all|all gold|wood ten|wood SIXTY|SIXTY wood|half my wood|one wood|some wood|wood 1,5|100 200|5 k"
+    gifts += "|1.000|wood 50 %|10 wood 10 stone|wood stone|all wood 5|no wood|1,000,000"
+    lines = [f"!donate {gift}" for gift in gifts.split("|")]
+    lines += [f"!forge weapon {times}" for times in ("3", "x5", "+5", "MAX", "twice", "all")]
+    parser = Parser(CONTENT)
+    assert [it for it in lines if not (parser.parse(it).hint or "").endswith("Nothing was spent")] == []
 
 
 def test_forging_takes_gold_and_a_material_never_fails_and_counts_from_the_next_wave(arena):

@@ -22,7 +22,7 @@ from app.master.viewers.next_step import next_step
 from app.master.viewers.profile_edits import apply_to_profile
 from app.master.viewers.progress_commands import ProgressCommands, is_a_question
 from app.protocol import Cheer, Told
-from app.rules.advancement.specs import kind_of
+from app.rules.advancement.specs import kind_of, would_change
 from app.rules.cards import Answer
 from app.rules.commands import Command, Source
 from app.rules.commands.casts import Cast
@@ -125,7 +125,7 @@ class CommandHandler:
             case Join() if source is Source.AI:
                 await self._walk_on(viewer)
             case Join():
-                await self._join(viewer, command.hero_class)
+                await self._join(viewer, command.hero_class, command.spec)
             case Leave():
                 await self._leave(viewer)
             case ChangeLook():
@@ -147,12 +147,12 @@ class CommandHandler:
                 await self._answer(viewer, command, source)
             case Vote():
                 self._vote(viewer, command)
-            case Pick(number=None):
+            case Pick(number=None, name=None):
                 relay.give(viewer, siege_commands.relics(self._battle))
             case Pick():
-                self._confirm(
-                    viewer, siege_commands.pick(self._battle, self._hero(viewer), command.number or 1)
-                )
+                hero = self._hero(viewer)
+                number = command.number or siege_commands.place_in_offer(self._battle, command.name or "")
+                self._confirm(viewer, siege_commands.pick(self._battle, hero, number))
             case Link() if source is Source.CHAT:
                 await self._links.bind(viewer, command.code)
                 self._confirm(viewer, "your page is linked")
@@ -168,7 +168,7 @@ class CommandHandler:
                 text = phrases.tactics(profile, self.prefix)
                 self._answer_in_person(viewer, text, card=answer_cards.tactics(profile))
             case ChangeClass():
-                await self._change_class(viewer, command.hero_class)
+                await self._change_class(viewer, command.hero_class, command.spec)
             case Buy() if viewer.ticket:
                 relay.notify(viewer, await self._buy_once(viewer, command), good=True)
             case ProfileEdit():
@@ -209,15 +209,15 @@ class CommandHandler:
     def _not_joined(self) -> NotPossibleError:
         return NotPossibleError(f"type {self.prefix}join first")
 
-    async def _join(self, viewer: Viewer, wanted: str | None) -> None:
+    async def _join(self, viewer: Viewer, wanted: str | None, spec: str | None) -> None:
         if wanted:
             self._check_class(wanted)
         if viewer.user_id not in self._roster.heroes:
             viewer = self._moderation.as_in_chat(viewer)
             self._moderation.check_join(viewer)
-            await self._arrive(viewer, wanted)
-        elif wanted and wanted != self._hero(viewer).profile.hero_class:
-            await self._change_class(viewer, wanted)
+            await self._arrive(viewer, wanted, spec)
+        elif wanted and self._is_a_change(self._hero(viewer).profile, wanted, spec):
+            await self._change_class(viewer, wanted, spec)
         elif not viewer.ticket:
             self._order_relay.greet(self._hero(viewer), "already here!")
 
@@ -237,9 +237,11 @@ class CommandHandler:
             with contextlib.suppress(NotPossibleError, StoreError):
                 self._moderation.check_join(viewer)
                 async with self._regulars.turn:
-                    await self._arrive(viewer, None, asked=False)
+                    await self._arrive(viewer, None, None, asked=False)
 
-    async def _arrive(self, viewer: Viewer, wanted: str | None, *, asked: bool = True) -> None:
+    async def _arrive(
+        self, viewer: Viewer, wanted: str | None, spec: str | None, *, asked: bool = True
+    ) -> None:
         # Those still at the store count too, or a raid would all take the same class.
         counts = self._roster.class_counts() + self._arriving
         chosen = wanted or min(self._content.classes, key=counts.__getitem__)
@@ -249,8 +251,9 @@ class CommandHandler:
         self._arriving[chosen] += 1
         try:
             profile = await (self.enrol if asked else self._enrol_if_free or self.enrol)(newcomer)
-            if wanted not in (None, profile.hero_class) or profile.hero_class not in self._content.classes:
-                await self._edit(viewer, lambda stored: setattr(stored, "hero_class", chosen))
+            is_a_change = wanted and self._is_a_change(profile, wanted, spec)
+            if is_a_change or profile.hero_class not in self._content.classes:
+                await self._store_class(viewer, chosen, spec)
                 # Not a quick read, which would not keep its order with a payment.
                 stored = await self._database.run(players.load, [viewer.user_id])
                 profile = stored.get(viewer.user_id, profile)
@@ -297,10 +300,16 @@ class CommandHandler:
     async def _enrol_here(self, newcomer: Profile) -> Profile:
         return await self._database.run(players.enrol, self._channel, newcomer)
 
-    async def _change_class(self, viewer: Viewer, hero_class: str) -> None:
+    def _is_a_change(self, profile: Profile, hero_class: str, spec: str | None) -> bool:
+        return hero_class != profile.hero_class or would_change(self._content, profile, hero_class, spec)
+
+    async def _store_class(self, viewer: Viewer, hero_class: str, spec: str | None) -> str:
+        change = ChangeClass.model_validate({"class": hero_class, "spec": spec})
+        return await self._edit(viewer, partial(apply_to_profile, self._content, command=change))
+
+    async def _change_class(self, viewer: Viewer, hero_class: str, spec: str | None) -> None:
         self._check_class(hero_class)
-        change = ChangeClass.model_validate({"class": hero_class})
-        done = await self._edit(viewer, partial(apply_to_profile, self._content, command=change))
+        done = await self._store_class(viewer, hero_class, spec)
         when = " after this wave" if self._battle.spawner else ""
         self._confirm(viewer, f"{done}{when}")
 

@@ -6,11 +6,18 @@ from app.rules.chronicle.calendar import season_at
 from app.rules.chronicle.nemesis import waiting_nemesis
 from app.rules.commands.samples import listed, spoken
 from app.rules.content import Content
-from app.rules.regions.line_up import in_order
+from app.rules.regions.line_up import in_order, materials
 
 _FIXED = {
     "elites": ["An elite has a gold name and a trick", "Its killer gets its loot"],
     "rested": ["Days away earn rested XP", "It doubles your XP until it is spent"],
+    "pieces": [
+        "Bosses drop named pieces",
+        "Each changes a rule for its wearer",
+        "!equip chooses among yours",
+    ],
+    "mastery": ["A wave's XP also ranks up your spec", "Ranks earn titles and hats", "!spec shows yours"],
+    "relics": ["A relic changes a siege's rules", "!pick lists them"],
     "rooms": ["Each wave builds the town's rooms", "!donate shows the next, and helps"],
 }
 
@@ -68,5 +75,21 @@ def _entry(content: Content, name: str) -> list[str]:
             f"{region.name}: {region.does}",
             f"It gives {region.material}, from peril {region.first_peril}",
         ]
-    affix = content.affixes.get(name)
-    return [f"{affix.name} elite: {affix.does}"] if affix else []
+    if affix := content.affixes.get(name):
+        return [f"{affix.name} elite: {affix.does}"]
+    if room := content.rooms.get(name):
+        return [f"{room.name}: {room.does}", "!donate shows the next room"]
+    if name in materials(content):
+        return _material(content, name)
+    tagged = [monster.name for monster in content.monsters.values() if name in monster.all_tags]
+    return [f"{spoken(name).capitalize()}: {listed(tagged, 'and')}"] if tagged else []
+
+
+def _material(content: Content, name: str) -> list[str]:
+    """One that cannot be gathered."""
+    regions = [region.name for region in content.regions.values() if region.material == name]
+    return [
+        f"Sieges in {listed(regions)} give {spoken(name)}" if regions else "",
+        "!forge uses it" if any(step.material == name for step in content.forge.steps) else "",
+        f"!donate 10 {spoken(name)} builds rooms",
+    ]

@@ -3,7 +3,7 @@
 from typing import assert_never
 
 from app.rules import inventory
-from app.rules.advancement import pieces
+from app.rules.advancement import pieces, specs
 from app.rules.commands.profile import AutoCast, AutoEquip, Buy, ChangeClass, Equip, ProfileCommand, Stance
 from app.rules.commands.tactics import TacticChoice, TacticCommand, Tactics, When
 from app.rules.content import Content
@@ -18,6 +18,8 @@ def apply_to_profile(content: Content, profile: Profile, command: ProfileCommand
     match command:
         case Buy():
             return f"bought {inventory.buy(content, profile, command.ware, command.count or 1)}"
+        case ChangeClass(spec=str(spec)) if specs.would_change(content, profile, command.hero_class, spec):
+            return specs.choose(content, profile, spec)
         case ChangeClass():
             profile.hero_class = command.hero_class
             return content.classes[command.hero_class].name

@@ -12,6 +12,7 @@ from app.rules.cards import Answer, card_of
 from app.rules.chronicle import rooms
 from app.rules.commands.progress import ChooseSpec, Donate, Forge, ProgressCommand
 from app.rules.commands.samples import listed, spoken
+from app.rules.content import Content
 from app.rules.inventory import NotPossibleError
 from app.rules.profile import Profile, level_at
 from app.rules.viewer import Viewer
@@ -25,6 +26,15 @@ def is_a_question(command: ProgressCommand) -> bool:
     return command == type(command)()
 
 
+def _choose(content: Content, profile: Profile, name: str, *, waits: bool) -> str:
+    before, spec = profile.hero_class, specs.choose(content, profile, name)
+    if profile.hero_class == before:
+        return f"{spec} after this wave" if waits else spec
+    hero_class = content.classes[profile.hero_class].name.lower()
+    one = f"{'an' if hero_class[:1] in 'aeiou' else 'a'} {hero_class}"
+    return f"{spec}: {one} after this wave" if waits else f"{spec}: now {one}"
+
+
 class ProgressCommands:
     def __init__(self, battle: Battle, store: Store) -> None:
         self._battle, self._store, self._content = battle, store, battle.catalog.content
@@ -34,8 +44,8 @@ class ProgressCommands:
         content, built = self._content, frozenset(self._battle.town.chronicle.rooms)
         match command:
             case ChooseSpec(name=name):
-                when = " after this wave" if self._battle.spawner else ""
-                return await self._change(viewer, lambda it: specs.choose(content, it, name or "") + when)
+                waits = self._battle.spawner is not None
+                return await self._change(viewer, lambda it: _choose(content, it, name or "", waits=waits))
             case Forge(slot=slot):
                 return await self._change(
                     viewer, lambda it: forge.raise_slot(content, it, slot or "weapon", built)

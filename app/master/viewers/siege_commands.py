@@ -31,6 +31,16 @@ def pick(battle: Battle, hero: Hero, number: int) -> str:
     return battle.sieges.pick(hero.profile.user_id, number)
 
 
+def place_in_offer(battle: Battle, name: str) -> int:
+    """Of a region or a relic, from 1. Raises NotPossibleError."""
+    content, sieges = battle.catalog.content, battle.sieges
+    relics_offered = sieges.current.offer if sieges and sieges.current else []
+    offer = (sieges and sieges.regions.offer) or [it for it in relics_offered if it in content.relics]
+    if name not in offer:
+        raise NotPossibleError(f"that is not on offer{f'. Pick from 1 to {len(offer)}' if offer else ''}")
+    return offer.index(name) + 1
+
+
 def relics(battle: Battle) -> Answer:
     """Those on offer, or else those held."""
     news = battle.sieges.news() if battle.sieges else None

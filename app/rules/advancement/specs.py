@@ -3,6 +3,8 @@
 import math
 from typing import NamedTuple
 
+from msgspec import structs
+
 from app.rules.advancement.content import MasteryRules
 from app.rules.content import Content
 from app.rules.inventory import NotPossibleError
@@ -38,10 +40,21 @@ def choose(content: Content, profile: Profile, name: str) -> str:
     spec = content.specs.get(name)
     if spec is None:
         raise NotPossibleError("there is no such spec here")
-    if not spec.default and level_at(content.levels, profile.xp) < spec.level:
+    if not _is_open(content, profile, name):
         raise NotPossibleError(f"{spec.name} comes at level {spec.level}")
     profile.hero_class, profile.progress.specs[spec.of] = spec.of, name
     return spec.name
+
+
+def would_change(content: Content, profile: Profile, hero_class: str, name: str | None) -> bool:
+    """Whether a spec that was named in place of its class is open to the hero, and is not yet its own."""
+    if not name or name not in of_class(content, hero_class) or not _is_open(content, profile, name):
+        return False
+    return name != chosen(content, structs.replace(profile, hero_class=hero_class))
+
+
+def _is_open(content: Content, profile: Profile, name: str) -> bool:
+    return content.specs[name].default or level_at(content.levels, profile.xp) >= content.specs[name].level
 
 
 def opened(content: Content, profile: Profile, since_level: int) -> list[str]:

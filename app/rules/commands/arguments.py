@@ -8,6 +8,10 @@ class OtherUsageError(ValueError):
     """The mistake is one that the usage of the verb it names explains better."""
 
 
+class AmountError(ValueError):
+    """The words leave it open how much to spend, so no looser reading of them may be tried."""
+
+
 class UnclearError(LookupError):
     """The words after `command` could name any of `choices`."""
 

@@ -31,6 +31,7 @@ Subject = Literal[
     "spec",
     "slot",
     "goods",
+    "offer",
 ]
 
 
@@ -98,6 +99,12 @@ class Typed(NamedTuple):
 
     def names(self, subject: Subject) -> bool:
         return bool(self.context.named(subject, self.args)[0])
+
+    def spec_of(self, hero_class: str, skip: int = 0) -> str | None:
+        """The spec of that class that the words name too, as "paladin" does."""
+        found = self.context.named("spec", self.args[skip:])[0] if self.context.is_on("spec") else ()
+        specs = self.context.content.specs
+        return next((name for name in found if specs[name].of == hero_class != name), None)
 
 
 class BaseCommand(BaseModel):

@@ -8,8 +8,11 @@ from app.rules.commands.base import BaseCommand, Help, Keyword, Name, Reading, T
 
 
 class Join(BaseCommand):
+    """A hero whose level allows it takes `spec` too, if that is one of the class's."""
+
     type: Literal["join"] = "join"
     hero_class: Name | None = Field(default=None, alias="class")
+    spec: Name | None = Field(default=None, exclude_if=lambda spec: not spec)
 
     keywords = (
         Keyword(
@@ -30,12 +33,17 @@ class Join(BaseCommand):
         for skip in range(2 if len(typed.args) == 2 else 1):  # dark knight
             found, taken = typed.context.named("class", typed.args[skip:])
             if len(found) == 1:
-                return cls.model_validate({"class": found[0]}), skip + taken
-        # A spec is chosen later, but its class can be joined now.
+                return cls.model_validate(
+                    {"class": found[0], "spec": typed.spec_of(found[0], skip)}
+                ), skip + taken
         found, taken = typed.context.named("spec", typed.args)
         if len(found) == 1:
-            return cls.model_validate({"class": typed.context.content.specs[found[0]].of}), taken
+            hero_class = typed.context.content.specs[found[0]].of
+            return cls.model_validate({"class": hero_class, "spec": typed.spec_of(hero_class)}), taken
         return cls(), 0
+
+    def spelling(self) -> str:
+        return f"join {self.hero_class or ''}".rstrip()
 
 
 class Leave(BaseCommand):

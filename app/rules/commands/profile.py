@@ -63,8 +63,11 @@ class AutoCast(ProfileEdit, AboutASkill):
 
 
 class ChangeClass(ProfileEdit):
+    """A hero whose level allows it takes `spec` too."""
+
     type: Literal["class"] = "class"
     hero_class: Name = Field(alias="class")
+    spec: Name | None = Field(default=None, exclude_if=lambda spec: not spec)
 
     keywords = (
         Keyword(
@@ -85,7 +88,10 @@ class ChangeClass(ProfileEdit):
         if not typed.names("class") and typed.names("spec") and typed.context.is_on("spec"):
             return ChooseSpec.read(typed)
         hero_class, taken = typed.find("class")
-        return cls.model_validate({"class": hero_class}), taken
+        return cls.model_validate({"class": hero_class, "spec": typed.spec_of(hero_class)}), taken
+
+    def spelling(self) -> str:
+        return f"class {self.hero_class}"
 
 
 class Equip(ProfileEdit):

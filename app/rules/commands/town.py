@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from app.rules.commands.arguments import whole
+from app.rules.commands.arguments import is_number, whole
 from app.rules.commands.base import BaseCommand, Help, Keyword, Name, Reading, Typed
 
 
@@ -30,6 +30,9 @@ class Vote(BaseCommand):
 
     @classmethod
     def read(cls, typed: Typed) -> Reading:
+        is_for_an_offer = typed.word == "vote" and typed.names("offer") and not typed.names("project")
+        if is_for_an_offer and typed.context.is_on("pick"):
+            return Pick.read(typed._replace(word="pick"))
         project, taken = typed.find("project") if typed.args else (None, 0)
         return cls.model_validate({"type": typed.word, "project": project}), taken
 
@@ -38,10 +41,11 @@ class Vote(BaseCommand):
 
 
 class Pick(BaseCommand):
-    """A vote for a relic or a region, by its place in the offer. With no number, it asks about them."""
+    """A vote for a relic or a region, by its place in the offer or by `name`. With neither, it asks."""
 
     type: Literal["pick"] = "pick"
     number: int | None = Field(default=None, ge=1, le=3, strict=True)
+    name: Name | None = Field(default=None, exclude_if=lambda name: not name)
 
     keywords = (
         Keyword(
@@ -55,6 +59,9 @@ class Pick(BaseCommand):
 
     @classmethod
     def read(cls, typed: Typed) -> Reading:
+        if typed.args and not is_number(typed.args[0]):
+            name, taken = typed.find("offer")
+            return cls(name=name), taken
         return (cls(number=whole(typed.args[0])), 1) if typed.args else (cls(), 0)
 
 
