@@ -28,10 +28,10 @@ class Running:
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(PATIENCE_S):
                 while True:
-                    ended, value = self._reader.done(), condition()
+                    ended, value = self._reader.done() and not self.processes(), condition()
                     if value := await value if asyncio.iscoroutine(value) else value:
                         return value
-                    assert not (ended and not self.processes()), f"It ended, having printed:\n{self.output}"
+                    assert not ended, f"It ended, having printed:\n{self.output}"
                     await asyncio.sleep(0.05)
         raise AssertionError(f"It never happened. Printed so far:\n{self.output}")
 
