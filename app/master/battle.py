@@ -126,7 +126,10 @@ class Battle:
         self.schedule.ads_end_ms = max(self.schedule.ads_end_ms, end_ms)
 
     def start_wave_now(self) -> None:
-        self.schedule.starts_ms, self.schedule.ads_end_ms = self.referee.now_ms, 0
+        schedule = self.schedule
+        schedule.starts_ms, schedule.ads_end_ms = self.referee.now_ms, 0
+        if schedule.phase == "rest" and self.roster.heroes:  # The first came within this tick.
+            schedule.phase = "break"
 
     def stage(self, **changes: object) -> None:
         before_ms = self.break_ms

@@ -130,6 +130,15 @@ def test_hide_show_and_layout_reach_the_view_and_wave_ends_the_break(arena):
     assert arena.world.phase.name == "wave"
 
 
+def test_a_wave_can_be_called_the_moment_that_the_first_hero_joins_and_not_before(arena):
+    say(arena, MOD, "!keep wave")
+    arena.join("ada")
+    assert arena.battle.schedule.phase == "rest"
+    say(arena, MOD, "!keep wave")
+    arena.run(200)
+    assert arena.world.phase.name == "wave"
+
+
 def test_a_name_on_the_blocklist_is_never_shown_and_gets_no_reply(make_arena):
     arena = make_arena(chat={"name_blocklist": ["BadWord"]})
     say(arena, Viewer("1", "xX\uff42adwordXx"), "!join")

@@ -191,7 +191,7 @@ class Moderation:
             case "layout":
                 self.picture.switch_layout()
             case "wave":
-                if battle.schedule.phase != "break":
+                if battle.spawner or not battle.roster.heroes:
                     raise NotPossibleError("a wave can be called only in a break")
                 if battle.schedule.staging.paused or battle.schedule.staging.closing:
                     raise NotPossibleError("resume the game first")
