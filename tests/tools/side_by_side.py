@@ -78,6 +78,7 @@ def save(window, source, file):
     sheet = Image.new("RGB", (2 * AT_480P[0], AT_480P[1]))
     for place, picture in enumerate((window, source)):
         sheet.paste(over_footage(picture, AT_480P), (place * AT_480P[0], 0))
+    file.parent.mkdir(parents=True, exist_ok=True)
     sheet.save(file)
 
 
