@@ -73,7 +73,7 @@ async def test_a_busy_chat_is_heard_whole_and_once_through_a_fault_and_back(
                 more -= bool(condition())
                 said.append(f"line {len(said)}")
                 await twitch.say("42", "Ada", said[-1])
-                await asyncio.sleep(0.005)
+                await asyncio.sleep(0.02)  # Windows does not wait for less than 16 ms.
 
     await chat_until(lambda: True)
     if fault == "dropped":

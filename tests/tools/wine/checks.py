@@ -17,7 +17,6 @@ PLAY = (
     launchers.from_inside_the_zip,
     launchers.a_clone_with_no_python,
     launchers.a_clone_with_a_python,
-    launchers.a_host_that_was_never_named,
     launchers.a_mistake_in_the_settings,
     streams.the_first_stream,
     streams.a_restart,
@@ -25,6 +24,7 @@ PLAY = (
     streams.a_second_launch,
     streams.the_picture,
     launchers.the_doctor,
+    launchers.a_host_that_was_never_named,
 )
 
 
