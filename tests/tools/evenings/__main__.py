@@ -23,7 +23,7 @@ def rows(asked, folder):
         diary = sections.play_town(folder, asked.hours, asked.seed, partial(_note_progress, kept))
         yield from sections.town_rows(diary)
     if "sieges" in wanted:
-        yield from sections.siege_rows(folder, asked.hours, asked.seed, asked.trials, asked.at)
+        yield from sections.siege_rows(folder, asked.hours, asked.seed, 3 * asked.trials, asked.at)
     if "building" in wanted:
         yield from sections.building_rows(folder, asked.hours, asked.seed, _CROWDS)
     if "specs" in wanted:
@@ -43,7 +43,8 @@ def main():
     parser.add_argument("sections", nargs="*", help=f"any of {', '.join(SECTIONS)}; by default all")
     parser.add_argument("--hours", type=int, default=50, help="an even number")
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--trials", type=int, default=8, help="for each figure on sieges, and for the specs")
+    # With only 32 sieges, a share's interval is wider than its target.
+    parser.add_argument("--trials", type=int, default=8, help="for the specs; sieges get three times as many")
     parser.add_argument(
         "--at", type=int, nargs="+", default=(), help="the sieges of only these: 1, 10 or --hours"
     )
