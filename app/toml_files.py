@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from functools import reduce
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -90,11 +91,17 @@ def locate(key: KeyPath, layers: Layers) -> str:
 
 def validated(model: type[Model], layers: Layers, *, built_in: int = 0) -> Model:
     """Each layer is laid over those before it. The first `built_in` are the game's own. Raises InputError."""
-    values: dict[str, Any] = {}
-    written: dict[str, Any] = {}
-    for place, (_, layer) in enumerate(layers):
-        values = merged(values, layer)
-        written = merged(written, layer) if place >= built_in else written
+    return validated_values(model, as_one(layers), as_one(layers[built_in:]), layers)
+
+
+def as_one(layers: Layers) -> dict[str, Any]:
+    return reduce(merged, (values for _, values in layers), {})
+
+
+def validated_values(
+    model: type[Model], values: Mapping[str, Any], written: Mapping[str, Any], layers: Layers
+) -> Model:
+    """`written` is the streamer's part, and `layers` say where a mistake is. Raises InputError."""
     try:
         return checked(model, values, written)
     except MistakesError as error:

@@ -3,18 +3,25 @@
 import logging
 import os
 from collections.abc import Callable, Iterator
-from functools import reduce
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
 from app.content.giving_way import give_way
-from app.key_mistakes import Mistake, MistakesError, checked, shown
+from app.key_mistakes import Mistake, shown
 from app.rules.catalog import Catalog
 from app.rules.content import Content
 from app.rules.crosscheck import doubts, mistakes
 from app.rules.versions import with_new_names
-from app.toml_files import MOST_MEGABYTES, InputError, Layers, listed, merged, read_toml, suggestion
+from app.toml_files import (
+    MOST_MEGABYTES,
+    InputError,
+    as_one,
+    listed,
+    merged,
+    read_toml,
+    suggestion,
+    validated_values,
+)
 
 logger = logging.getLogger(__name__)
 MOST_FILES = 1000
@@ -30,12 +37,9 @@ def load_catalog(folder: Path | None = None, *, warn: Callable[[str], None] = lo
     built_in = [(f"built-in {path.name}", read_toml(path)) for path in _toml_files(Path(__file__).parent)]
     own = [] if folder is None else _own_files(folder, warn)
     layers = built_in + [(str(path), with_new_names(read_toml(path, Content))) for path in own]
-    written = _as_one(layers[len(built_in) :])
-    values, notes = give_way(_as_one(built_in), written)
-    try:
-        content = checked(Content, merged(values, written), written)
-    except MistakesError as error:
-        raise InputError(listed(error.mistakes, layers)) from None
+    written = as_one(layers[len(built_in) :])
+    values, notes = give_way(as_one(built_in), written)
+    content = validated_values(Content, merged(values, written), written, layers)
     problems = (
         Mistake(key, cause + (suggestion(_quoted(cause), list(known)) if known else ""))
         for key, cause, known in mistakes(content)
@@ -45,10 +49,6 @@ def load_catalog(folder: Path | None = None, *, warn: Callable[[str], None] = lo
     if text := listed([*(Mistake(*doubt) for doubt in doubts(content, written)), *notes], layers):
         warn(text)
     return Catalog(content)
-
-
-def _as_one(layers: Layers) -> dict[str, Any]:
-    return reduce(merged, (values for _, values in layers), {})
 
 
 def _quoted(cause: str) -> str:
